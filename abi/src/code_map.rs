@@ -1,0 +1,150 @@
+//! What is known about each call site in generated code, found by its return address.
+//!
+//! Sites are stored in address order as variable-length differences, in runs that an index finds.
+
+use crate::memory::{CodeOffset, ImageAddress};
+
+const SITES_PER_RUN: usize = 16;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Site {
+    pub return_offset: CodeOffset,
+    /// The innermost frame's index among the positions.
+    pub position: PositionIndex,
+    /// The slots that hold references, or none: a `u16` count, then that many `u16`s. Each is a distance below
+    /// the frame pointer, in 8-byte words. A slot holds a full address, or null.
+    pub stack_map: ImageAddress,
+    pub handler: Option<Handler>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Handler {
+    pub landing: CodeOffset,
+    /// The frame pointer minus the stack pointer at the landing, in bytes.
+    pub frame_size: u32,
+}
+
+/// An index into the image's positions; zero stands for none.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[repr(transparent)]
+pub struct PositionIndex(pub u32);
+
+/// A source line in one Java frame.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[repr(C, packed(2))]
+pub struct Position {
+    /// An index into the image's methods.
+    pub method: u32,
+    /// The frame that this one was inlined into.
+    pub caller: PositionIndex,
+    /// Zero if unknown.
+    pub line: u16,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(C)]
+pub struct MethodRecord {
+    pub hub: ImageAddress,
+    /// Text.
+    pub name: ImageAddress,
+    pub flags: u32,
+}
+
+impl MethodRecord {
+    /// Left out of stack traces.
+    pub const HIDDEN: u32 = 1;
+    /// Shown as a native method.
+    pub const NATIVE: u32 = 2;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(C)]
+pub struct IndexEntry {
+    /// Of the run's first site.
+    pub return_offset: CodeOffset,
+    /// Where the run starts among the bytes.
+    pub start: u32,
+}
+
+const NEW_STACK_MAP: u32 = 1;
+const HAS_HANDLER: u32 = 2;
+const FLAG_BITS: u32 = 2;
+
+/// Encodes sites, which must be in address order.
+pub fn encode(sites: &[Site]) -> (Vec<IndexEntry>, Vec<u8>) {
+    let (mut index, mut bytes) = (Vec::new(), Vec::new());
+    for run in sites.chunks(SITES_PER_RUN) {
+        index.push(IndexEntry { return_offset: run[0].return_offset, start: bytes.len() as u32 });
+        let mut last = Site { return_offset: run[0].return_offset, ..Site::default() };
+        for site in run {
+            let new_map = site.stack_map != last.stack_map;
+            let flags =
+                (u32::from(new_map) * NEW_STACK_MAP) | (u32::from(site.handler.is_some()) * HAS_HANDLER);
+            write(&mut bytes, (site.return_offset.0 - last.return_offset.0) << FLAG_BITS | flags);
+            write_difference(&mut bytes, site.position.0, last.position.0);
+            if new_map {
+                write_difference(&mut bytes, site.stack_map.0, last.stack_map.0);
+            }
+            if let Some(handler) = site.handler {
+                write_difference(&mut bytes, handler.landing.0, site.return_offset.0);
+                write(&mut bytes, handler.frame_size);
+            }
+            last = *site;
+        }
+    }
+    (index, bytes)
+}
+
+/// The site with exactly this return address.
+pub fn find(index: &[IndexEntry], bytes: &[u8], return_offset: CodeOffset) -> Option<Site> {
+    let run = index.partition_point(|entry| entry.return_offset <= return_offset).checked_sub(1)?;
+    let end = index.get(run + 1).map_or(bytes.len(), |next| next.start as usize);
+    let mut bytes = bytes[index[run].start as usize..end].iter();
+    let mut site = Site { return_offset: index[run].return_offset, ..Site::default() };
+    loop {
+        let head = read(&mut bytes)?;
+        site.return_offset.0 += head >> FLAG_BITS;
+        site.position.0 = read_difference(&mut bytes, site.position.0)?;
+        if head & NEW_STACK_MAP != 0 {
+            site.stack_map.0 = read_difference(&mut bytes, site.stack_map.0)?;
+        }
+        site.handler = None;
+        if head & HAS_HANDLER != 0 {
+            let landing = CodeOffset(read_difference(&mut bytes, site.return_offset.0)?);
+            site.handler = Some(Handler { landing, frame_size: read(&mut bytes)? });
+        }
+        if site.return_offset >= return_offset {
+            return (site.return_offset == return_offset).then_some(site);
+        }
+    }
+}
+
+fn write(bytes: &mut Vec<u8>, mut value: u32) {
+    while value >= 0x80 {
+        bytes.push(value as u8 | 0x80);
+        value >>= 7;
+    }
+    bytes.push(value as u8);
+}
+
+fn read(bytes: &mut std::slice::Iter<u8>) -> Option<u32> {
+    let (mut value, mut shift) = (0, 0);
+    loop {
+        let byte = *bytes.next()?;
+        value |= u32::from(byte & 0x7f) << shift;
+        if byte < 0x80 {
+            return Some(value);
+        }
+        shift += 7;
+    }
+}
+
+fn write_difference(bytes: &mut Vec<u8>, value: u32, base: u32) {
+    let difference = value.wrapping_sub(base) as i32;
+    write(bytes, ((difference << 1) ^ (difference >> 31)) as u32);
+}
+
+fn read_difference(bytes: &mut std::slice::Iter<u8>, base: u32) -> Option<u32> {
+    let zigzag = read(bytes)?;
+    Some(base.wrapping_add((zigzag >> 1) ^ (zigzag & 1).wrapping_neg()))
+}

@@ -1,0 +1,13 @@
+//! Layouts and table formats shared by the builder and the runtime.
+
+pub mod code_map;
+pub mod header;
+pub mod hub;
+mod kind;
+pub mod known;
+pub mod memory;
+pub mod object;
+pub mod symbols;
+pub mod thread;
+
+pub use kind::Kind;

@@ -1,0 +1,1 @@
+//! The points-to analysis over type-flow graphs.

@@ -1,0 +1,1 @@
+//! Jars, folders, the jimage, class files and JVMS resolution.

@@ -1,0 +1,1 @@
+//! IR to machine code, through Cranelift.

@@ -1,0 +1,1 @@
+//! Type-checked bytecode to IR, with bootstraps linked offline.

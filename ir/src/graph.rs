@@ -1,0 +1,210 @@
+use crate::{Constant, Op, Type};
+use cranelift_entity::{PrimaryMap, entity_impl};
+use model::{ClassId, MethodId};
+use smallvec::SmallVec;
+
+/// A node, and its result if it has one.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Value(u32);
+entity_impl!(Value, "v");
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Block(u32);
+entity_impl!(Block, "block");
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct State(u32);
+entity_impl!(State, "state");
+
+/// One method's code. Blocks that the entry does not reach, and nodes and states that those do not list, are
+/// garbage: they mean nothing, and may be malformed.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Graph {
+    pub method: MethodId,
+    pub nodes: PrimaryMap<Value, Node>,
+    pub blocks: PrimaryMap<Block, BlockData>,
+    pub states: PrimaryMap<State, FrameState>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Node {
+    pub op: Op,
+    pub args: SmallVec<[Value; 4]>,
+    /// Of the result.
+    pub ty: Option<Type>,
+    pub stamp: Stamp,
+    /// The frame before this node's bytecode. A node that can throw has one, unless the graph is frameless:
+    /// then it counts as part of its caller, and takes the call's state when it is inlined.
+    pub state: Option<State>,
+}
+
+/// What is known about a reference wherever it is defined.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Stamp {
+    /// Unless it is null, it is an instance of this class or interface.
+    pub class: Option<ClassId>,
+    /// And not of a subtype.
+    pub exact: bool,
+    pub non_null: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct BlockData {
+    pub params: Vec<Value>,
+    pub body: Vec<Value>,
+    pub exit: Exit,
+    /// Expected to run rarely.
+    pub cold: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Edge {
+    pub target: Block,
+    /// One for each of the target's parameters.
+    pub args: SmallVec<[Value; 4]>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Exit {
+    Jump(Edge),
+    /// Takes the first edge if the `I32` condition is not zero.
+    Branch {
+        condition: Value,
+        edges: [Edge; 2],
+    },
+    /// `keys` ascend. There is an edge for each, and then the default.
+    Switch {
+        value: Value,
+        keys: Box<[i32]>,
+        edges: Box<[Edge]>,
+    },
+    /// Takes the second edge if the block's last node throws, and otherwise the first. The handler's first
+    /// parameter is the exception, which has no argument on the edge; only such edges lead to that block. The
+    /// last node's result exists on the first edge alone.
+    Try {
+        edges: [Edge; 2],
+    },
+    Return(Option<Value>),
+    /// Throws an exception, not null, to the caller. Within a graph, a throw is a jump.
+    Throw(Value),
+    /// Abandons this code, and goes on from the state in deoptimization targets.
+    Deoptimize(State),
+    #[default]
+    Unreachable,
+}
+
+/// A JVM frame, as it is before one bytecode. Once its values are pruned, it is just a source position.
+#[derive(Clone, Debug, PartialEq)]
+pub struct FrameState {
+    pub method: MethodId,
+    pub bci: u16,
+    /// Zero if unknown.
+    pub line: u16,
+    /// The call that this frame was inlined into.
+    pub caller: Option<State>,
+    /// Locals, then the operand stack, then locked objects, in JVM slots: the second slot of a long or a
+    /// double is `None`, as is one that holds nothing.
+    pub values: Vec<Option<Value>>,
+    pub locals: u16,
+    pub stack: u16,
+}
+
+impl Graph {
+    /// Its parameters are the method's, and no edge leads to it.
+    pub const ENTRY: Block = Block(0);
+
+    pub fn parameters(&self) -> &[Value] {
+        &self.blocks[Graph::ENTRY].params
+    }
+
+    pub fn constant(&self, value: Value) -> Option<Constant> {
+        match self.nodes[value].op {
+            Op::Const(constant) => Some(constant),
+            _ => None,
+        }
+    }
+
+    /// The reachable blocks, each before its successors except along back edges.
+    pub fn reverse_postorder(&self) -> Vec<Block> {
+        let mut seen = cranelift_entity::EntitySet::with_capacity(self.blocks.len());
+        let mut order = Vec::with_capacity(self.blocks.len());
+        let mut path = vec![(Graph::ENTRY, self.blocks[Graph::ENTRY].exit.edges())];
+        while let Some((block, edges)) = path.last_mut() {
+            // Visiting the last edge first puts the first edge's target first in the result.
+            if let Some((edge, rest)) = edges.split_last() {
+                *edges = rest;
+                if seen.insert(edge.target) {
+                    path.push((edge.target, self.blocks[edge.target].exit.edges()));
+                }
+            } else {
+                order.push(*block);
+                path.pop();
+            }
+        }
+        order.reverse();
+        order
+    }
+}
+
+impl Node {
+    pub fn new(op: Op, args: &[Value], ty: Option<Type>) -> Node {
+        Node { op, args: args.into(), ty, stamp: Stamp::default(), state: None }
+    }
+}
+
+impl Stamp {
+    pub fn declared(class: Option<ClassId>) -> Stamp {
+        Stamp { class, exact: false, non_null: false }
+    }
+
+    pub fn exactly(class: ClassId) -> Stamp {
+        Stamp { class: Some(class), exact: true, non_null: true }
+    }
+}
+
+impl Edge {
+    pub fn new(target: Block, args: &[Value]) -> Edge {
+        Edge { target, args: args.into() }
+    }
+}
+
+impl Exit {
+    pub fn edges(&self) -> &[Edge] {
+        match self {
+            Exit::Jump(edge) => std::slice::from_ref(edge),
+            Exit::Branch { edges, .. } | Exit::Try { edges } => edges,
+            Exit::Switch { edges, .. } => edges,
+            Exit::Return(_) | Exit::Throw(_) | Exit::Deoptimize(_) | Exit::Unreachable => &[],
+        }
+    }
+
+    pub fn edges_mut(&mut self) -> &mut [Edge] {
+        match self {
+            Exit::Jump(edge) => std::slice::from_mut(edge),
+            Exit::Branch { edges, .. } | Exit::Try { edges } => edges,
+            Exit::Switch { edges, .. } => edges,
+            Exit::Return(_) | Exit::Throw(_) | Exit::Deoptimize(_) | Exit::Unreachable => &mut [],
+        }
+    }
+
+    /// The value that the exit itself uses, beside its edges' arguments.
+    pub fn operand(&self) -> Option<Value> {
+        match *self {
+            Exit::Branch { condition: value, .. } | Exit::Switch { value, .. } | Exit::Throw(value) => {
+                Some(value)
+            }
+            Exit::Return(value) => value,
+            _ => None,
+        }
+    }
+
+    pub fn operand_mut(&mut self) -> Option<&mut Value> {
+        match self {
+            Exit::Branch { condition: value, .. } | Exit::Switch { value, .. } | Exit::Throw(value) => {
+                Some(value)
+            }
+            Exit::Return(value) => value.as_mut(),
+            _ => None,
+        }
+    }
+}

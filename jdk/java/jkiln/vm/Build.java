@@ -1,0 +1,27 @@
+package jkiln.vm;
+
+/** Operations that the builder implements. */
+public final class Build {
+    private Build() {}
+
+    /** True while the builder evaluates the caller. In the executable it is false, and folded away. */
+    public static native boolean isBuildTime();
+
+    /** True only while the builder boots the JDK, and folded away likewise. */
+    public static native boolean isBooting();
+
+    /** Makes the initializer that the builder is evaluating run at run time. It does nothing in the executable. */
+    public static native void requireRunTime();
+
+    /** The main thread, made at build time. */
+    public static native Thread mainThread();
+
+    /** Initializes the main class and calls its main method, as the launcher would. */
+    public static native void callMain(String[] arguments) throws Throwable;
+
+    /** A new array of the same class as {@code array}; the length must not be negative. */
+    public static native <T> T newArrayLike(T array, int length);
+
+    /** Throws any exception, checked or not. */
+    public static native RuntimeException raise(Throwable exception);
+}

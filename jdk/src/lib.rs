@@ -1,0 +1,1 @@
+//! All that jkiln knows about the JDK.

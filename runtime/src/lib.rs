@@ -1,0 +1,1 @@
+//! The collector, threads, unwinding and native methods of every executable.

@@ -1,0 +1,1 @@
+//! Evaluates IR at build time into the image heap.
