@@ -1,0 +1,38 @@
+//! Every heuristic limit of the analysis.
+
+#[derive(Clone, Debug)]
+pub struct Limits {
+    /// A flow with more classes than this stands for every instantiated subtype of its bound.
+    pub saturation: usize,
+    /// Keeps the locals and operands of frame states, as `-O0` does.
+    pub keep_frame_states: bool,
+    /// For inlining an ordinary method before the analysis.
+    pub tiny: Budget,
+    /// For inlining a `@ForceInline` method, which is how handles and `Unsafe` wrappers collapse.
+    pub forced: Budget,
+    /// Inlining adds no more operations than this to one method.
+    pub growth: usize,
+}
+
+/// What may be inlined before the analysis. Constants and checks are free.
+#[derive(Clone, Copy, Debug)]
+pub struct Budget {
+    /// Operations and branches in the callee, calls included.
+    pub nodes: usize,
+    /// Calls in the callee.
+    pub calls: usize,
+    /// How many inlinings may enclose the call.
+    pub depth: usize,
+}
+
+impl Default for Limits {
+    fn default() -> Limits {
+        Limits {
+            saturation: 20,
+            keep_frame_states: false,
+            tiny: Budget { nodes: 5, calls: 2, depth: 6 },
+            forced: Budget { nodes: 120, calls: 30, depth: 24 },
+            growth: 4000,
+        }
+    }
+}
