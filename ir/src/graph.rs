@@ -187,6 +187,11 @@ impl Exit {
         }
     }
 
+    /// Whether the edge with this index carries an exception, which has no argument on it.
+    pub fn is_exceptional(&self, edge: usize) -> bool {
+        edge == 1 && matches!(self, Exit::Try { .. })
+    }
+
     /// The value that the exit itself uses, beside its edges' arguments.
     pub fn operand(&self) -> Option<Value> {
         match *self {

@@ -2,13 +2,22 @@
 
 mod builder;
 mod constant;
+mod dominators;
 mod graph;
+mod loops;
+mod names;
 mod op;
 mod program;
 pub mod semantics;
+mod text;
+mod verify;
 
 pub use builder::Builder;
 pub use constant::{Constant, Type};
+pub use dominators::Dominators;
 pub use graph::{Block, BlockData, Edge, Exit, FrameState, Graph, Node, Stamp, State, Value};
+pub use loops::{Loop, LoopId, Loops};
 pub use op::{Access, BinaryOp, Check, Condition, Native, Op, Order, Place, ThreadSlot, UnaryOp};
 pub use program::{Constants, Helper, Initialization, Program};
+pub use text::print;
+pub use verify::{Fault, verify};

@@ -228,6 +228,13 @@ impl Op {
     }
 }
 
+impl BinaryOp {
+    /// Its second argument is an `I32` distance, whatever the type of the first.
+    pub fn is_shift(self) -> bool {
+        matches!(self, BinaryOp::Shl | BinaryOp::Shr | BinaryOp::UnsignedShr | BinaryOp::RotateLeft)
+    }
+}
+
 impl Place {
     /// How many of a node's arguments name the place.
     pub fn argument_count(self) -> usize {

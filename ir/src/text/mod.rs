@@ -1,0 +1,5 @@
+//! Graphs as text, for debugging and for tests.
+
+mod print;
+
+pub use print::print;
