@@ -1,1 +1,13 @@
 //! The collector, threads, unwinding and native methods of every executable.
+//!
+//! Objects move only while every thread is at a safepoint or inside [`api::Mutator::blocking`]. Native methods
+//! are safe Rust on top of [`api`]; the other modules are the unsafe core beneath it.
+#![allow(unsafe_code)]
+
+pub mod api;
+mod heap;
+mod image;
+pub mod natives;
+mod object;
+pub mod process;
+mod threads;

@@ -1,0 +1,96 @@
+//! The image's tables, at their fixed address. Start-up maps the image before anything here runs.
+
+use abi::header::{Header, Table};
+use abi::hub::{self, Hub};
+use abi::known::{KnownClass, KnownField};
+use abi::memory::{IMAGE_BASE, ImageAddress};
+
+pub fn header() -> &'static Header {
+    // SAFETY: the image starts with its header, and stays mapped.
+    unsafe { &*(IMAGE_BASE as *const Header) }
+}
+
+/// # Safety
+/// The table must come from the image, and hold `T`s.
+pub unsafe fn table<T>(table: Table) -> &'static [T] {
+    if table.length == 0 {
+        return &[];
+    }
+    // SAFETY: the image writer aligns its tables, and nothing changes them.
+    unsafe { std::slice::from_raw_parts(table.start.0 as usize as *const T, table.length as usize) }
+}
+
+/// # Safety
+/// The address must be zero, or that of text in the image.
+pub unsafe fn text(address: ImageAddress) -> Option<&'static str> {
+    let start = address.0 as usize as *const u8;
+    // SAFETY: text is a count of bytes followed by that much UTF-8.
+    (!start.is_null()).then(|| unsafe {
+        let length = start.cast::<u16>().read_unaligned();
+        std::str::from_utf8_unchecked(std::slice::from_raw_parts(start.add(2), length.into()))
+    })
+}
+
+pub fn field_offset(field: KnownField) -> u64 {
+    header().known_fields[field as usize].into()
+}
+
+/// The address of a hub.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(transparent)]
+pub struct Class(u32);
+
+impl Class {
+    /// # Safety
+    /// A hub must lie at the address.
+    pub unsafe fn at(address: u32) -> Class {
+        Class(address)
+    }
+
+    pub fn known(class: KnownClass) -> Class {
+        Class(header().known_classes[class as usize].0)
+    }
+
+    pub fn find(name: &str) -> Option<Class> {
+        // SAFETY: this table lists hubs.
+        let classes: &[Class] = unsafe { table(header().hubs) };
+        classes.binary_search_by(|class| class.name().cmp(name)).ok().map(|index| classes[index])
+    }
+
+    pub fn address(self) -> u32 {
+        self.0
+    }
+
+    pub fn hub(self) -> &'static Hub {
+        // SAFETY: the type's invariant.
+        unsafe { &*(self.0 as usize as *const Hub) }
+    }
+
+    pub fn name(self) -> &'static str {
+        // SAFETY: the field points to text.
+        unsafe { text(self.hub().name) }.unwrap_or_default()
+    }
+
+    pub fn source_file(self) -> Option<&'static str> {
+        // SAFETY: the field is zero or points to text.
+        unsafe { text(self.hub().source_file) }
+    }
+
+    pub fn component(self) -> Option<Class> {
+        let address = self.hub().component.0;
+        (address != 0).then_some(Class(address))
+    }
+
+    pub fn reference_offsets(self) -> &'static [u32] {
+        let hub = self.hub();
+        // SAFETY: these two fields describe a table of offsets.
+        unsafe { table(Table { start: hub.references, length: hub.reference_count }) }
+    }
+
+    pub fn is_subtype_of(self, other: Class) -> bool {
+        let test = other.hub().test;
+        let slot = (self.0 as usize).wrapping_add_signed(hub::slot_offset(test.slot) as isize);
+        // SAFETY: every hub has every slot before it.
+        test.accepts(unsafe { *(slot as *const u16) })
+    }
+}

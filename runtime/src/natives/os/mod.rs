@@ -1,0 +1,1 @@
+//! Native methods that talk to the operating system.

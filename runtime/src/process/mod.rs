@@ -1,0 +1,45 @@
+//! What the process was started with, and what it may use.
+
+pub mod cgroup;
+mod options;
+
+pub use options::{Options, parse_size};
+use std::ffi::{CStr, c_char};
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicPtr, Ordering::Relaxed};
+
+static ARGUMENTS: AtomicPtr<*const c_char> = AtomicPtr::new(std::ptr::null_mut());
+
+/// The command line, starting with the program's own name.
+pub fn arguments() -> impl ExactSizeIterator<Item = &'static [u8]> {
+    let vector = ARGUMENTS.load(Relaxed);
+    // SAFETY: the vector is `main`'s, which ends with a null, and whose strings last as long as the process.
+    unsafe {
+        let count = (0..).take_while(|&index| !vector.is_null() && !(*vector.add(index)).is_null()).count();
+        (0..count).map(move |index| CStr::from_ptr(*vector.add(index)).to_bytes())
+    }
+}
+
+/// The options in `JAVA_TOOL_OPTIONS`. Bad ones end the process, as they stop a JVM from starting.
+pub fn options() -> &'static Options {
+    static OPTIONS: OnceLock<Options> = OnceLock::new();
+    OPTIONS.get_or_init(|| {
+        let text = std::env::var_os("JAVA_TOOL_OPTIONS").unwrap_or_default();
+        Options::parse(text.as_encoded_bytes()).unwrap_or_else(|problem| fail(&[&problem]))
+    })
+}
+
+/// Writes one line to standard error.
+pub(crate) fn report(parts: &[&str]) {
+    let line = parts.concat() + "\n";
+    // SAFETY: the length is the line's.
+    unsafe { libc::write(libc::STDERR_FILENO, line.as_ptr().cast(), line.len()) };
+}
+
+/// Ends a process that cannot go on.
+#[cold]
+pub(crate) fn fail(parts: &[&str]) -> ! {
+    report(&["Error: ", &parts.concat()]);
+    // SAFETY: it has no preconditions.
+    unsafe { libc::_exit(1) }
+}
