@@ -1,0 +1,118 @@
+//! A compiled method, and how it is read from Cranelift's output.
+
+use crate::Error;
+use crate::lower::Lowered;
+use cranelift_codegen::binemit::Reloc;
+use cranelift_codegen::ir::ExternalName;
+use cranelift_codegen::{CompiledCode, FinalizedMachExceptionHandler, FinalizedRelocTarget};
+use cranelift_entity::{EntityRef, PrimaryMap, entity_impl};
+use model::MethodId;
+use smallvec::SmallVec;
+use std::borrow::Cow;
+
+/// Position-independent code. All offsets count from its first byte.
+#[derive(Debug)]
+pub struct Code {
+    pub bytes: Vec<u8>,
+    pub alignment: u32,
+    pub relocations: Vec<Relocation>,
+    /// The calls during which the stack may be walked, in address order.
+    pub sites: Vec<CallSite>,
+    /// Callers come before the frames that were inlined into them.
+    pub frames: PrimaryMap<FrameId, Frame>,
+}
+
+/// The 32 bits at `offset` must hold the target's address, plus `addend`, minus their own address.
+#[derive(Debug)]
+pub struct Relocation {
+    pub offset: u32,
+    pub target: Target,
+    pub addend: i32,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Target {
+    Method(MethodId),
+    /// What the offsets in dispatch tables count from.
+    CodeBase,
+    /// A symbol of the runtime.
+    Runtime(Cow<'static, str>),
+}
+
+#[derive(Debug)]
+pub struct CallSite {
+    pub return_offset: u32,
+    /// The innermost one. `None` stands for the compiled method itself, hidden from stack traces.
+    pub frame: Option<FrameId>,
+    /// The slots that hold references, as ascending distances below the frame pointer, in words.
+    pub stack_map: SmallVec<[u16; 8]>,
+    pub handler: Option<Landing>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Landing {
+    pub offset: u32,
+    /// The frame pointer minus the stack pointer there, in bytes.
+    pub frame_size: u32,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct FrameId(u32);
+entity_impl!(FrameId, "frame");
+
+/// The source position of a frame state.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Frame {
+    pub method: MethodId,
+    pub line: u16,
+    pub caller: Option<FrameId>,
+}
+
+impl Code {
+    pub(crate) fn read(compiled: &CompiledCode, lowered: Lowered) -> Result<Code, Error> {
+        let buffer = &compiled.buffer;
+        let mut relocations = Vec::with_capacity(buffer.relocs().len());
+        for relocation in buffer.relocs() {
+            let (Reloc::X86CallPCRel4, FinalizedRelocTarget::ExternalName(ExternalName::User(name))) =
+                (relocation.kind, &relocation.target)
+            else {
+                return Err(Error::Cranelift(format!("it needs the relocation {relocation:?}")));
+            };
+            let target = lowered.targets[name.index()].clone();
+            relocations.push(Relocation {
+                offset: relocation.offset,
+                target,
+                addend: relocation.addend as i32,
+            });
+        }
+
+        let frame = buffer.frame_layout().expect("Cranelift records every frame's layout");
+        let first_slot = (frame.frame_to_fp_offset - frame.stackslots[lowered.root_area].offset) / 8;
+        let first_slot = u16::try_from(first_slot).map_err(|_| Error::FrameTooLarge)?;
+
+        // A call's source location is its number among the lowered safepoints.
+        let locations = buffer.get_srclocs_sorted();
+        let mut sites = Vec::with_capacity(lowered.safepoints.len());
+        for call in buffer.call_sites() {
+            let location = locations.get(locations.partition_point(|range| range.end < call.ret_addr));
+            let Some(location) =
+                location.filter(|range| range.start < call.ret_addr && !range.loc.is_default())
+            else {
+                continue;
+            };
+            let safepoint = &lowered.safepoints[location.loc.bits() as usize];
+            let mut stack_map: SmallVec<_> =
+                safepoint.slots.iter().map(|slot| first_slot - slot as u16).collect();
+            stack_map.reverse();
+            let handler = match (call.exception_handlers, call.frame_offset) {
+                (&[FinalizedMachExceptionHandler::Default(offset)], Some(frame_size)) => {
+                    Some(Landing { offset, frame_size })
+                }
+                _ => None,
+            };
+            sites.push(CallSite { return_offset: call.ret_addr, frame: safepoint.frame, stack_map, handler });
+        }
+        let (bytes, frames) = (buffer.data().to_vec(), lowered.frames);
+        Ok(Code { bytes, alignment: buffer.alignment, relocations, sites, frames })
+    }
+}

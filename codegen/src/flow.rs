@@ -1,0 +1,87 @@
+//! The order of a graph's blocks, and which of them run rarely.
+
+use cranelift_entity::{EntitySet, SecondaryMap};
+use ir::{Block, BlockData, Edge, Exit, Graph, Value};
+use smallvec::SmallVec;
+
+pub struct Flow {
+    /// Reverse postorder.
+    pub order: Vec<Block>,
+    pub predecessors: SecondaryMap<Block, SmallVec<[Block; 2]>>,
+    pub has_loops: bool,
+    rank: SecondaryMap<Block, usize>,
+    handlers: EntitySet<Block>,
+    cold: EntitySet<Block>,
+}
+
+impl Flow {
+    pub fn of(graph: &Graph) -> Flow {
+        let mut flow = Flow {
+            order: graph.reverse_postorder(),
+            predecessors: SecondaryMap::with_capacity(graph.blocks.len()),
+            has_loops: false,
+            rank: SecondaryMap::with_capacity(graph.blocks.len()),
+            handlers: EntitySet::new(),
+            cold: EntitySet::new(),
+        };
+        for (rank, &block) in flow.order.iter().enumerate() {
+            flow.rank[block] = rank;
+        }
+        for &block in flow.order.iter().rev() {
+            let exit = &graph.blocks[block].exit;
+            for edge in exit.edges() {
+                flow.predecessors[edge.target].push(block);
+                flow.has_loops |= flow.is_back_edge(block, edge.target);
+            }
+            if let Exit::Try { edges: [_, handler] } = exit {
+                flow.handlers.insert(handler.target);
+            }
+            // So far, the cold blocks are those that can only end in a throw.
+            let leads_to_cold = normal_edges(exit).iter().all(|edge| flow.cold.contains(edge.target));
+            if leads_to_cold && !matches!(exit, Exit::Return(_)) {
+                flow.cold.insert(block);
+            }
+        }
+        for &block in flow.order.iter().skip(1) {
+            let only_from_cold = flow.predecessors[block]
+                .iter()
+                .all(|&from| flow.is_cold(from) || flow.is_back_edge(from, block));
+            if only_from_cold || graph.blocks[block].cold || flow.is_handler(block) {
+                flow.cold.insert(block);
+            }
+        }
+        flow
+    }
+
+    pub fn is_cold(&self, block: Block) -> bool {
+        self.cold.contains(block)
+    }
+
+    pub fn is_handler(&self, block: Block) -> bool {
+        self.handlers.contains(block)
+    }
+
+    pub fn is_back_edge(&self, from: Block, to: Block) -> bool {
+        self.rank[from] >= self.rank[to]
+    }
+
+    pub fn is_loop_header(&self, block: Block) -> bool {
+        self.predecessors[block].iter().any(|&from| self.is_back_edge(from, block))
+    }
+}
+
+/// All but the edge to a handler.
+pub fn normal_edges(exit: &Exit) -> &[Edge] {
+    match exit {
+        Exit::Try { edges } => &edges[..1],
+        _ => exit.edges(),
+    }
+}
+
+/// Where `node`, which stands in `block`, throws to.
+pub fn handler_of(block: &BlockData, node: Value) -> Option<&Edge> {
+    match &block.exit {
+        Exit::Try { edges: [_, handler] } if block.body.last() == Some(&node) => Some(handler),
+        _ => None,
+    }
+}

@@ -1,0 +1,105 @@
+//! Allocation: a pointer bump in the thread's buffer, or else a call of the runtime.
+
+use super::calls::Callee;
+use super::memory::{Region, thread_field};
+use super::{Lowering, Site};
+use abi::memory::OBJECT_ALIGNMENT;
+use abi::object::{self, HUB_OFFSET, LENGTH_OFFSET};
+use abi::symbols::{ALLOCATE_ARRAY, ALLOCATE_INSTANCE, CLONE};
+use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::{self as clif, InstBuilder, types};
+use model::{ClassId, Kind};
+
+impl<'a> Lowering<'a> {
+    pub(super) fn new_instance(&mut self, site: Site<'a>, class: ClassId) -> clif::Value {
+        let hub = self.address(self.layout.hub(class));
+        self.fresh = Some(site.value);
+        if self.is_cold {
+            return self.call_allocator(site, ALLOCATE_INSTANCE, &[hub]);
+        }
+        let size = object::aligned(self.layout.classes().class(class).fields_end.into());
+        let size = self.ins().iconst(types::I64, size as i64);
+        self.bump(site, size, hub, None)
+    }
+
+    pub(super) fn new_array(&mut self, site: Site<'a>, class: ClassId) -> clif::Value {
+        let hub = self.address(self.layout.hub(class));
+        let length = self.value(site.node.args[0]);
+        self.allocate_array(site, hub, length, Some(class))
+    }
+
+    pub(super) fn new_array_like(&mut self, site: Site<'a>) -> clif::Value {
+        let [model, length] = [0, 1].map(|index| self.value(site.node.args[index]));
+        let hub = self.hub_of(model);
+        self.allocate_array(site, hub, length, self.graph.nodes[site.node.args[0]].stamp.class)
+    }
+
+    pub(super) fn clone_object(&mut self, site: Site<'a>) -> clif::Value {
+        let original = self.value(site.node.args[0]);
+        self.call_allocator(site, CLONE, &[original])
+    }
+
+    /// `supertype` tells the size of the elements, if it is an array class.
+    fn allocate_array(
+        &mut self,
+        site: Site<'a>,
+        hub: clif::Value,
+        length: clif::Value,
+        supertype: Option<ClassId>,
+    ) -> clif::Value {
+        let length = self.ins().uextend(types::I64, length);
+        let element = supertype.and_then(|class| self.layout.classes().class(class).element());
+        match element {
+            Some(element) if !self.is_cold => {
+                let size = self.array_size(element, length);
+                self.bump(site, size, hub, Some(length))
+            }
+            _ => self.call_allocator(site, ALLOCATE_ARRAY, &[hub, length]),
+        }
+    }
+
+    /// In 64 bits, where neither this nor its sum with an address can overflow.
+    fn array_size(&mut self, element: Kind, length: clif::Value) -> clif::Value {
+        let mask = OBJECT_ALIGNMENT as i64 - 1;
+        let elements = self.ins().ishl_imm_u(length, i64::from(element.shift()));
+        let padded = self.ins().iadd_imm_u(elements, i64::from(object::elements_offset(element)) + mask);
+        self.ins().band_imm_s(padded, !mask)
+    }
+
+    fn bump(
+        &mut self,
+        site: Site<'a>,
+        size: clif::Value,
+        hub: clif::Value,
+        length: Option<clif::Value>,
+    ) -> clif::Value {
+        let (thread, in_thread) = (self.thread(), self.flags(Region::Thread));
+        let object = self.ins().load(types::I64, in_thread, thread, thread_field!(allocation_top));
+        let top = self.ins().iadd(object, size);
+        let end = self.ins().load(types::I64, in_thread, thread, thread_field!(allocation_end));
+        let is_full = self.ins().icmp(IntCC::UnsignedGreaterThan, top, end);
+        let fast = |this: &mut Self| {
+            this.ins().store(in_thread, top, thread, thread_field!(allocation_top));
+            let in_header = this.flags(Region::Headers);
+            for (word, offset) in [(Some(hub), HUB_OFFSET), (length, LENGTH_OFFSET)] {
+                if let Some(word) = word {
+                    let word = this.ins().ireduce(types::I32, word);
+                    this.ins().store(in_header, word, object, offset as i32);
+                }
+            }
+            Some(object)
+        };
+        let slow = |this: &mut Self| {
+            Some(match length {
+                Some(length) => this.call_allocator(site, ALLOCATE_ARRAY, &[hub, length]),
+                None => this.call_allocator(site, ALLOCATE_INSTANCE, &[hub]),
+            })
+        };
+        self.with_slow_path(site, is_full, fast, slow).expect("both paths give an object")
+    }
+
+    fn call_allocator(&mut self, site: Site<'a>, stub: &'static str, args: &[clif::Value]) -> clif::Value {
+        self.call(site, Callee::stub(stub), args, None);
+        self.load_from_thread(types::I64, thread_field!(result))
+    }
+}

@@ -1,0 +1,136 @@
+//! Arithmetic, with the results that `ir::semantics` defines.
+
+use super::{Lowering, machine_type};
+use abi::symbols::{DOUBLE_REMAINDER, FLOAT_REMAINDER};
+use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
+use cranelift_codegen::ir::{self as clif, InstBuilder, MemFlagsData, types};
+use ir::{BinaryOp, Condition, Constant, UnaryOp, Value};
+use model::Kind;
+
+impl Lowering<'_> {
+    pub(super) fn unary(&mut self, op: UnaryOp, x: Value) -> clif::Value {
+        let (ty, x) = (self.type_of(x), self.value(x));
+        let result = match op {
+            UnaryOp::Negate if ty.is_float() => self.ins().fneg(x),
+            UnaryOp::Negate => self.ins().ineg(x),
+            UnaryOp::Convert(kind) => self.convert(x, ty, kind),
+            UnaryOp::Reinterpret => self.reinterpret(x),
+            UnaryOp::LeadingZeros => self.ins().clz(x),
+            UnaryOp::TrailingZeros => self.ins().ctz(x),
+            UnaryOp::BitCount => self.ins().popcnt(x),
+            UnaryOp::ReverseBytes => self.ins().bswap(x),
+            UnaryOp::Abs => self.ins().fabs(x),
+            UnaryOp::Sqrt => self.ins().sqrt(x),
+            UnaryOp::Floor => self.ins().floor(x),
+            UnaryOp::Ceil => self.ins().ceil(x),
+            UnaryOp::Rint => self.ins().nearest(x),
+        };
+        match op {
+            UnaryOp::LeadingZeros | UnaryOp::TrailingZeros | UnaryOp::BitCount => {
+                self.resize(result, types::I32)
+            }
+            _ => result,
+        }
+    }
+
+    pub(super) fn reinterpret(&mut self, x: clif::Value) -> clif::Value {
+        let other = match self.builder.func.dfg.value_type(x) {
+            types::I32 => types::F32,
+            types::I64 => types::F64,
+            float => float.as_int(),
+        };
+        self.ins().bitcast(other, MemFlagsData::new(), x)
+    }
+
+    /// Cuts an integer, or extends its sign.
+    pub(super) fn resize(&mut self, x: clif::Value, to: clif::Type) -> clif::Value {
+        match self.builder.func.dfg.value_type(x).bits().cmp(&to.bits()) {
+            std::cmp::Ordering::Less => self.ins().sextend(to, x),
+            std::cmp::Ordering::Equal => x,
+            std::cmp::Ordering::Greater => self.ins().ireduce(to, x),
+        }
+    }
+
+    fn convert(&mut self, x: clif::Value, from: clif::Type, kind: Kind) -> clif::Value {
+        let to = machine_type(kind.into());
+        let x = match (from.is_float(), to.is_float()) {
+            (false, false) => self.resize(x, to),
+            (false, true) => self.ins().fcvt_from_sint(to, x),
+            (true, false) => self.ins().fcvt_to_sint_sat(to, x),
+            (true, true) if from == to => x,
+            (true, true) if to == types::F64 => self.ins().fpromote(to, x),
+            (true, true) => self.ins().fdemote(to, x),
+        };
+        match kind {
+            Kind::Boolean => self.ins().band_imm_u(x, 1),
+            Kind::Byte | Kind::Char | Kind::Short => {
+                let narrow = self.pack(x, kind);
+                self.unpack(narrow, kind)
+            }
+            _ => x,
+        }
+    }
+
+    pub(super) fn binary(&mut self, op: BinaryOp, left: Value, right: Value) -> clif::Value {
+        let ty = self.type_of(left);
+        if ty.is_float() && op == BinaryOp::Rem {
+            let symbol = if ty == types::F32 { FLOAT_REMAINDER } else { DOUBLE_REMAINDER };
+            return self.call_leaf(symbol.into(), &[left, right], Some(ty)).expect("it has a result");
+        }
+        let (x, y) = (self.value(left), self.value(right));
+        match (op, ty.is_float()) {
+            (BinaryOp::Add, true) => self.ins().fadd(x, y),
+            (BinaryOp::Sub, true) => self.ins().fsub(x, y),
+            (BinaryOp::Mul, true) => self.ins().fmul(x, y),
+            (BinaryOp::Div, true) => self.ins().fdiv(x, y),
+            (BinaryOp::Min, true) => self.ins().fmin(x, y),
+            (BinaryOp::Max, true) => self.ins().fmax(x, y),
+            (BinaryOp::Add, _) => self.ins().iadd(x, y),
+            (BinaryOp::Sub, _) => self.ins().isub(x, y),
+            (BinaryOp::Mul, _) => self.ins().imul(x, y),
+            (BinaryOp::Div, _) => self.divide(x, y, self.graph.constant(right).and_then(Constant::integer)),
+            (BinaryOp::Rem, _) => self.ins().srem(x, y),
+            (BinaryOp::Min, _) => self.ins().smin(x, y),
+            (BinaryOp::Max, _) => self.ins().smax(x, y),
+            (BinaryOp::And, _) => self.ins().band(x, y),
+            (BinaryOp::Or, _) => self.ins().bor(x, y),
+            (BinaryOp::Xor, _) => self.ins().bxor(x, y),
+            (BinaryOp::Shl, _) => self.ins().ishl(x, y),
+            (BinaryOp::Shr, _) => self.ins().sshr(x, y),
+            (BinaryOp::UnsignedShr, _) => self.ins().ushr(x, y),
+            (BinaryOp::RotateLeft, _) => self.ins().rotl(x, y),
+            (BinaryOp::MulHigh, _) => self.ins().smulhi(x, y),
+            (BinaryOp::UnsignedMulHigh, _) => self.ins().umulhi(x, y),
+        }
+    }
+
+    /// The processor faults on the minimum divided by -1, so that divisor becomes a negation.
+    fn divide(&mut self, x: clif::Value, y: clif::Value, known_divisor: Option<i64>) -> clif::Value {
+        match known_divisor {
+            Some(-1) => self.ins().ineg(x),
+            Some(_) => self.ins().sdiv(x, y),
+            None => {
+                let ty = self.builder.func.dfg.value_type(x);
+                let negates = self.ins().icmp_imm_s(IntCC::Equal, y, -1);
+                let (negated, one) = (self.ins().ineg(x), self.ins().iconst(ty, 1));
+                let dividend = self.ins().select(negates, negated, x);
+                let divisor = self.ins().select(negates, one, y);
+                self.ins().sdiv(dividend, divisor)
+            }
+        }
+    }
+
+    pub(super) fn compare(&mut self, condition: Condition, x: Value, y: Value) -> clif::Value {
+        let (integer, float) = match condition {
+            Condition::Eq => (IntCC::Equal, FloatCC::Equal),
+            Condition::Ne => (IntCC::NotEqual, FloatCC::NotEqual),
+            Condition::Lt => (IntCC::SignedLessThan, FloatCC::LessThan),
+            Condition::Le => (IntCC::SignedLessThanOrEqual, FloatCC::LessThanOrEqual),
+            Condition::Below => (IntCC::UnsignedLessThan, FloatCC::LessThan),
+            Condition::BelowOrEqual => (IntCC::UnsignedLessThanOrEqual, FloatCC::LessThanOrEqual),
+        };
+        let (is_float, x, y) = (self.type_of(x).is_float(), self.value(x), self.value(y));
+        let holds = if is_float { self.ins().fcmp(float, x, y) } else { self.ins().icmp(integer, x, y) };
+        self.ins().uextend(types::I32, holds)
+    }
+}

@@ -1,0 +1,144 @@
+//! Checks and type tests.
+
+use super::memory::Region;
+use super::{Lowering, Site};
+use crate::InstanceTest;
+use abi::hub::{Hub, slot_offset};
+use cranelift_codegen::ir::condcodes::IntCC;
+use cranelift_codegen::ir::{self as clif, BlockArg, InstBuilder, types};
+use ir::{Check, Constant, Value};
+use model::ClassId;
+use std::mem::offset_of;
+
+impl<'a> Lowering<'a> {
+    pub(super) fn check(&mut self, site: Site<'a>, check: Check) {
+        let args = self.arguments(&site.node.args);
+        let (holds, reported) = match check {
+            Check::NotNull | Check::NotZero => (args[0], &[][..]),
+            Check::Bounds => (self.ins().icmp(IntCC::UnsignedLessThan, args[0], args[1]), &args[..]),
+            Check::ArraySize => {
+                (self.ins().icmp_imm_s(IntCC::SignedGreaterThanOrEqual, args[0], 0), &args[..])
+            }
+            Check::Cast(class) => {
+                return self.unless_null(site.node.args[0], |this| {
+                    let passes = this.passes(args[0], this.layout.instance_test(class));
+                    let target = this.constant(Constant::Class(class));
+                    this.require(site, passes, check.helper(), &[args[0], target]);
+                });
+            }
+            Check::Store => {
+                return self.unless_null(site.node.args[1], |this| {
+                    let (array, element) = (this.hub_of(args[0]), this.hub_of(args[1]));
+                    let component = this.load_from_hub(array, offset_of!(Hub, component));
+                    let passes = this.is_subhub(element, component);
+                    this.require(site, passes, check.helper(), &args[1..]);
+                });
+            }
+        };
+        self.require(site, holds, check.helper(), reported);
+    }
+
+    pub(super) fn instance_of(&mut self, object: Value, class: ClassId) -> clif::Value {
+        let (reference, test) = (self.value(object), self.layout.instance_test(class));
+        let passes = match test {
+            InstanceTest::Always => self.ins().icmp_imm_u(IntCC::NotEqual, reference, 0),
+            _ if test == InstanceTest::Never || !self.may_be_null(object) => self.passes(reference, test),
+            _ => {
+                let (testing, joined) = (self.new_block(self.is_cold), self.new_block(self.is_cold));
+                let result = self.builder.append_block_param(joined, types::I8);
+                let no = self.ins().iconst(types::I8, 0);
+                self.ins().brif(reference, testing, &[], joined, &[BlockArg::Value(no)]);
+                self.enter(testing);
+                let passes = self.passes(reference, test);
+                self.ins().jump(joined, &[BlockArg::Value(passes)]);
+                self.enter(joined);
+                result
+            }
+        };
+        self.ins().uextend(types::I32, passes)
+    }
+
+    /// Ends the block.
+    pub(super) fn branch_on_instance(&mut self, object: Value, class: ClassId, [yes, no]: [clif::Block; 2]) {
+        let reference = self.value(object);
+        if self.may_be_null(object) {
+            self.skip_if_null(reference, no);
+        }
+        let passes = self.passes(reference, self.layout.instance_test(class));
+        self.ins().brif(passes, yes, &[], no, &[]);
+    }
+
+    pub(super) fn is_subtype(&mut self, class: Value, supertype: Value) -> clif::Value {
+        let [class, supertype] = [class, supertype].map(|mirror| {
+            let (mirror, flags) = (self.value(mirror), self.flags(Region::Hubs));
+            let offset = self.layout.mirror_hub_offset() as i32;
+            self.ins().uload32(flags, mirror, offset)
+        });
+        let passes = self.is_subhub(class, supertype);
+        self.ins().uextend(types::I32, passes)
+    }
+
+    fn may_be_null(&self, object: Value) -> bool {
+        match self.graph.constant(object) {
+            Some(constant) => constant == Constant::Null,
+            None => !self.graph.nodes[object].stamp.non_null,
+        }
+    }
+
+    fn skip_if_null(&mut self, reference: clif::Value, target: clif::Block) {
+        let next = self.new_block(self.is_cold);
+        self.ins().brif(reference, next, &[], target, &[]);
+        self.enter(next);
+    }
+
+    /// `test` must leave every reference where it is.
+    fn unless_null(&mut self, object: Value, test: impl FnOnce(&mut Self)) {
+        if !self.may_be_null(object) {
+            return test(self);
+        }
+        let (reference, joined) = (self.value(object), self.new_block(self.is_cold));
+        self.skip_if_null(reference, joined);
+        test(self);
+        self.ins().jump(joined, &[]);
+        self.enter(joined);
+    }
+
+    /// For an object that is not null.
+    fn passes(&mut self, object: clif::Value, test: InstanceTest) -> clif::Value {
+        match test {
+            InstanceTest::Always => self.ins().iconst(types::I8, 1),
+            InstanceTest::Never => self.ins().iconst(types::I8, 0),
+            InstanceTest::Exact(hub) => {
+                let actual = self.hub_word(object);
+                self.ins().icmp_imm_u(IntCC::Equal, actual, i64::from(hub.0))
+            }
+            InstanceTest::Range(test) => {
+                let hub = self.hub_of(object);
+                let number = self.load_short_from_hub(hub, slot_offset(test.slot));
+                if test.count == 1 {
+                    return self.ins().icmp_imm_u(IntCC::Equal, number, i64::from(test.start));
+                }
+                let distance = self.ins().iadd_imm_s(number, -i64::from(test.start));
+                self.ins().icmp_imm_u(IntCC::UnsignedLessThan, distance, i64::from(test.count))
+            }
+        }
+    }
+
+    /// Applies the test in `supertype`'s hub to `hub`.
+    fn is_subhub(&mut self, hub: clif::Value, supertype: clif::Value) -> clif::Value {
+        let [slot, start, count] =
+            [offset_of!(Hub, test.slot), offset_of!(Hub, test.start), offset_of!(Hub, test.count)]
+                .map(|offset| self.load_short_from_hub(supertype, offset as i32));
+        let slot = self.ins().uextend(types::I64, slot);
+        let bytes = self.ins().iadd(slot, slot);
+        let shifted = self.ins().isub(hub, bytes);
+        let number = self.load_short_from_hub(shifted, slot_offset(0));
+        let distance = self.ins().isub(number, start);
+        self.ins().icmp(IntCC::UnsignedLessThan, distance, count)
+    }
+
+    fn load_short_from_hub(&mut self, hub: clif::Value, offset: i32) -> clif::Value {
+        let flags = self.flags(Region::Hubs);
+        self.ins().uload16(types::I32, flags, hub, offset)
+    }
+}

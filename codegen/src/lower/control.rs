@@ -1,0 +1,251 @@
+//! Blocks' exits, and the cold code that several of them share.
+
+use super::calls::{Callee, Continuation};
+use super::{Lowering, Site};
+use crate::bits::Bits;
+use crate::roots::Homes;
+use crate::{FrameId, Target};
+use cranelift_codegen::ir::{self as clif, BlockArg, InstBuilder, types};
+use cranelift_entity::SecondaryMap;
+use ir::{Block, BlockData, Edge, Exit, Helper, Op, Value};
+use model::OrderedMap;
+use smallvec::SmallVec;
+
+pub(super) const UNREACHABLE: clif::TrapCode = clif::TrapCode::unwrap_user(1);
+
+type BlockArgs = SmallVec<[BlockArg; 4]>;
+type EdgeKey<'a> = (Block, &'a [Value]);
+
+/// Blocks that are written last, once all their predecessors are.
+#[derive(Default)]
+pub(super) struct SharedExits<'a> {
+    failures: OrderedMap<(Helper, Option<FrameId>, Option<EdgeKey<'a>>), (clif::Block, Option<&'a Edge>)>,
+    landings: OrderedMap<EdgeKey<'a>, (clif::Block, &'a Edge)>,
+    /// How often each value is used, up to 255. Counted on demand.
+    uses: Option<SecondaryMap<Value, u8>>,
+}
+
+fn key(edge: &Edge) -> EdgeKey<'_> {
+    (edge.target, &edge.args)
+}
+
+impl<'a> Lowering<'a> {
+    pub(super) fn new_block(&mut self, is_cold: bool) -> clif::Block {
+        let block = self.builder.create_block();
+        if is_cold {
+            self.builder.set_cold_block(block);
+        }
+        block
+    }
+
+    /// Goes on in a block whose predecessors have all been written.
+    pub(super) fn enter(&mut self, block: clif::Block) {
+        self.builder.switch_to_block(block);
+        self.builder.seal_block(block);
+    }
+
+    /// Whether `value` is a type test that only the block's exit uses, and so needs no result.
+    pub(super) fn is_fused_with_branch(&mut self, block: &BlockData, value: Value) -> bool {
+        let (graph, flow) = (self.graph, self.flow);
+        let count_uses = || {
+            let mut uses = SecondaryMap::<Value, u8>::with_capacity(graph.nodes.len());
+            for block in flow.order.iter().map(|&block| &graph.blocks[block]) {
+                let in_body = block.body.iter().flat_map(|&value| &graph.nodes[value].args);
+                let on_edges = block.exit.edges().iter().flat_map(|edge| &edge.args);
+                for used in in_body.chain(on_edges).copied().chain(block.exit.operand()) {
+                    uses[used] = uses[used].saturating_add(1);
+                }
+            }
+            uses
+        };
+        matches!(graph.nodes[value].op, Op::InstanceOf(_))
+            && matches!(block.exit, Exit::Branch { condition, .. } if condition == value)
+            && block.body.iter().rfind(|&&node| graph.constant(node).is_none()) == Some(&value)
+            && self.exits.uses.get_or_insert_with(count_uses)[value] == 1
+    }
+
+    pub(super) fn exit(&mut self, block: &'a BlockData) {
+        match &block.exit {
+            Exit::Jump(edge) | Exit::Try { edges: [edge, _] } => self.jump(edge, None),
+            &Exit::Branch { condition, ref edges } => {
+                let node = &self.graph.nodes[condition];
+                match node.op {
+                    Op::InstanceOf(class) if self.is_fused_with_branch(block, condition) => {
+                        let [yes, no] = edges.each_ref().map(|edge| self.detour_for(edge));
+                        self.branch_on_instance(node.args[0], class, [yes, no]);
+                        self.write_detours([(yes, &edges[0]), (no, &edges[1])]);
+                    }
+                    _ => self.branch(condition, edges),
+                }
+            }
+            Exit::Switch { value, keys, edges } => self.switch(*value, keys, edges),
+            Exit::Return(value) => {
+                let results = self.arguments(value.as_slice());
+                self.ins().return_(&results);
+            }
+            &Exit::Throw(exception) => {
+                let exception = self.value(exception);
+                self.call_forever(Callee::stub(abi::symbols::THROW), &[exception], None, None);
+            }
+            Exit::Deoptimize(_) | Exit::Unreachable => {
+                self.ins().trap(UNREACHABLE);
+            }
+        }
+    }
+
+    fn edge_arguments(&mut self, edge: &Edge) -> BlockArgs {
+        edge.args.iter().map(|&value| BlockArg::Value(self.value(value))).collect()
+    }
+
+    fn jump(&mut self, edge: &Edge, exception: Option<clif::Value>) {
+        let mut args = self.edge_arguments(edge);
+        args.insert_many(0, exception.map(BlockArg::Value));
+        self.establish(&self.roots.on_entry[edge.target]);
+        let target = self.blocks[edge.target].unwrap();
+        self.ins().jump(target, &args);
+    }
+
+    /// Whether taking the edge loads or stores some reference.
+    fn moves_references(&self, edge: &Edge) -> bool {
+        let (wanted, homes) = (&self.roots.on_entry[edge.target], &self.homes);
+        !wanted.registers.without(&homes.registers).is_empty()
+            || !wanted.slots.without(&homes.slots).is_empty()
+            || edge.args.iter().filter_map(|&value| self.slotted(value)).any(|n| !homes.registers.contains(n))
+    }
+
+    /// A block of its own for the work on an edge.
+    fn detour_for(&mut self, edge: &Edge) -> clif::Block {
+        self.new_block(self.is_cold || self.flow.is_cold(edge.target))
+    }
+
+    fn write_detours(&mut self, detours: impl IntoIterator<Item = (clif::Block, &'a Edge)>) {
+        let homes = self.homes.clone();
+        for (block, edge) in detours {
+            self.enter(block);
+            self.jump(edge, None);
+            self.homes.clone_from(&homes);
+        }
+    }
+
+    fn branch(&mut self, condition: Value, edges: &'a [Edge; 2]) {
+        let condition = self.value(condition);
+        let mut detours = SmallVec::<[_; 2]>::new();
+        let [(yes, yes_args), (no, no_args)] = edges.each_ref().map(|edge| {
+            if !self.moves_references(edge) {
+                return (self.blocks[edge.target].unwrap(), self.edge_arguments(edge));
+            }
+            let detour = self.detour_for(edge);
+            detours.push((detour, edge));
+            (detour, BlockArgs::new())
+        });
+        self.ins().brif(condition, yes, &yes_args, no, &no_args);
+        self.write_detours(detours);
+    }
+
+    fn switch(&mut self, value: Value, keys: &[i32], edges: &'a [Edge]) {
+        let value = self.value(value);
+        let mut detours = OrderedMap::default();
+        let targets: Vec<_> = edges
+            .iter()
+            .map(|edge| detours.entry(key(edge)).or_insert_with(|| (self.detour_for(edge), edge)).0)
+            .collect();
+        let mut switch = cranelift_frontend::Switch::new();
+        for (&key, &target) in keys.iter().zip(&targets) {
+            switch.set_entry((key as u32).into(), target);
+        }
+        switch.emit(&mut self.builder, value, targets[keys.len()]);
+        self.write_detours(detours.into_values());
+    }
+
+    /// Goes on if `holds` is not zero, and otherwise calls `helper`, which throws.
+    pub(super) fn require(
+        &mut self,
+        site: Site<'a>,
+        holds: clif::Value,
+        helper: Helper,
+        args: &[clif::Value],
+    ) {
+        let frame = self.frame_of(site.node.state);
+        let failure_key = (helper, frame, site.handler.map(key));
+        let failure = match self.exits.failures.get(&failure_key) {
+            Some(&(block, _)) => block,
+            None => {
+                let block = self.new_block(true);
+                for &argument in args {
+                    self.builder.append_block_param(block, self.builder.func.dfg.value_type(argument));
+                }
+                self.exits.failures.insert(failure_key, (block, site.handler));
+                block
+            }
+        };
+        let args: BlockArgs = args.iter().copied().map(BlockArg::Value).collect();
+        let next = self.new_block(self.is_cold);
+        let unspilled = self.live_in_handler(site.handler).without(&self.homes.slots);
+        if unspilled.is_empty() {
+            self.ins().brif(holds, next, &[], failure, &args);
+        } else {
+            let (detour, homes) = (self.new_block(true), self.homes.clone());
+            self.ins().brif(holds, next, &[], detour, &[]);
+            self.enter(detour);
+            self.spill_all(&unspilled);
+            self.ins().jump(failure, &args);
+            self.homes = homes;
+        }
+        self.enter(next);
+    }
+
+    pub(super) fn live_in_handler(&self, handler: Option<&Edge>) -> Bits {
+        handler.map(|edge| self.roots.live_on(edge)).unwrap_or_default()
+    }
+
+    /// The block that receives an exception for this edge.
+    pub(super) fn landing(&mut self, edge: &'a Edge) -> clif::Block {
+        if let Some(&(block, _)) = self.exits.landings.get(&key(edge)) {
+            return block;
+        }
+        let block = self.new_block(true);
+        self.builder.append_block_param(block, types::I64);
+        self.exits.landings.insert(key(edge), (block, edge));
+        block
+    }
+
+    /// Ends the block with a call that can only throw.
+    pub(super) fn call_forever(
+        &mut self,
+        callee: Callee,
+        args: &[clif::Value],
+        frame: Option<FrameId>,
+        handler: Option<&'a Edge>,
+    ) {
+        let live = self.live_in_handler(handler);
+        self.call_at_safepoint(
+            callee,
+            args,
+            None,
+            Continuation { frame, live: &live, handler, is_cold: true },
+        );
+        self.ins().trap(UNREACHABLE);
+    }
+
+    pub(super) fn finish_shared_exits(&mut self) {
+        for ((helper, frame, _), (block, handler)) in std::mem::take(&mut self.exits.failures) {
+            self.enter_with_spilled(block, handler);
+            let args = self.builder.block_params(block).to_vec();
+            self.call_forever(
+                Callee::Java(Target::Method(self.layout.helper(helper))),
+                &args,
+                frame,
+                handler,
+            );
+        }
+        for (block, edge) in std::mem::take(&mut self.exits.landings).into_values() {
+            self.enter_with_spilled(block, Some(edge));
+            self.jump(edge, Some(self.builder.block_params(block)[0]));
+        }
+    }
+
+    fn enter_with_spilled(&mut self, block: clif::Block, handler: Option<&Edge>) {
+        self.enter(block);
+        self.homes = Homes { registers: Bits::default(), slots: self.live_in_handler(handler) };
+    }
+}

@@ -1,0 +1,223 @@
+//! Writes a graph as Cranelift's IR.
+//!
+//! To Cranelift a reference is an integer, and a call is something that may change any memory, root slots
+//! included. No value that was computed from a reference before a safepoint is used as an address after it,
+//! and no load is marked as movable. So whatever Cranelift merges or moves, it cannot revive a stale pointer.
+
+mod allocation;
+mod arithmetic;
+mod calls;
+mod checks;
+mod control;
+mod frames;
+mod memory;
+mod values;
+
+use crate::bits::Bits;
+use crate::flow::{Flow, handler_of};
+use crate::roots::{Homes, Roots, Safepoint};
+use crate::{Frame, FrameId, Layout, Target};
+use cranelift_codegen::ir::{self as clif, InstBuilder, types};
+use cranelift_codegen::isa::{CallConv, TargetFrontendConfig};
+use cranelift_entity::{PrimaryMap, SecondaryMap, packed_option::PackedOption};
+use cranelift_frontend::{FunctionBuilder, Variable};
+use ir::{Block, Edge, Exit, Graph, Helper, Op, Type, Value};
+use smallvec::SmallVec;
+
+/// What is needed to make sense of Cranelift's output.
+pub struct Lowered {
+    /// By the number of Cranelift's external name.
+    pub targets: Vec<Target>,
+    /// By the source location of the call.
+    pub safepoints: Vec<LoweredSafepoint>,
+    pub frames: PrimaryMap<FrameId, Frame>,
+    /// Holds the root slots, a word each.
+    pub root_area: clif::StackSlot,
+}
+
+pub struct LoweredSafepoint {
+    pub frame: Option<FrameId>,
+    pub slots: Bits,
+}
+
+type Arguments = SmallVec<[clif::Value; 8]>;
+
+struct Lowering<'a> {
+    graph: &'a Graph,
+    flow: &'a Flow,
+    roots: &'a Roots,
+    layout: &'a dyn Layout,
+    builder: FunctionBuilder<'a>,
+    out: Lowered,
+
+    blocks: SecondaryMap<Block, PackedOption<clif::Block>>,
+    /// All but the constants, and the references that have slots.
+    values: SecondaryMap<Value, PackedOption<clif::Value>>,
+    /// For each reference that has a slot, by its number: the copy in a register.
+    variables: Vec<Option<Variable>>,
+    homes: Homes,
+    /// An instance that was allocated after the last safepoint, and so is young.
+    fresh: Option<Value>,
+    is_cold: bool,
+
+    regions: memory::Regions,
+    imports: calls::Imports,
+    frames: frames::Frames,
+    exits: control::SharedExits<'a>,
+}
+
+/// The node being lowered.
+#[derive(Clone, Copy)]
+struct Site<'a> {
+    value: Value,
+    node: &'a ir::Node,
+    handler: Option<&'a Edge>,
+}
+
+pub fn lower(
+    graph: &Graph,
+    flow: &Flow,
+    layout: &dyn Layout,
+    mut builder: FunctionBuilder,
+    config: TargetFrontendConfig,
+) -> Lowered {
+    let roots = Roots::plan(graph, flow);
+    let area = clif::StackSlotData::new(clif::StackSlotKind::ExplicitSlot, roots.slot_count * 8, 3);
+    let root_area = builder.create_sized_stack_slot(area);
+    let variables = roots.slots.iter().map(|slot| slot.map(|_| builder.declare_var(types::I64))).collect();
+    let mut lowering = Lowering {
+        graph,
+        flow,
+        roots: &roots,
+        layout,
+        builder,
+        out: Lowered { targets: Vec::new(), safepoints: Vec::new(), frames: PrimaryMap::new(), root_area },
+        blocks: SecondaryMap::with_capacity(graph.blocks.len()),
+        values: SecondaryMap::with_capacity(graph.nodes.len()),
+        variables,
+        homes: Homes::default(),
+        fresh: None,
+        is_cold: false,
+        regions: Default::default(),
+        imports: Default::default(),
+        frames: Default::default(),
+        exits: Default::default(),
+    };
+    lowering.function();
+    lowering.builder.seal_all_blocks();
+    lowering.builder.finalize(config);
+    lowering.out
+}
+
+fn machine_type(ty: Type) -> clif::Type {
+    match ty {
+        Type::I32 => types::I32,
+        Type::I64 | Type::Ref => types::I64,
+        Type::F32 => types::F32,
+        Type::F64 => types::F64,
+    }
+}
+
+impl<'a> Lowering<'a> {
+    fn ins(&mut self) -> impl InstBuilder<'_> {
+        self.builder.ins()
+    }
+
+    fn type_of(&self, value: Value) -> clif::Type {
+        machine_type(self.graph.nodes[value].ty.expect("a value that is used has a type"))
+    }
+
+    fn function(&mut self) {
+        let graph = self.graph;
+        let result = self.flow.order.iter().find_map(|&block| match graph.blocks[block].exit {
+            Exit::Return(value) => value.map(|value| self.type_of(value)),
+            _ => None,
+        });
+        let parameters = graph.parameters().iter().map(|&value| self.type_of(value));
+        self.builder.func.signature = calls::signature(CallConv::Tail, parameters, result);
+
+        for &block in &self.flow.order {
+            let lowered = self.new_block(block != Graph::ENTRY && self.flow.is_cold(block));
+            for &parameter in &graph.blocks[block].params {
+                let ty = self.type_of(parameter);
+                self.builder.append_block_param(lowered, ty);
+            }
+            self.blocks[block] = lowered.into();
+        }
+        let mut fresh_on_exit = SecondaryMap::new();
+        for &block in &self.flow.order {
+            self.fresh = match self.flow.predecessors[block][..] {
+                [only] if !self.flow.is_handler(block) => fresh_on_exit[only],
+                _ => None,
+            };
+            self.block(block);
+            fresh_on_exit[block] = self.fresh;
+        }
+        self.finish_shared_exits();
+    }
+
+    fn block(&mut self, id: Block) {
+        let (block, lowered) = (&self.graph.blocks[id], self.blocks[id].unwrap());
+        self.builder.switch_to_block(lowered);
+        if !self.flow.is_loop_header(id) && !self.flow.is_handler(id) {
+            self.builder.seal_block(lowered);
+        }
+        self.is_cold = self.flow.is_cold(id);
+        self.homes = self.roots.on_entry[id].clone();
+        if id == Graph::ENTRY {
+            self.test_stack();
+        }
+        for (index, &parameter) in block.params.iter().enumerate() {
+            self.define(parameter, self.builder.block_params(lowered)[index]);
+        }
+        for &value in &block.body {
+            let site = Site { value, node: &self.graph.nodes[value], handler: handler_of(block, value) };
+            if self.is_fused_with_branch(block, value) {
+                continue;
+            }
+            if Safepoint::of(site.node, self.is_cold) != Safepoint::Never {
+                self.fresh = None;
+            }
+            if let Some(result) = self.node(site) {
+                self.define(value, result);
+            }
+        }
+        self.exit(block);
+    }
+
+    fn node(&mut self, site: Site<'a>) -> Option<clif::Value> {
+        let args = &site.node.args[..];
+        match site.node.op {
+            Op::Param | Op::Const(_) | Op::KeepAlive => return None,
+            Op::Unary(op) => return Some(self.unary(op, args[0])),
+            Op::Binary(op) => return Some(self.binary(op, args[0], args[1])),
+            Op::Compare(condition) => return Some(self.compare(condition, args[0], args[1])),
+            Op::Select => {
+                let [condition, x, y] = [0, 1, 2].map(|index| self.value(args[index]));
+                return Some(self.ins().select(condition, x, y));
+            }
+            Op::IsBuildTime => return Some(self.ins().iconst(types::I32, 0)),
+            Op::InstanceOf(class) => return Some(self.instance_of(args[0], class)),
+            Op::IsSubtype => return Some(self.is_subtype(args[0], args[1])),
+            Op::ClassOf => return Some(self.class_of(args[0])),
+            Op::Length => return Some(self.length(args[0])),
+            Op::Thread(slot) => return Some(self.thread_object(slot)),
+            Op::Memory(place, access) => return self.access(place, access, args),
+            Op::New(class) => return Some(self.new_instance(site, class)),
+            Op::NewArray(class) => return Some(self.new_array(site, class)),
+            Op::NewArrayLike => return Some(self.new_array_like(site)),
+            Op::Clone => return Some(self.clone_object(site)),
+            Op::ArrayCopy => return self.call_leaf(abi::symbols::ARRAY_COPY.into(), args, Some(types::I32)),
+            Op::Call(method) => return self.call_method(site, method),
+            Op::CallVirtual { method, .. } => return self.call_virtual(site, method),
+            Op::CallNative(ref native) => return self.call_native(site, native),
+            Op::MonitorEnter => return self.call_method(site, self.layout.helper(Helper::MonitorEnter)),
+            Op::MonitorExit => return self.call_method(site, self.layout.helper(Helper::MonitorExit)),
+            Op::Check(check) => self.check(site, check),
+            Op::Fence(order) => self.fence(order),
+            Op::Initialize(class) => self.initialize(site, class),
+            Op::Poll => self.poll(site),
+        }
+        None
+    }
+}
