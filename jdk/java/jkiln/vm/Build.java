@@ -13,6 +13,9 @@ public final class Build {
     /** Makes the initializer that the builder is evaluating run at run time. It does nothing in the executable. */
     public static native void requireRunTime();
 
+    /** The value of {@code java.class.path}. */
+    public static native String classPath();
+
     /** The main thread, made at build time. */
     public static native Thread mainThread();
 

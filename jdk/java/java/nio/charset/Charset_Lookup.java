@@ -1,0 +1,74 @@
+package java.nio.charset;
+
+import java.nio.charset.spi.CharsetProvider;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import jkiln.vm.Alias;
+import jkiln.vm.Benign;
+import jkiln.vm.Mutable;
+import jkiln.vm.Patch;
+import jkiln.vm.Replace;
+import jkiln.vm.Reset;
+import jkiln.vm.RunTimeState;
+import jkiln.vm.SystemCharset;
+import sun.nio.cs.ISO_8859_1;
+import sun.nio.cs.US_ASCII;
+import sun.nio.cs.UTF_8;
+
+/** The default charset is that of the run, and the others are those of java.base, found without a service loader. */
+@Patch
+final class Charset_Lookup {
+    @Alias static CharsetProvider standardProvider;
+    @Alias @Mutable @Reset @RunTimeState static Charset defaultCharset;
+
+    @Alias
+    static native void checkName(String name);
+
+    @Alias
+    static native void put(Iterator<Charset> charsets, Map<String, Charset> byName);
+
+    @Replace
+    public static Charset defaultCharset() {
+        if (defaultCharset == null) {
+            defaultCharset = SystemCharset.of(SystemCharset.FILE_CONTENTS);
+        }
+        return defaultCharset;
+    }
+
+    @Replace
+    static Charset lookup(String name) {
+        if (name == null) {
+            throw new IllegalArgumentException("Null charset name");
+        }
+        // The provider takes a lock, which the usual names need not wait for.
+        if (name.equals("UTF-8")) {
+            return UTF_8.INSTANCE;
+        }
+        if (name.equals("ISO-8859-1")) {
+            return ISO_8859_1.INSTANCE;
+        }
+        if (name.equals("US-ASCII")) {
+            return US_ASCII.INSTANCE;
+        }
+        Charset charset = standardCharset(name);
+        if (charset == null) {
+            checkName(name);
+        }
+        return charset;
+    }
+
+    @Benign
+    private static Charset standardCharset(String name) {
+        return standardProvider.charsetForName(name);
+    }
+
+    @Replace
+    public static SortedMap<String, Charset> availableCharsets() {
+        SortedMap<String, Charset> byName = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        put(standardProvider.charsets(), byName);
+        return Collections.unmodifiableSortedMap(byName);
+    }
+}
