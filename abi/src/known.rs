@@ -55,6 +55,8 @@ named! {
         ClassHub = ("java/lang/Class", "hub"),
         /// A `boolean`: the class's initialization has finished, and succeeded.
         ClassInitialized = ("java/lang/Class", "initialized"),
+        /// An `int`.
+        DescriptorNumber = ("java/io/FileDescriptor", "fd"),
         Referent = ("java/lang/ref/Reference", "referent"),
         Discovered = ("java/lang/ref/Reference", "discovered"),
     }

@@ -36,6 +36,7 @@ macro_rules! natives {
     };
     (@export $class:ident $name:ident ($m:ident: &mut Mutator $(, $argument:ident: $type:ty)* $(,)?) ($result:ty)) => {
         const _: () = {
+            #[allow(unused_imports)]
             use $crate::api::export::{Argument, Outcome, Thread};
             #[unsafe(export_name = concat!("jkiln_native_", stringify!($class), "_", stringify!($name)))]
             extern "C" fn exported(

@@ -14,6 +14,8 @@ pub enum Exception {
     IllegalArgument = 4,
     Internal = 5,
     Io = 6,
+    /// NIO's `UnixException`, of which only the error number counts.
+    Unix = 7,
 }
 
 /// An exception for the caller of a native method to throw.

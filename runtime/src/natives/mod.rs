@@ -2,3 +2,4 @@
 
 mod hubs;
 pub mod os;
+mod vectors;

@@ -1,7 +1,9 @@
 package java.lang;
 
 import java.util.Map;
+import java.util.Objects;
 import java.util.Properties;
+import jdk.internal.misc.Unsafe;
 import jkiln.vm.Alias;
 import jkiln.vm.Patch;
 import jkiln.vm.Platform;
@@ -14,7 +16,7 @@ import jkiln.vm.RunTimeState;
 /** Properties and environment are those of the run. The table is built only for a program that lists or sets them. */
 @Patch
 final class System_Properties {
-    @Alias @Reset @RunTimeState static volatile Properties props;
+    @Alias @Reset @RunTimeState static Properties props;
     @Alias @Reset @RunTimeState static String lineSeparator;
 
     @Alias
@@ -29,7 +31,8 @@ final class System_Properties {
             synchronized (RunProperties.class) {
                 if (props == null) {
                     Properties table = createProperties(RunProperties.all());
-                    jdk.internal.misc.Unsafe.getUnsafe().storeFence();
+                    // The JDK's field is not volatile.
+                    Unsafe.getUnsafe().storeFence();
                     props = table;
                 }
             }
@@ -62,6 +65,6 @@ final class System_Properties {
 
     @Replace
     public static String getenv(String name) {
-        return Platform.environmentVariable(java.util.Objects.requireNonNull(name));
+        return Platform.environmentVariable(Objects.requireNonNull(name));
     }
 }
