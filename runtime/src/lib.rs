@@ -10,4 +10,6 @@ mod image;
 pub mod natives;
 mod object;
 pub mod process;
+mod stack;
+mod start;
 mod threads;

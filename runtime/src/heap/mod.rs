@@ -1,32 +1,190 @@
-//! Allocation.
+//! The precise, generational collector.
+//!
+//! ```text
+//! card table | image | eden | survivors | spare survivors | old space | its table of objects
+//! ```
+//!
+//! Start-up maps up to the first part of eden. The rest, and the heap's limit, wait until they are needed.
 
-use crate::api::{Exception, Failure, Result};
-use crate::image::Class;
+mod allocate;
+mod cards;
+mod collector;
+mod compact;
+mod copy;
+mod scan;
+mod scavenge;
+mod sizing;
+mod space;
+
+pub use allocate::{clone, new_array, new_instance};
+
 use crate::object::Object;
-use crate::threads::Carrier;
-use abi::object::{LENGTH_OFFSET, array_size};
+use crate::process;
+use crate::threads::{self, Carrier, Event, StoppedWorld};
+use abi::memory::{CARD_TABLE, IMAGE_BASE};
+use collector::{Collector, Depth};
+use sizing::INITIAL_EDEN;
+use space::{Chunk, HUGE_PAGE, KB, Space};
+use std::sync::{Mutex, MutexGuard};
+use std::time::Instant;
 
-pub fn new_instance(carrier: &Carrier, class: Class) -> Result<Object> {
-    allocate(carrier, class, class.hub().size.into())
+/// Small enough that clearing a thread's buffer leaves it in the fastest cache.
+const BUFFER_SIZE: u64 = 32 * KB;
+/// Under `-XX:+CollectAtEveryAllocation`, one collection in this many is full.
+const STRESS_PERIOD: u64 = 64;
+
+static HEAP: Mutex<Heap> = Mutex::new(Heap::new(0));
+
+/// Signalled when a collection leaves references to enqueue.
+pub static REFERENCES_PENDING: Event = Event::new();
+
+/// A word outside the heap that holds an object's address.
+#[derive(Clone, Copy)]
+pub struct Root(*mut Object);
+
+impl Root {
+    /// # Safety
+    /// The word must hold zero or an object's address, stay in place while the world is stopped, and be listed
+    /// only once.
+    pub unsafe fn at(word: *mut u64) -> Option<Root> {
+        // SAFETY: the caller's promise.
+        (unsafe { *word } != 0).then_some(Root(word.cast()))
+    }
+
+    fn get(&self) -> Object {
+        // SAFETY: the constructor's promise.
+        unsafe { *self.0 }
+    }
+
+    fn set(&self, object: Object) {
+        // SAFETY: the constructor's promise.
+        unsafe { *self.0 = object }
+    }
 }
 
-pub fn new_array(carrier: &Carrier, class: Class, length: usize) -> Result<Object> {
-    let array = allocate(carrier, class, array_size(class.hub().element, length as u32))?;
-    // SAFETY: the array is new, and has the word.
-    unsafe { *array.pointer(LENGTH_OFFSET.into()) = length as u32 };
-    Ok(array)
+pub struct Heap {
+    eden: Space,
+    collector: Option<Collector>,
+    collections: u64,
+    is_stressed: bool,
+    /// The thread that enqueues references, until it has its first one.
+    pub dormant_handler: Option<threads::Unstarted>,
 }
 
-fn allocate(carrier: &Carrier, class: Class, size: u64) -> Result<Object> {
-    // SAFETY: the buffer is this thread's own, and zero.
-    unsafe {
-        let block = &mut *carrier.block.get();
-        if block.allocation_top + size > block.allocation_end {
-            return Err(Failure::new(Exception::OutOfMemory, "Java heap space"));
+/// Maps the card table, the image's place and the start of eden, with one system call.
+pub fn map(image_size: u64) -> bool {
+    let eden = (IMAGE_BASE + image_size).next_multiple_of(HUGE_PAGE);
+    let mut heap = threads::lock_briefly(&HEAP);
+    *heap = Heap::new(eden);
+    let mapped = space::reserve(CARD_TABLE..eden + INITIAL_EDEN);
+    let options = process::options();
+    heap.is_stressed = options.is_enabled("CollectAtEveryAllocation");
+    if mapped && (options.maximum_heap.is_some() || options.young_size.is_some()) {
+        heap.spaces();
+    }
+    mapped
+}
+
+/// This is a safepoint.
+pub fn lock(carrier: &Carrier) -> MutexGuard<'static, Heap> {
+    carrier.lock(&HEAP)
+}
+
+impl Heap {
+    const fn new(eden: u64) -> Heap {
+        let eden = Space::new(eden, INITIAL_EDEN);
+        Heap { eden, collector: None, collections: 0, is_stressed: false, dormant_handler: None }
+    }
+
+    pub fn limit(&mut self) -> u64 {
+        self.spaces().1.sizing.limit
+    }
+
+    /// How much the heap may hold before it next grows.
+    pub fn committed(&mut self) -> u64 {
+        let (eden, collector) = self.spaces();
+        let planned = eden.capacity() + collector.sizing.old_threshold.max(collector.used());
+        planned.min(collector.sizing.limit)
+    }
+
+    pub fn used(&self) -> u64 {
+        self.eden.used() + self.collector.as_ref().map_or(0, Collector::used)
+    }
+
+    /// `System.gc()`
+    pub fn collect_fully(&mut self, carrier: &Carrier) {
+        self.collect(carrier, Depth::Full, 0);
+        self.spaces().1.trim();
+    }
+
+    pub fn pending_references(&mut self) -> &mut Vec<Object> {
+        &mut self.spaces().1.pending
+    }
+
+    fn spaces(&mut self) -> (&mut Space, &mut Collector) {
+        let collector = self.collector.get_or_insert_with(|| {
+            let reserved = Collector::reserve(&mut self.eden, process::heap_limit(), process::options());
+            let mut collector = reserved.unwrap_or_else(|| {
+                process::fail(&["cannot reserve address space for the heap; raise the limit of `ulimit -v`"])
+            });
+            collector.poisons = self.is_stressed;
+            collector
+        });
+        (&mut self.eden, collector)
+    }
+
+    /// At least `size` bytes. Any more become the thread's buffer.
+    fn take(&mut self, carrier: &Carrier, size: u64, may_be_old: bool) -> Option<Chunk> {
+        if self.is_stressed {
+            let depth =
+                if self.collections.is_multiple_of(STRESS_PERIOD) { Depth::Full } else { Depth::Young };
+            self.collect(carrier, depth, 0).then_some(())?;
+            // Without a varying gap, a stale reference would find the next object where its own was.
+            self.eden.top += (self.collections % STRESS_PERIOD * 64).min(self.eden.room());
         }
-        let object = Object::at(block.allocation_top);
-        block.allocation_top += size;
-        *object.pointer(0) = class.address();
-        Ok(object)
+        if may_be_old && size > BUFFER_SIZE && size > self.eden.capacity() / 2 {
+            if self.spaces().1.is_due(size) {
+                self.collect(carrier, Depth::Full, size).then_some(())?;
+            }
+            return Some(self.spaces().1.take_old(size));
+        }
+        if size > self.eden.room() {
+            self.collect(carrier, Depth::Young, 0).then_some(())?;
+            if size > self.eden.room() {
+                // Eden has shrunk, because the heap is nearly full.
+                let fits = may_be_old && self.collect(carrier, Depth::Full, size);
+                return fits.then(|| self.spaces().1.take_old(size));
+            }
+        }
+        // A middling object gets memory of its own, so that the thread keeps what is left of its buffer.
+        let is_alone = self.is_stressed || size > BUFFER_SIZE / 4;
+        let start = self.eden.top;
+        let chunk = self.eden.take(if is_alone { size } else { BUFFER_SIZE.min(self.eden.room()) });
+        if chunk.is_fresh() && (1..INITIAL_EDEN).contains(&(start - self.eden.start)) && !is_alone {
+            // The program is past its first buffer, and one call is cheaper than a fault for each page.
+            space::advise(start..self.eden.top, libc::MADV_POPULATE_WRITE);
+        }
+        Some(chunk)
+    }
+
+    /// Returns whether the heap has room to go on, with `incoming` more bytes in old space.
+    fn collect(&mut self, carrier: &Carrier, depth: Depth, incoming: u64) -> bool {
+        let log = process::options().log_collections.then(|| (Instant::now(), self.used()));
+        let (eden, collector) = self.spaces();
+        let world = StoppedWorld::new(carrier);
+        let (depth, fits) = collector.collect(eden, &world.take_roots(), depth, incoming);
+        drop(world);
+        if !collector.pending.is_empty() {
+            self.dormant_handler = self.dormant_handler.take().and_then(|handler| handler.start().err());
+            REFERENCES_PENDING.signal();
+        }
+        if let Some((start, before)) = log {
+            let (number, micros) = (self.collections, start.elapsed().as_micros() as u64);
+            let [before, after, committed] = [before, self.used(), self.committed()].map(|size| size / KB);
+            let sizes = format!("{before}K->{after}K({committed}K)");
+            process::report(&[&format!("[gc] GC({number}) Pause {depth:?} {sizes} {micros}us")]);
+        }
+        self.collections += 1;
+        fits
     }
 }

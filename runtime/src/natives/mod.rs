@@ -1,5 +1,10 @@
 //! The native methods of the JDK and of the Java support.
 
+mod faults;
 mod hubs;
+mod memory;
 pub mod os;
+mod signals;
+mod threads;
+mod traces;
 mod vectors;

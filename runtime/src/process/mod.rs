@@ -1,14 +1,20 @@
 //! What the process was started with, and what it may use.
 
 pub mod cgroup;
+mod limits;
 mod options;
 
+pub(crate) use limits::{heap_limit, resource_limit};
 pub use options::{Options, parse_size};
 use std::ffi::{CStr, c_char};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicPtr, Ordering::Relaxed};
 
 static ARGUMENTS: AtomicPtr<*const c_char> = AtomicPtr::new(std::ptr::null_mut());
+
+pub(crate) fn set_arguments(vector: *mut *const c_char) {
+    ARGUMENTS.store(vector, Relaxed);
+}
 
 /// The command line, starting with the program's own name.
 pub fn arguments() -> impl ExactSizeIterator<Item = &'static [u8]> {
@@ -40,6 +46,11 @@ pub(crate) fn report(parts: &[&str]) {
 #[cold]
 pub(crate) fn fail(parts: &[&str]) -> ! {
     report(&["Error: ", &parts.concat()]);
+    exit(1)
+}
+
+/// Skips libc's exit handlers: nothing here registers one, and other threads may still be running.
+pub(crate) fn exit(status: i32) -> ! {
     // SAFETY: it has no preconditions.
-    unsafe { libc::_exit(1) }
+    unsafe { libc::_exit(status) }
 }

@@ -1,31 +1,19 @@
-//! Carrier threads.
+//! The operating system's threads, and how they stop for a collection.
 
-use crate::api::Failure;
-use crate::object::Object;
-use abi::thread::ThreadBlock;
-use smallvec::SmallVec;
-use std::cell::{Cell, UnsafeCell};
+mod carrier;
+mod event;
+mod safepoint;
+mod spawn;
 
-#[repr(C)]
-pub struct Carrier {
-    pub block: UnsafeCell<ThreadBlock>,
-    handles: UnsafeCell<SmallVec<[Object; 16]>>,
-    failure: Cell<Option<Failure>>,
-}
+pub use carrier::Carrier;
+pub use event::Event;
+pub use safepoint::{StoppedWorld, register};
+pub use spawn::Unstarted;
 
-impl Carrier {
-    pub fn blocking<R>(&self, call: impl FnOnce() -> R) -> R {
-        call()
-    }
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
-    pub fn with_handles<R>(&self, access: impl FnOnce(&mut SmallVec<[Object; 16]>) -> R) -> R {
-        // SAFETY: only this thread uses them.
-        access(unsafe { &mut *self.handles.get() })
-    }
-
-    pub fn set_pending(&self, failure: Failure) {
-        // SAFETY: only this thread uses the field.
-        unsafe { (*self.block.get()).pending = 1 };
-        self.failure.set(Some(failure));
-    }
+/// For a lock whose holders never wait for a safepoint, or a caller that no safepoint waits for. Otherwise use
+/// [`Carrier::lock`].
+pub fn lock_briefly<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -1,0 +1,86 @@
+//! Stack traces. Java holds one as an `int[]`: first of return offsets, then, once it is read, of positions.
+
+use super::hubs::{mirror, mirrored};
+use crate::api::{Array, Handle, KnownClass, Mutator, Result, Text, natives};
+use crate::stack::{self, SourceFrame};
+use crate::threads::StoppedWorld;
+use abi::code_map::PositionIndex;
+use abi::memory::CodeOffset;
+
+type Ints = Handle<Array<i32>>;
+
+fn frame(position: i32) -> SourceFrame {
+    SourceFrame::at(PositionIndex(position as u32)).expect("a position that `resolve` returned")
+}
+
+/// Whether a frame belongs to a reflective call, which is transparent to caller-sensitive methods.
+fn is_reflection(frame: &SourceFrame) -> bool {
+    let class = frame.class().name();
+    (class == "java.lang.reflect.Method" && frame.method_name() == "invoke")
+        || (class.starts_with("jdk.internal.reflect.") && class.contains("Accessor"))
+}
+
+natives!(
+    mod jkiln_vm_Traces {
+        fn capture(m: &mut Mutator, limit: i32) -> Result<Ints> {
+            let offsets = stack::capture(m.carrier.frames(), limit as usize);
+            m.new_array_of(KnownClass::IntArray, &offsets)
+        }
+
+        fn captureOther(m: &mut Mutator, thread: Handle, limit: i32) -> Result<Ints> {
+            let world = StoppedWorld::new(m.carrier);
+            let thread = m.object(thread).address();
+            let carrier = world.carriers().find(|carrier| carrier.current_thread().get() == thread);
+            let offsets = carrier.map(|carrier| stack::capture(carrier.frames(), limit as usize));
+            drop(world);
+            m.new_array_of(KnownClass::IntArray, &offsets.unwrap_or_default())
+        }
+
+        fn resolve(m: &mut Mutator, trace: Ints, throwable: Option<Handle>, limit: i32) -> Result<Ints> {
+            let throwable = throwable.and_then(|class| mirrored(m, class));
+            let is_own = |frame: &SourceFrame, name: &str| {
+                frame.method_name() == name
+                    && throwable.is_some_and(|class| class.is_subtype_of(frame.class()))
+            };
+            let offsets = m.slice(trace).iter().map(|&offset| CodeOffset(offset as u32));
+            let positions: Vec<i32> = stack::source_frames(offsets, &mut m.carrier.sites.borrow_mut())
+                .skip_while(|frame| is_own(frame, "fillInStackTrace"))
+                .skip_while(|frame| is_own(frame, "<init>"))
+                .take(limit as usize)
+                .map(|frame| frame.index.0 as i32)
+                .collect();
+            m.new_array_of(KnownClass::IntArray, &positions)
+        }
+
+        fn declaringClass(m: &mut Mutator, position: i32) -> Option<Handle> {
+            mirror(m, frame(position).class())
+        }
+
+        fn methodName(m: &mut Mutator, position: i32) -> Result<Handle<Text>> {
+            m.new_string(frame(position).method_name())
+        }
+
+        fn fileName(m: &mut Mutator, position: i32) -> Result<Option<Handle<Text>>> {
+            frame(position).class().source_file().map(|name| m.new_string(name)).transpose()
+        }
+
+        fn line(position: i32) -> i32 {
+            frame(position).line()
+        }
+
+        fn isReflection(position: i32) -> bool {
+            is_reflection(&frame(position))
+        }
+    }
+
+    mod jdk_internal_reflect_Reflection {
+        fn getCallerClass(m: &mut Mutator) -> Option<Handle> {
+            let offsets = m.carrier.frames().map(|frame| frame.return_offset);
+            let caller = stack::source_frames(offsets, &mut m.carrier.sites.borrow_mut())
+                .skip_while(|frame| frame.method_name() == "getCallerClass")
+                .skip(1)
+                .find(|frame| !is_reflection(frame))?;
+            mirror(m, caller.class())
+        }
+    }
+);

@@ -1,0 +1,114 @@
+//! Walking machine frames by their frame pointers.
+
+use crate::{image, process};
+use abi::code_map::{self, Site};
+use abi::known::EntryPoint;
+use abi::memory::CodeOffset;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+const CACHED_SITES: usize = 512;
+
+static CODE: AtomicU64 = AtomicU64::new(0);
+
+/// Start-up tells where the loader has put the generated code.
+pub fn set_code(address: u64) {
+    CODE.store(address, Relaxed);
+}
+
+pub(super) fn code_address(offset: CodeOffset) -> u64 {
+    CODE.load(Relaxed) + u64::from(offset.0)
+}
+
+pub(super) fn entry_point(entry: EntryPoint) -> u64 {
+    code_address(image::header().entry_points[entry as usize])
+}
+
+/// A frame of generated code that is in the middle of a call.
+#[derive(Clone, Copy)]
+pub struct Frame {
+    pub pointer: u64,
+    pub return_offset: CodeOffset,
+}
+
+impl Frame {
+    pub fn reference_slots(self, site: &Site) -> impl Iterator<Item = *mut u64> + use<> {
+        let map = site.stack_map.0 as usize as *const u16;
+        // SAFETY: a stack map is a count, then that many distances.
+        let read = move |index: usize| unsafe { map.add(index).read_unaligned() };
+        let count = if map.is_null() { 0 } else { usize::from(read(0)) };
+        (1..count + 1).map(move |index| (self.pointer - 8 * u64::from(read(index))) as *mut u64)
+    }
+}
+
+/// Ends at the first return address outside generated code.
+pub struct Frames {
+    pointer: u64,
+    return_address: u64,
+    code: u64,
+    code_size: u64,
+}
+
+impl Frames {
+    /// # Safety
+    /// These must be the registers of a Java frame that stays in its call, or else `stack_pointer` is zero.
+    pub unsafe fn from_anchor(pointer: u64, stack_pointer: u64) -> Frames {
+        let return_address =
+            // SAFETY: the call pushed its return address.
+            if stack_pointer == 0 { 0 } else { unsafe { *(stack_pointer as *const u64).sub(1) } };
+        Frames {
+            pointer,
+            return_address,
+            code: CODE.load(Relaxed),
+            code_size: image::header().code_size.into(),
+        }
+    }
+}
+
+impl Iterator for Frames {
+    type Item = Frame;
+
+    #[inline]
+    fn next(&mut self) -> Option<Frame> {
+        // A call may be the last instruction, but never ends at the first.
+        let offset = self.return_address.wrapping_sub(self.code);
+        if offset.wrapping_sub(1) >= self.code_size {
+            return None;
+        }
+        let frame = Frame { pointer: self.pointer, return_offset: CodeOffset(offset as u32) };
+        // SAFETY: generated code keeps its caller's frame pointer and its return address there.
+        [self.pointer, self.return_address] = unsafe { *(self.pointer as *const [u64; 2]) };
+        Some(frame)
+    }
+}
+
+/// The sites that one thread has looked up lately. The same few come up in walk after walk.
+#[derive(Default)]
+pub struct SiteCache(Vec<Site>);
+
+impl SiteCache {
+    #[inline]
+    pub fn find(&mut self, return_offset: CodeOffset) -> Site {
+        let index = (return_offset.0 ^ return_offset.0 >> 9) as usize % CACHED_SITES;
+        match self.0.get(index) {
+            Some(site) if site.return_offset == return_offset => *site,
+            _ => self.load(index, return_offset),
+        }
+    }
+
+    #[cold]
+    fn load(&mut self, index: usize, return_offset: CodeOffset) -> Site {
+        let header = image::header();
+        // SAFETY: these are the tables' types.
+        let (runs, bytes) = unsafe { (image::table(header.site_index), image::table(header.site_bytes)) };
+        let site = code_map::find(runs, bytes, return_offset).unwrap_or_else(|| {
+            process::fail(&[
+                "the code map lacks the call at offset ",
+                &return_offset.0.to_string(),
+                "; this is a bug in jkiln",
+            ])
+        });
+        self.0.resize(CACHED_SITES, Site::default());
+        self.0[index] = site;
+        site
+    }
+}

@@ -1,0 +1,47 @@
+//! Java stacks: entering them, walking them, and the stubs through which they call the runtime.
+//!
+//! A native method never calls Java, so a thread's Java frames are contiguous. Below them lie two zones:
+//!
+//! ```text
+//! bottom | for the runtime and libc | for reporting an overflow | limit | Java frames | top
+//! ```
+
+mod frames;
+mod stubs;
+mod trace;
+
+pub use frames::{Frames, SiteCache, set_code};
+pub use trace::{SourceFrame, capture, source_frames};
+
+use crate::threads::Carrier;
+use abi::known::EntryPoint;
+
+const NATIVE_ZONE: u64 = 128 << 10;
+const OVERFLOW_ZONE: u64 = 32 << 10;
+const SMALLEST_STACK: u64 = 64 << 10;
+
+/// The size of a stack with this much room for Java frames.
+pub fn size_for(java_size: u64) -> u64 {
+    java_size.clamp(SMALLEST_STACK, 1 << 40).next_multiple_of(abi::memory::PAGE_SIZE)
+        + NATIVE_ZONE
+        + OVERFLOW_ZONE
+}
+
+#[inline(always)]
+pub fn pointer() -> u64 {
+    let pointer;
+    // SAFETY: it only reads a register.
+    unsafe { std::arch::asm!("mov {}, rsp", out(reg) pointer, options(nomem, nostack, preserves_flags)) };
+    pointer
+}
+
+/// Runs an entry point on the stack that ends at `bottom`: the current one, or another that starts at `top`.
+pub fn run_java(carrier: &Carrier, entry: EntryPoint, bottom: u64, top: Option<u64>) {
+    carrier.usual_limit.set(bottom + NATIVE_ZONE + OVERFLOW_ZONE);
+    carrier.stack_limit().set(carrier.usual_limit.get());
+    carrier.enter_heap();
+    // SAFETY: an entry point takes no arguments and does not throw, and the callers pass a valid stack.
+    unsafe { stubs::enter(carrier, frames::entry_point(entry), top.unwrap_or(0)) };
+    carrier.anchor_sp().set(0);
+    carrier.leave_heap();
+}

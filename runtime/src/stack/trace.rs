@@ -1,0 +1,63 @@
+//! Stack traces: captured as bare return offsets, and turned into source frames only when they are read.
+
+use super::{Frames, SiteCache};
+use crate::image::{self, Class};
+use abi::code_map::{MethodRecord, Position, PositionIndex};
+use abi::memory::CodeOffset;
+use smallvec::SmallVec;
+
+/// The return offsets of up to `limit` machine frames, as Java's `int`s.
+pub fn capture(frames: Frames, limit: usize) -> SmallVec<[i32; 128]> {
+    frames.take(limit).map(|frame| frame.return_offset.0 as i32).collect()
+}
+
+/// The Java frames behind some machine frames, innermost first, without the hidden ones.
+pub fn source_frames(
+    return_offsets: impl Iterator<Item = CodeOffset>,
+    sites: &mut SiteCache,
+) -> impl Iterator<Item = SourceFrame> {
+    return_offsets
+        .flat_map(|offset| {
+            let innermost = SourceFrame::at(sites.find(offset).position);
+            std::iter::successors(innermost, |frame| SourceFrame::at(frame.position.caller))
+        })
+        .filter(|frame| frame.method.flags & MethodRecord::HIDDEN == 0)
+}
+
+#[derive(Clone, Copy)]
+pub struct SourceFrame {
+    pub index: PositionIndex,
+    position: Position,
+    method: &'static MethodRecord,
+}
+
+impl SourceFrame {
+    pub fn at(index: PositionIndex) -> Option<SourceFrame> {
+        let header = image::header();
+        // SAFETY: these are the tables' types.
+        let (positions, methods) = unsafe {
+            (image::table::<Position>(header.positions), image::table::<MethodRecord>(header.methods))
+        };
+        let position = *positions.get(index.0 as usize).filter(|_| index.0 != 0)?;
+        Some(SourceFrame { index, position, method: methods.get(position.method as usize)? })
+    }
+
+    pub fn class(self) -> Class {
+        // SAFETY: the field holds a hub's address.
+        unsafe { Class::at(self.method.hub.0) }
+    }
+
+    pub fn method_name(self) -> &'static str {
+        // SAFETY: the field points to text.
+        unsafe { image::text(self.method.name) }.unwrap_or_default()
+    }
+
+    /// As `StackTraceElement` has it: -2 for a native method, and -1 if unknown.
+    pub fn line(self) -> i32 {
+        match self.position.line {
+            _ if self.method.flags & MethodRecord::NATIVE != 0 => -2,
+            0 => -1,
+            line => line.into(),
+        }
+    }
+}

@@ -1,0 +1,93 @@
+//! The executable's `main`. It makes four system calls before Java code runs.
+
+use crate::threads::{self, Carrier};
+use crate::{heap, process, stack};
+use abi::header::Header;
+use abi::known::EntryPoint;
+use abi::memory::IMAGE_BASE;
+use std::ffi::{c_char, c_int};
+
+/// How much of the process's own stack Java uses at most, for that may be unlimited.
+const MAIN_STACK: u64 = 8 << 20;
+/// With less than HotSpot's default left, the main thread gets a stack of its own.
+const SMALLEST_MAIN_STACK: u64 = 1 << 20;
+
+#[cfg(not(test))]
+#[unsafe(no_mangle)]
+extern "C" fn main(_count: c_int, arguments: *mut *const c_char) -> c_int {
+    unsafe extern "C" {
+        static jkiln_code: u8;
+        static jkiln_image: Header;
+    }
+    // SAFETY: these are the image writer's symbols, and the C runtime's arguments.
+    unsafe { start(&raw const jkiln_code, &raw const jkiln_image, arguments) }
+}
+
+/// # Safety
+/// It runs once, with the generated code, its page-aligned image and a null-terminated argument vector.
+#[cfg_attr(test, expect(dead_code, reason = "a test executable has no image to start"))]
+unsafe fn start(code: *const u8, image: *const Header, arguments: *mut *const c_char) -> c_int {
+    if !has_x86_64_v3() {
+        process::fail(&[
+            "this program needs an x86-64-v3 processor (with AVX2, BMI2 and FMA); run it on a newer one",
+        ]);
+    }
+    process::set_arguments(arguments);
+    stack::set_code(code as u64);
+    // SAFETY: the image moves into a range that was just reserved for it, and nothing refers to its old place.
+    let is_mapped = unsafe {
+        let size = (*image).size as usize;
+        let flags = libc::MREMAP_MAYMOVE | libc::MREMAP_FIXED;
+        heap::map(size as u64)
+            && libc::mremap(image as *mut _, size, size, flags, IMAGE_BASE) != libc::MAP_FAILED
+    };
+    if !is_mapped {
+        let cause = crate::api::describe_errno(crate::api::errno());
+        process::fail(&["cannot map the heap (", &cause, "); raise the limit of `ulimit -v`"]);
+    }
+    // SAFETY: it installs no handler. A write to a closed pipe then fails with an IOException.
+    unsafe { libc::signal(libc::SIGPIPE, libc::SIG_IGN) };
+
+    let carrier = Carrier::new();
+    // SAFETY: this function never returns, so the carrier lasts as long as the process.
+    let carrier: &'static Carrier = unsafe { &*std::ptr::from_ref(&carrier) };
+    threads::register(carrier, None);
+    let (bottom, top) = main_stack();
+    stack::run_java(carrier, EntryPoint::Main, bottom, top);
+    process::exit(0)
+}
+
+/// Two leaves suffice, as no processor has these features without the rest; each is slow in a virtual machine.
+fn has_x86_64_v3() -> bool {
+    use std::arch::x86_64::{__cpuid, __cpuid_count};
+    const FMA_MOVBE_POPCNT_OSXSAVE_AVX: u32 = 1 << 12 | 1 << 22 | 1 << 23 | 1 << 27 | 1 << 28;
+    const BMI1_AVX2_BMI2: u32 = 1 << 3 | 1 << 5 | 1 << 8;
+    __cpuid(1).ecx & FMA_MOVBE_POPCNT_OSXSAVE_AVX == FMA_MOVBE_POPCNT_OSXSAVE_AVX
+        && __cpuid_count(7, 0).ebx & BMI1_AVX2_BMI2 == BMI1_AVX2_BMI2
+}
+
+/// The bottom of the main thread's stack, and its top unless it is the current one.
+fn main_stack() -> (u64, Option<u64>) {
+    let wanted = process::options().stack_size;
+    if wanted.is_none() {
+        // The limit counts from the stack's top, where the kernel puts the executable's path.
+        // SAFETY: it has no preconditions.
+        let top = unsafe { libc::getauxval(libc::AT_EXECFN) } + 2 * libc::PATH_MAX as u64;
+        let bottom = top.saturating_sub(process::resource_limit(libc::RLIMIT_STACK).min(MAIN_STACK));
+        if (bottom + SMALLEST_MAIN_STACK..top).contains(&stack::pointer()) {
+            return (bottom, None);
+        }
+    }
+    let size = stack::size_for(wanted.unwrap_or(SMALLEST_MAIN_STACK));
+    let flags = libc::MAP_PRIVATE | libc::MAP_ANONYMOUS | libc::MAP_NORESERVE | libc::MAP_STACK;
+    // SAFETY: the mapping is new, and its lowest page becomes a guard.
+    unsafe {
+        let bottom =
+            libc::mmap(std::ptr::null_mut(), size as usize, libc::PROT_READ | libc::PROT_WRITE, flags, -1, 0);
+        if bottom == libc::MAP_FAILED {
+            process::fail(&["cannot map the main thread's stack; lower -Xss in JAVA_TOOL_OPTIONS"]);
+        }
+        libc::mprotect(bottom, 1, libc::PROT_NONE);
+        (bottom as u64, Some(bottom as u64 + size))
+    }
+}

@@ -1,0 +1,118 @@
+//! The state of one thread that runs Java code.
+
+use crate::api::Failure;
+use crate::heap::Root;
+use crate::object::Object;
+use crate::stack::{Frames, SiteCache};
+use abi::thread::ThreadBlock;
+use smallvec::SmallVec;
+use std::cell::{Cell, RefCell, UnsafeCell};
+use std::ops::Range;
+use std::sync::atomic::AtomicU32;
+
+pub type Handles = SmallVec<[Object; 16]>;
+
+/// Only its own thread uses it, except for the atomic words, and except while the world is stopped.
+#[repr(C)]
+pub struct Carrier {
+    /// First, so that the pinned register points to both.
+    block: UnsafeCell<ThreadBlock>,
+    /// Zero while the thread keeps away from the heap.
+    pub(super) is_running: AtomicU32,
+    /// Its place in the list of all carriers, whose lock guards it.
+    pub(super) index: Cell<usize>,
+    /// The block's stack limit, except while a stack overflow is being reported.
+    pub usual_limit: Cell<u64>,
+    pub sites: RefCell<SiteCache>,
+    pub failure: RefCell<Option<Failure>>,
+    handles: UnsafeCell<Handles>,
+}
+
+// SAFETY: safepoints hand the other fields from thread to thread, as described above.
+unsafe impl Sync for Carrier {}
+
+/// Reads or writes one field of the thread block without borrowing the rest, which other threads may touch.
+macro_rules! block_field {
+    ($($field:ident: $type:ty),*) => {$(
+        pub fn $field(&self) -> &Cell<$type> {
+            // SAFETY: a cell has its content's layout, and the block is in an `UnsafeCell`.
+            unsafe { &*(&raw const (*self.block.get()).$field).cast() }
+        }
+    )*};
+}
+
+impl Carrier {
+    pub fn new() -> Carrier {
+        Carrier {
+            block: UnsafeCell::default(),
+            is_running: AtomicU32::new(0),
+            index: Cell::new(0),
+            usual_limit: Cell::new(0),
+            sites: RefCell::default(),
+            failure: RefCell::default(),
+            handles: UnsafeCell::default(),
+        }
+    }
+
+    block_field!(allocation_top: u64, allocation_end: u64, stack_limit: u64, pending: u32, result: u64);
+    block_field!(anchor_fp: u64, anchor_sp: u64, current_thread: u64, carrier_thread: u64);
+
+    pub(super) fn poll(&self) -> &AtomicU32 {
+        // SAFETY: the word lives as long as `self`, and Rust uses it only through this.
+        unsafe { AtomicU32::from_ptr(&raw mut (*self.block.get()).poll) }
+    }
+
+    pub fn set_thread(&self, thread: Object) {
+        self.current_thread().set(thread.address());
+        self.carrier_thread().set(thread.address());
+    }
+
+    #[inline]
+    pub fn take_from_buffer(&self, size: u64) -> Option<u64> {
+        let top = self.allocation_top().get();
+        (top + size <= self.allocation_end().get()).then(|| self.allocation_top().replace(top + size))
+    }
+
+    pub fn set_buffer(&self, buffer: Range<u64>) {
+        self.allocation_top().set(buffer.start);
+        self.allocation_end().set(buffer.end);
+    }
+
+    /// `access` must not reach a safepoint, or come here again.
+    #[inline]
+    pub fn with_handles<R>(&self, access: impl FnOnce(&mut Handles) -> R) -> R {
+        // SAFETY: no other borrow exists, as the callers keep to the above.
+        access(unsafe { &mut *self.handles.get() })
+    }
+
+    pub fn set_pending(&self, failure: Failure) {
+        self.pending().set(failure.exception as u32);
+        self.failure.replace(Some(failure));
+    }
+
+    /// The Java frames of a thread that is inside the runtime, innermost first.
+    pub fn frames(&self) -> Frames {
+        // SAFETY: every way into the runtime that can come here sets the anchor.
+        unsafe { Frames::from_anchor(self.anchor_fp().get(), self.anchor_sp().get()) }
+    }
+
+    /// The world must be stopped.
+    pub(super) fn list_roots(&self, sites: &mut SiteCache, roots: &mut Vec<Root>) {
+        // SAFETY: each of these words holds an object's address or zero, and is listed once.
+        unsafe {
+            for thread in [self.current_thread(), self.carrier_thread()] {
+                roots.extend(Root::at(thread.as_ptr()));
+            }
+            self.with_handles(|handles| {
+                roots.extend(
+                    handles.iter_mut().filter_map(|object| Root::at(std::ptr::from_mut(object).cast())),
+                );
+            });
+            for frame in self.frames() {
+                roots.extend(
+                    frame.reference_slots(&sites.find(frame.return_offset)).filter_map(|slot| Root::at(slot)),
+                );
+            }
+        }
+    }
+}

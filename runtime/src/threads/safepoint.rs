@@ -1,0 +1,131 @@
+//! Stopping every thread where its references are known.
+//!
+//! A thread announces that it is running and then looks for a stop; the stopper announces the stop and then
+//! looks for running threads. Both are sequentially consistent, so at least one sees the other.
+
+use super::event::{sleep_while, wake_all};
+use super::{Carrier, lock_briefly};
+use crate::heap::Root;
+use smallvec::SmallVec;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed, Ordering::SeqCst};
+use std::sync::{Mutex, MutexGuard};
+
+/// How often a thread looks again before it sleeps: most stops and collections are over sooner than a sleep.
+const SPINS: u32 = 200;
+
+type Carriers = SmallVec<[&'static Carrier; 2]>;
+
+/// Whoever stops the world holds this lock throughout.
+static CARRIERS: Mutex<Carriers> = Mutex::new(SmallVec::new_const());
+static IS_STOPPED: AtomicU32 = AtomicU32::new(0);
+
+/// Makes the roots of a carrier that is not running yet known. `caller` is the current thread's, if it is running.
+pub fn register(carrier: &'static Carrier, caller: Option<&Carrier>) {
+    let mut carriers = caller.map_or_else(|| lock_briefly(&CARRIERS), |caller| caller.lock(&CARRIERS));
+    carrier.index.set(carriers.len());
+    carriers.push(carrier);
+}
+
+/// The calling thread must not be running.
+pub(super) fn unregister(carrier: &Carrier) {
+    let mut carriers = lock_briefly(&CARRIERS);
+    let index = carrier.index.get();
+    carriers.swap_remove(index);
+    if let Some(moved) = carriers.get(index) {
+        moved.index.set(index);
+    }
+}
+
+impl Carrier {
+    /// Lets collections go ahead during the call, and preserves the `errno` that it leaves.
+    #[inline]
+    pub fn blocking<R>(&self, call: impl FnOnce() -> R) -> R {
+        self.leave_heap();
+        let result = call();
+        self.enter_heap();
+        result
+    }
+
+    /// Takes a lock whose holder may be collecting. This is a safepoint.
+    pub fn lock<'a, T>(&self, mutex: &'a Mutex<T>) -> MutexGuard<'a, T> {
+        mutex.try_lock().unwrap_or_else(|_| self.blocking(|| lock_briefly(mutex)))
+    }
+
+    pub fn leave_heap(&self) {
+        self.is_running.store(0, SeqCst);
+        if IS_STOPPED.load(SeqCst) != 0 {
+            wake_all(&self.is_running);
+        }
+    }
+
+    pub fn enter_heap(&self) {
+        self.is_running.store(1, SeqCst);
+        if IS_STOPPED.load(SeqCst) != 0 {
+            self.await_restart();
+        }
+    }
+
+    #[cold]
+    fn await_restart(&self) {
+        let errno = crate::api::errno();
+        while IS_STOPPED.load(SeqCst) != 0 {
+            self.leave_heap();
+            await_zero(&IS_STOPPED);
+            self.is_running.store(1, SeqCst);
+        }
+        // SAFETY: libc returns this thread's own variable.
+        unsafe { *libc::__errno_location() = errno };
+    }
+}
+
+fn await_zero(word: &AtomicU32) {
+    let mut spins = 0..SPINS;
+    while word.load(SeqCst) != 0 {
+        match spins.next() {
+            Some(_) => std::hint::spin_loop(),
+            None => sleep_while(word, 1, None),
+        }
+    }
+}
+
+/// While this exists, no thread but its maker touches the heap.
+pub struct StoppedWorld<'c> {
+    stopper: &'c Carrier,
+    carriers: MutexGuard<'static, Carriers>,
+}
+
+impl<'c> StoppedWorld<'c> {
+    pub fn new(stopper: &'c Carrier) -> Self {
+        let carriers = stopper.lock(&CARRIERS);
+        IS_STOPPED.store(1, SeqCst);
+        carriers.iter().for_each(|carrier| carrier.poll().store(1, Relaxed));
+        for carrier in carriers.iter().filter(|&&carrier| !std::ptr::eq(carrier, stopper)) {
+            await_zero(&carrier.is_running);
+        }
+        StoppedWorld { stopper, carriers }
+    }
+
+    pub fn carriers(&self) -> impl Iterator<Item = &Carrier> {
+        self.carriers.iter().copied()
+    }
+
+    /// Lists all roots, and takes away the threads' allocation buffers.
+    pub fn take_roots(&self) -> Vec<Root> {
+        let (mut roots, mut sites) = (Vec::new(), self.stopper.sites.borrow_mut());
+        for carrier in self.carriers() {
+            carrier.set_buffer(0..0);
+            carrier.list_roots(&mut sites, &mut roots);
+        }
+        roots
+    }
+}
+
+impl Drop for StoppedWorld<'_> {
+    fn drop(&mut self) {
+        self.carriers().for_each(|carrier| carrier.poll().store(0, Relaxed));
+        IS_STOPPED.store(0, SeqCst);
+        if self.carriers.len() > 1 {
+            wake_all(&IS_STOPPED);
+        }
+    }
+}
