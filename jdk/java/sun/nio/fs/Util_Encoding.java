@@ -2,7 +2,6 @@ package sun.nio.fs;
 
 import java.nio.charset.Charset;
 import jkiln.vm.Alias;
-import jkiln.vm.Mutable;
 import jkiln.vm.Patch;
 import jkiln.vm.Replace;
 import jkiln.vm.SystemCharset;
@@ -10,7 +9,7 @@ import jkiln.vm.SystemCharset;
 /** Finds the encoding of file names without looking a charset up by name. */
 @Patch
 final class Util_Encoding {
-    @Alias @Mutable static Charset jnuEncoding;
+    @Alias static Charset jnuEncoding;
 
     @Replace("<clinit>")
     static void initialize() {
