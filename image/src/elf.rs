@@ -1,0 +1,68 @@
+//! Wraps the code and the image in an ELF object.
+
+use crate::text::Text;
+use crate::{Error, Input};
+use abi::memory::PAGE_SIZE;
+use abi::symbols;
+use object::write::{Object, Relocation, StandardSection, Symbol, SymbolSection};
+use object::{
+    Architecture, BinaryFormat, Endianness, RelocationFlags, SectionKind, SymbolFlags, SymbolKind,
+    SymbolScope, elf,
+};
+use rustc_hash::FxHashMap;
+
+pub fn write(input: &Input, text: &Text, image: &[u8]) -> Result<Vec<u8>, Error> {
+    let mut object = Object::new(BinaryFormat::Elf, Architecture::X86_64, Endianness::Little);
+    let code = object.section_id(StandardSection::Text);
+    object.set_section_data(code, text.bytes.as_slice(), text.alignment.into());
+    // A section of its own keeps the page alignment from spreading to the runtime's data.
+    let data = object.add_section(Vec::new(), b".jkiln_image".into(), SectionKind::Data);
+    object.set_section_data(data, image, PAGE_SIZE);
+    // Without this, the linker would make the stack executable.
+    object.add_section(Vec::new(), b".note.GNU-stack".into(), SectionKind::Other);
+
+    let (in_code, in_data) = (SymbolSection::Section(code), SymbolSection::Section(data));
+    object.add_symbol(symbol(symbols::CODE, SymbolKind::Text, in_code));
+    object
+        .add_symbol(Symbol { size: image.len() as u64, ..symbol(symbols::IMAGE, SymbolKind::Data, in_data) });
+    if input.keep_symbols {
+        for (&method, placed) in &text.methods {
+            object.add_symbol(Symbol {
+                value: placed.offset.0.into(),
+                size: placed.size.into(),
+                scope: SymbolScope::Compilation,
+                ..symbol(
+                    &input.program.classes().describe_method(method).replace('\0', "?"),
+                    SymbolKind::Text,
+                    in_code,
+                )
+            });
+        }
+    }
+
+    let mut imported = FxHashMap::default();
+    for call in &text.runtime_calls {
+        let import = || object.add_symbol(symbol(&call.symbol, SymbolKind::Text, SymbolSection::Undefined));
+        let symbol = *imported.entry(&call.symbol).or_insert_with(import);
+        let flags = RelocationFlags::Elf { r_type: elf::R_X86_64_PLT32 };
+        object.add_relocation(
+            code,
+            Relocation { offset: call.offset.into(), symbol, addend: call.addend.into(), flags },
+        )?;
+    }
+    Ok(object.write()?)
+}
+
+fn symbol(name: &str, kind: SymbolKind, section: SymbolSection) -> Symbol {
+    let scope = SymbolScope::Linkage;
+    Symbol {
+        name: name.into(),
+        value: 0,
+        size: 0,
+        kind,
+        scope,
+        weak: false,
+        section,
+        flags: SymbolFlags::None,
+    }
+}

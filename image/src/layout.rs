@@ -1,0 +1,72 @@
+//! Answers the code generator's questions about the image.
+
+use crate::Input;
+use crate::header::Known;
+use crate::hierarchy::Hierarchy;
+use crate::hubs::Hubs;
+use crate::objects::Objects;
+use abi::known::KnownField;
+use abi::memory::ImageAddress;
+use abi::object::elements_offset;
+use codegen::{Initializer, InstanceTest, Layout};
+use ir::{Constant, Helper, Initialization};
+use model::{ClassId, Classes, FieldId, MethodId};
+
+pub struct ImageLayout<'a> {
+    pub input: &'a Input<'a>,
+    pub hierarchy: &'a Hierarchy<'a>,
+    pub known: &'a Known,
+    pub objects: &'a Objects,
+    pub hubs: &'a Hubs,
+}
+
+impl Layout for ImageLayout<'_> {
+    fn classes(&self) -> &dyn Classes {
+        self.input.program.classes()
+    }
+
+    fn object(&self, constant: Constant) -> ImageAddress {
+        self.objects.address(self.input.heap.object(constant))
+    }
+
+    fn static_field(&self, field: FieldId) -> ImageAddress {
+        let cell = self.objects.address(self.input.heap.cell(field));
+        ImageAddress(cell.0 + elements_offset(self.classes().field(field).kind))
+    }
+
+    fn hub(&self, class: ClassId) -> ImageAddress {
+        self.hubs.address(class)
+    }
+
+    fn mirror_hub_offset(&self) -> u32 {
+        self.known.offset(KnownField::ClassHub)
+    }
+
+    fn instance_test(&self, class: ClassId) -> InstanceTest {
+        match *self.hierarchy.instances(class) {
+            [] => InstanceTest::Never,
+            _ if self.hierarchy.covers_all_instances(class) => InstanceTest::Always,
+            [only] => InstanceTest::Exact(self.hubs.address(only)),
+            _ => InstanceTest::Range(self.hubs.test(class)),
+        }
+    }
+
+    fn dispatch_index(&self, method: MethodId) -> u32 {
+        self.hubs.dispatch.index(method)
+    }
+
+    fn initializer(&self, class: ClassId) -> Option<Initializer> {
+        let Initialization::AtRunTime(method) = self.input.constants.initialization(class) else {
+            return None;
+        };
+        let mirror = self.object(Constant::Class(class));
+        Some(Initializer {
+            flag: ImageAddress(mirror.0 + self.known.offset(KnownField::ClassInitialized)),
+            method,
+        })
+    }
+
+    fn helper(&self, helper: Helper) -> MethodId {
+        self.input.program.helper(helper)
+    }
+}

@@ -1,0 +1,73 @@
+//! Links the image with the runtime, through the system's C compiler.
+
+use crate::{Error, Image};
+use object::read::archive::ArchiveFile;
+use rustc_hash::FxHashSet;
+use std::fs;
+use std::io;
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+// The linker runs in a temporary folder, whose path these names keep out of the executable.
+const OBJECT: &str = "image.o";
+const ARCHIVE: &str = "runtime.a";
+const EXECUTABLE: &str = "executable";
+
+const OPTIONS: &[&str] = &[
+    "-pie",
+    "-static-libgcc",
+    "-Wl,--gc-sections,--as-needed,--build-id=none,-z,noexecstack",
+    "-lm",
+    "-lpthread",
+    "-ldl",
+];
+
+/// Replaces `output` only on success.
+pub fn link(image: &Image, runtime_archive: &[u8], output: &Path) -> Result<(), Error> {
+    let folder = tempfile::tempdir().map_err(cannot_write(&std::env::temp_dir()))?;
+    for (name, bytes) in [(OBJECT, image.object.as_slice()), (ARCHIVE, runtime_archive)] {
+        let path = folder.path().join(name);
+        fs::write(&path, bytes).map_err(cannot_write(&path))?;
+    }
+    let run = Command::new("cc")
+        .current_dir(folder.path())
+        .args(["-o", EXECUTABLE, OBJECT, ARCHIVE])
+        .args(OPTIONS)
+        .args((!image.keep_symbols).then_some("-s"))
+        .stdin(Stdio::null())
+        .output()
+        .map_err(Error::NoLinker)?;
+    if !run.status.success() {
+        let messages = String::from_utf8_lossy(&run.stderr);
+        return Err(Error::Link(format!("{}\n  cc ended with {}", messages.trim_end(), run.status)));
+    }
+    install(&folder.path().join(EXECUTABLE), output).map_err(cannot_write(output))
+}
+
+/// Renames a complete copy over `output`, which therefore may be running.
+fn install(executable: &Path, output: &Path) -> io::Result<()> {
+    let folder = output.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let mut copy =
+        tempfile::Builder::new().permissions(fs::Permissions::from_mode(0o777)).tempfile_in(folder)?;
+    io::copy(&mut fs::File::open(executable)?, copy.as_file_mut())?;
+    Ok(copy.into_temp_path().persist(output)?)
+}
+
+fn cannot_write(path: &Path) -> impl FnOnce(io::Error) -> Error {
+    move |source| Error::Write { path: path.into(), source }
+}
+
+/// The symbols of jkiln's that the archive defines.
+pub fn runtime_symbols(runtime_archive: &[u8]) -> Result<FxHashSet<String>, Error> {
+    let index =
+        ArchiveFile::parse(runtime_archive).and_then(|archive| archive.symbols()).map_err(Error::Archive)?;
+    let mut names = FxHashSet::default();
+    for symbol in index.into_iter().flatten() {
+        let name = symbol.map_err(Error::Archive)?.name();
+        if name.starts_with(b"jkiln_") {
+            names.insert(String::from_utf8_lossy(name).into_owned());
+        }
+    }
+    Ok(names)
+}

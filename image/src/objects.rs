@@ -1,0 +1,126 @@
+//! Gives the traced objects their addresses, and copies them into the image.
+
+use crate::Input;
+use crate::layout::ImageLayout;
+use crate::memory::Memory;
+use crate::trace::{Cause, Traced};
+use abi::header::Table;
+use abi::known::KnownField;
+use abi::memory::{CARD_SHIFT, ImageAddress, OBJECT_ALIGNMENT, compress};
+use abi::object::{HUB_OFFSET, LENGTH_OFFSET, elements_offset};
+use model::{Kind, ObjectId};
+use rustc_hash::FxHashMap;
+
+const CARD_SIZE: usize = 1 << CARD_SHIFT;
+
+/// In the order of their addresses. Each page that a run writes costs it a fault and a copy, so the objects
+/// that start-up is likely to write lie together, and apart from those that hardly ever change.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Group {
+    PrimitiveCells,
+    ReferenceCells,
+    Mirrors,
+    WithReferences,
+    Literals,
+    WithoutReferences,
+}
+
+pub struct Objects {
+    traced: Traced,
+    addresses: FxHashMap<ObjectId, ImageAddress>,
+    pub scanned: Table,
+    /// For each card of `scanned`, the object that covers its first byte.
+    pub card_objects: Vec<ImageAddress>,
+    /// Of all the objects, in bytes.
+    pub size: usize,
+}
+
+impl Objects {
+    pub fn place(input: &Input, traced: Traced, memory: &mut Memory) -> Objects {
+        let heap = input.heap;
+        let group = |object, cause| match (cause, traced.fields[&heap.class_of(object)].has_references) {
+            (Cause::Cell(_), false) => Group::PrimitiveCells,
+            (Cause::Cell(_), true) => Group::ReferenceCells,
+            (_, false) => Group::WithoutReferences,
+            _ if heap.mirrored(object).is_some() => Group::Mirrors,
+            _ if heap.is_interned(object) => Group::Literals,
+            _ => Group::WithReferences,
+        };
+        let mut order: Vec<_> =
+            traced.objects.iter().map(|(&object, &cause)| (group(object, cause), object)).collect();
+        order.sort_by_key(|&(group, _)| group);
+        let (before, rest) =
+            order.split_at(order.partition_point(|&(group, _)| group < Group::ReferenceCells));
+        let (scanned, after) =
+            rest.split_at(rest.partition_point(|&(group, _)| group < Group::WithoutReferences));
+
+        let addresses = FxHashMap::with_capacity_and_hasher(order.len(), Default::default());
+        let mut objects =
+            Objects { traced, addresses, scanned: Table::default(), card_objects: Vec::new(), size: 0 };
+        before.iter().for_each(|&(_, object)| _ = objects.reserve(input, object, memory));
+        let start = memory.reserve(0, CARD_SIZE);
+        let mut length = 0;
+        for &(_, object) in scanned {
+            let address = objects.reserve(input, object, memory);
+            length += heap.bytes(object).len();
+            objects.card_objects.resize(length.div_ceil(CARD_SIZE), address);
+        }
+        objects.scanned = Table { start, length: length as u32 };
+        after.iter().for_each(|&(_, object)| _ = objects.reserve(input, object, memory));
+        objects
+    }
+
+    fn reserve(&mut self, input: &Input, object: ObjectId, memory: &mut Memory) -> ImageAddress {
+        let size = input.heap.bytes(object).len();
+        let address = memory.reserve(size, OBJECT_ALIGNMENT as usize);
+        self.addresses.insert(object, address);
+        self.size += size;
+        address
+    }
+
+    pub fn count(&self) -> usize {
+        self.addresses.len()
+    }
+
+    /// Zero for an object that is not in the image.
+    pub fn address(&self, object: Option<ObjectId>) -> ImageAddress {
+        object.and_then(|object| self.addresses.get(&object)).copied().unwrap_or_default()
+    }
+
+    pub fn write(&self, layout: &ImageLayout, memory: &mut Memory) {
+        let (input, heap) = (layout.input, layout.input.heap);
+        for (&object, &cause) in &self.traced.objects {
+            let (address, class) = (self.addresses[&object], heap.class_of(object));
+            let (bytes, fields) = (heap.bytes(object), &self.traced.fields[&class]);
+            let kept = if cause.is_empty_cell(input) { &bytes[..LENGTH_OFFSET as usize + 4] } else { bytes };
+            let mut copy = memory.at(address);
+            copy.put(0, kept);
+            copy.put(HUB_OFFSET as usize, layout.hubs.address(class));
+            for &(offset, size) in &fields.cleared {
+                copy.put(offset as usize, &[0u8; 8][..size as usize]);
+            }
+            for (offset, target, _) in fields.references(input, object, cause) {
+                copy.put(offset as usize, compress(self.address(target).0.into()));
+            }
+            if let Some(mirrored) = heap.mirrored(object) {
+                copy.put(layout.known.offset(KnownField::ClassHub) as usize, layout.hubs.address(mirrored));
+            }
+        }
+    }
+
+    /// Sorted by the bytes of their values, then by their coders.
+    pub fn interned_strings(&self, layout: &ImageLayout) -> Vec<ImageAddress> {
+        let heap = layout.input.heap;
+        let sort_key = |string| {
+            let value = heap.reference_at(string, layout.known.offset(KnownField::StringValue))?;
+            let bytes =
+                &heap.bytes(value)[elements_offset(Kind::Byte) as usize..][..heap.length(value) as usize];
+            let coder = heap.bytes(string)[layout.known.offset(KnownField::StringCoder) as usize];
+            Some((bytes, coder, self.addresses[&string]))
+        };
+        let interned = self.traced.objects.keys().copied().filter(|&object| heap.is_interned(object));
+        let mut strings: Vec<_> = interned.filter_map(sort_key).collect();
+        strings.sort_unstable();
+        strings.into_iter().map(|(_, _, address)| address).collect()
+    }
+}

@@ -1,0 +1,127 @@
+//! Compiles the methods on all cores, joins their code, and resolves the calls between them.
+
+use crate::Error;
+use crate::layout::ImageLayout;
+use abi::memory::CodeOffset;
+use codegen::{Code, Compiler, Layout, Target, Workspace};
+use ir::Graph;
+use model::{MethodId, OrderedMap};
+use rayon::prelude::*;
+use std::borrow::Cow;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+/// `ud2`
+const TRAP_CODE: [u8; 2] = [0x0f, 0x0b];
+/// `int3`
+const PADDING: u8 = 0xcc;
+const METHOD_ALIGNMENT: u32 = 16;
+
+pub struct Text {
+    pub bytes: Vec<u8>,
+    pub alignment: u32,
+    /// In address order.
+    pub methods: OrderedMap<MethodId, Placed>,
+    pub runtime_calls: Vec<RuntimeCall>,
+}
+
+pub struct Placed {
+    pub offset: CodeOffset,
+    pub size: u32,
+    /// Without its bytes and relocations. `None` for the trap that stands for a method that is never called.
+    pub code: Option<Code>,
+}
+
+/// A relocation that is left to the linker.
+pub struct RuntimeCall {
+    pub offset: u32,
+    pub symbol: Cow<'static, str>,
+    pub addend: i32,
+}
+
+impl Text {
+    /// Fills the unused entries of dispatch tables.
+    pub const TRAP: CodeOffset = CodeOffset(0);
+
+    pub fn compile(layout: &ImageLayout, graphs: Vec<(MethodId, Option<Graph>)>) -> Result<Text, Error> {
+        let compiler = Compiler::new(layout.input.optimize);
+        let compiled: Vec<_> = graphs
+            .into_par_iter()
+            .map_init(Workspace::default, |workspace, (method, graph)| {
+                (method, graph.map(|graph| compile(&compiler, layout, &graph, workspace)))
+            })
+            .collect();
+        let mut text = Text {
+            bytes: TRAP_CODE.into(),
+            alignment: METHOD_ALIGNMENT,
+            methods: OrderedMap::default(),
+            runtime_calls: Vec::new(),
+        };
+        for (method, code) in compiled {
+            text.append(method, code.transpose()?);
+        }
+        if i32::try_from(text.bytes.len()).is_err() {
+            return Err(Error::TooLarge("code"));
+        }
+        text.resolve_calls();
+        Ok(text)
+    }
+
+    pub fn offset(&self, method: MethodId) -> CodeOffset {
+        self.methods[&method].offset
+    }
+
+    pub fn compiled(&self) -> impl Iterator<Item = (MethodId, &Code)> {
+        self.methods.iter().filter_map(|(&method, placed)| Some((method, placed.code.as_ref()?)))
+    }
+
+    fn append(&mut self, method: MethodId, mut code: Option<Code>) {
+        let (bytes, alignment) = match &mut code {
+            Some(code) => (std::mem::take(&mut code.bytes), code.alignment.max(METHOD_ALIGNMENT)),
+            None => (TRAP_CODE.into(), 1),
+        };
+        self.alignment = self.alignment.max(alignment);
+        self.bytes.resize(self.bytes.len().next_multiple_of(alignment as usize), PADDING);
+        let offset = CodeOffset(self.bytes.len() as u32);
+        self.bytes.extend_from_slice(&bytes);
+        self.methods.insert(method, Placed { offset, size: bytes.len() as u32, code });
+    }
+
+    fn resolve_calls(&mut self) {
+        for index in 0..self.methods.len() {
+            let Placed { offset: start, code: Some(ref mut code), .. } = self.methods[index] else {
+                continue;
+            };
+            for codegen::Relocation { offset, target, addend } in std::mem::take(&mut code.relocations) {
+                let offset = start.0 + offset;
+                let destination = match target {
+                    Target::Method(method) => self.offset(method).0,
+                    Target::CodeBase => 0,
+                    Target::Runtime(symbol) => {
+                        self.runtime_calls.push(RuntimeCall { offset, symbol, addend });
+                        continue;
+                    }
+                };
+                let distance = destination.wrapping_add_signed(addend).wrapping_sub(offset);
+                self.bytes[offset as usize..][..4].copy_from_slice(&distance.to_le_bytes());
+            }
+        }
+    }
+}
+
+/// A panic in Cranelift or in lowering is of no use without the method's name.
+fn compile(
+    compiler: &Compiler,
+    layout: &ImageLayout,
+    graph: &Graph,
+    workspace: &mut Workspace,
+) -> Result<Code, Error> {
+    let reason = match catch_unwind(AssertUnwindSafe(|| compiler.compile(graph, layout, workspace))) {
+        Ok(Ok(code)) => return Ok(code),
+        Ok(Err(error)) => error.to_string(),
+        Err(_) => {
+            *workspace = Workspace::default();
+            "the code generator panicked".into()
+        }
+    };
+    Err(Error::Compile { method: layout.classes().describe_method(graph.method), reason })
+}
