@@ -75,7 +75,7 @@ public class Main {
     }
 
     static void archive() throws IOException {
-        File file = new File(System.getProperty("java.io.tmpdir"), "archive-" + new Random().nextLong() + ".zip");
+        File file = File.createTempFile("archive", ".zip");
         try {
             try (ZipOutputStream out = new ZipOutputStream(new FileOutputStream(file))) {
                 for (int size : new int[] {0, 1, 70_000}) {

@@ -13,8 +13,7 @@ public class Main {
     static Path root;
 
     public static void main(String[] arguments) throws Exception {
-        root = Path.of(System.getProperty("java.io.tmpdir"), "files-" + System.nanoTime() + "-" + new Random().nextInt());
-        root = Files.createDirectory(root).toRealPath();
+        root = Files.createTempDirectory("files").toRealPath();
         try {
             streams();
             randomAccess();

@@ -44,6 +44,7 @@ public class Main {
         System.out.println(ForkJoinPool.getCommonPoolParallelism());
         System.out.println(new Random().nextLong() != new Random().nextLong());
         System.out.println(ThreadLocalRandom.current().nextLong() != new SplittableRandom().nextLong());
+        System.out.println(UUID.randomUUID().version() + " " + UUID.randomUUID().equals(UUID.randomUUID()));
         long before = System.nanoTime();
         long skew = Instant.now().toEpochMilli() - System.currentTimeMillis();
         System.out.println((Math.abs(skew) < TimeUnit.HOURS.toMillis(1)) + " " + (System.nanoTime() >= before));

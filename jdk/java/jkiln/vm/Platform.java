@@ -19,7 +19,7 @@ public final class Platform {
     public static native String environmentVariable(String name);
 
     /** Unpredictable bits from the kernel. */
-    public static native long randomSeed();
+    public static native long randomBits();
 
     /** The number of processors that the process may use now. */
     public static int processors() {

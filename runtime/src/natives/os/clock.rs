@@ -15,7 +15,7 @@ pub fn now(clock: libc::clockid_t) -> libc::timespec {
     time
 }
 
-pub fn nanoseconds(clock: libc::clockid_t) -> i64 {
+fn nanoseconds(clock: libc::clockid_t) -> i64 {
     let time = now(clock);
     time.tv_sec * NANOSECONDS_PER_SECOND + time.tv_nsec
 }

@@ -1,11 +1,12 @@
 //! The process's arguments, environment and processors.
 
 use super::calls::{Record, call, call_once};
-use super::clock;
 use super::encoding::{new_optional_text, new_texts, text_bytes};
-use crate::api::{Bytes, Handle, KnownClass, Mutator, Objects, Result, Text, natives};
+use crate::api::{Bytes, Exception, Failure, Handle, KnownClass, Mutator, Objects, Result, Text, natives};
 use crate::process::{self, cgroup};
 use std::ffi::OsStr;
+use std::fs::File;
+use std::io::Read;
 use std::os::unix::ffi::OsStrExt;
 
 /// Room for 8192 processors, the most that Linux supports.
@@ -74,11 +75,14 @@ natives!(
             new_optional_text(m, value.as_deref().map(OsStr::as_bytes))
         }
 
-        fn randomSeed() -> i64 {
-            let mut seed = 0i64;
-            let filled = call!(getrandom((&raw mut seed).cast(), size_of_val(&seed), libc::GRND_NONBLOCK));
-            // Early in a machine's life the kernel has nothing yet.
-            if filled.is_ok() { seed } else { clock::nanoseconds(libc::CLOCK_REALTIME) }
+        fn randomBits(m: &mut Mutator) -> Result<i64> {
+            let mut bytes = [0; size_of::<i64>()];
+            // A sandbox may forbid the system call.
+            if call!(m, getrandom(bytes.as_mut_ptr().cast(), bytes.len(), 0)).is_err() {
+                m.blocking(|| File::open("/dev/urandom")?.read_exact(&mut bytes))
+                    .map_err(|_| Failure::new(Exception::Internal, "the kernel gives no random numbers"))?;
+            }
+            Ok(i64::from_ne_bytes(bytes))
         }
 
         fn countProcessors(m: &mut Mutator) -> i32 {

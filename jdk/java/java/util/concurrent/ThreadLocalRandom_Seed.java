@@ -28,7 +28,7 @@ final class ThreadLocalRandom_Seed {
     static AtomicLong lazySeeder() {
         AtomicLong seeder = runSeeder;
         if (seeder == null) {
-            runSeeder = seeder = new AtomicLong(Platform.randomSeed());
+            runSeeder = seeder = new AtomicLong(Platform.randomBits());
         }
         return seeder;
     }

@@ -14,6 +14,6 @@ final class RandomSupport_Seed {
 
     @Replace
     public static long initialSeed() {
-        return Platform.randomSeed();
+        return Platform.randomBits();
     }
 }
