@@ -6,7 +6,8 @@ use super::os::memory::place;
 use crate::api::natives;
 use crate::object::Object;
 
-/// Elements that are tested together, without a branch between them, so that the compiler uses vector instructions.
+/// Elements that are tested together, without a branch between them, so that the compiler uses vector
+/// instructions.
 const BLOCK: usize = 32;
 
 fn elements<'a, E>(array: Option<Object>, offset: i64, count: i32) -> &'a [E] {
@@ -181,15 +182,19 @@ mod tests {
         }
 
         #[test]
-        fn a_run_starts_on_a_whole_character(text in vec(any::<[bool; 2]>(), 0..40), run in vec(any::<[bool; 2]>(), 1..3)) {
-            let bytes = |units: &[[bool; 2]]| units.as_flattened().iter().map(|&bit| bit.into()).collect::<Vec<u8>>();
+        fn a_run_starts_on_a_whole_character(
+            text in vec(any::<[bool; 2]>(), 0..40),
+            run in vec(any::<[bool; 2]>(), 1..3),
+        ) {
+            let bytes = |units: &[[bool; 2]]| Vec::from_iter(units.concat().into_iter().map(u8::from));
             let expected = text.windows(run.len()).position(|window| window == run);
             prop_assert_eq!(find(&bytes(&text), &bytes(&run), 2), expected);
         }
 
         #[test]
         fn the_hash_is_javas(elements in vec(any::<i8>(), 0..100), initial: i32) {
-            let expected = elements.iter().fold(initial, |hash, &byte| hash.wrapping_mul(31).wrapping_add(byte.into()));
+            let step = |hash: i32, &byte: &i8| hash.wrapping_mul(31).wrapping_add(byte.into());
+            let expected = elements.iter().fold(initial, step);
             prop_assert_eq!(hash(&elements, initial), expected);
         }
     }

@@ -10,11 +10,13 @@ import jkiln.vm.Replace;
 final class Formatter$FormatSpecifier_PlainLocales {
     @Replace
     StringBuilder localizedMagnitude(
-            Formatter formatter, StringBuilder out, CharSequence digits, int offset, int flags, int width, Locale locale) {
+            Formatter formatter, StringBuilder out, CharSequence digits, int offset, int flags, int width,
+            Locale locale) {
         return localize(formatter, out, digits, offset, flags, width, PlainLocales.nullIfPlain(locale));
     }
 
     @Original("localizedMagnitude")
     native StringBuilder localize(
-            Formatter formatter, StringBuilder out, CharSequence digits, int offset, int flags, int width, Locale locale);
+            Formatter formatter, StringBuilder out, CharSequence digits, int offset, int flags, int width,
+            Locale locale);
 }

@@ -57,11 +57,11 @@ impl<T> Returned for *mut T {
     }
 }
 
-/// Calls a function of the C library once, and checks its result. With the mutator first, other threads may collect
-/// meanwhile.
+/// Calls a function of the C library once, and checks its result. With the mutator first, other threads may
+/// collect meanwhile.
 ///
-/// Each pointer must lead to a local of the caller, or be one that the JDK passed to a native method, which keeps it
-/// valid for the call as it would for its own C code. None may lead into the Java heap.
+/// Each pointer must lead to a local of the caller, or be one that the JDK passed to a native method, which
+/// keeps it valid for the call as it would for its own C code. None may lead into the Java heap.
 macro_rules! call_once {
     ($function:ident $arguments:tt) => {
         // SAFETY: the macro's contract.

@@ -13,7 +13,8 @@ const WINDOW_BITS: i32 = 15;
 const MEMORY_LEVEL: i32 = 8;
 const STREAM_SIZE: i32 = size_of::<z_stream>() as i32;
 
-// A step's result has the count of bytes read in its low 31 bits, the count written in the next 31, and then these.
+// A step's result has the count of bytes read in its low 31 bits, the count written in the next 31, and then
+// these.
 const FINISHED: i64 = 1 << 62;
 /// An inflater needs a dictionary, or a deflater has yet to apply its new level.
 const PENDING: i64 = 1 << 63;
@@ -90,7 +91,9 @@ macro_rules! stream_natives {
     ($class:ident, $set_dictionary:ident, $reset:ident, $end:ident, $($own:tt)*) => {
         natives!(
             mod $class {
-                fn setDictionary(m: &mut Mutator, stream: i64, array: Handle<Bytes>, offset: i32, length: i32) -> Result<()> {
+                fn setDictionary(
+                    m: &mut Mutator, stream: i64, array: Handle<Bytes>, offset: i32, length: i32,
+                ) -> Result<()> {
                     let dictionary = &m.slice(array)[m.range(array, offset, length)?];
                     set_dictionary(zlib::$set_dictionary, stream, dictionary.as_ptr(), length)
                 }
@@ -123,7 +126,9 @@ stream_natives! {
 
     fn init(_m: &mut Mutator, raw: bool) -> Result<i64> {
         // SAFETY: the stream is new.
-        new_stream(raw, |stream, bits| unsafe { zlib::inflateInit2_(stream, bits, zlib::zlibVersion(), STREAM_SIZE) })
+        new_stream(raw, |stream, bits| unsafe {
+            zlib::inflateInit2_(stream, bits, zlib::zlibVersion(), STREAM_SIZE)
+        })
     }
 
     fn inflateStep(
@@ -154,12 +159,13 @@ stream_natives! {
     fn init(_m: &mut Mutator, level: i32, strategy: i32, raw: bool) -> Result<i64> {
         // SAFETY: the stream is new.
         new_stream(raw, |stream, bits| unsafe {
-            let version = zlib::zlibVersion();
-            zlib::deflateInit2_(stream, level, zlib::Z_DEFLATED, bits, MEMORY_LEVEL, strategy, version, STREAM_SIZE)
+            let (method, version) = (zlib::Z_DEFLATED, zlib::zlibVersion());
+            zlib::deflateInit2_(stream, level, method, bits, MEMORY_LEVEL, strategy, version, STREAM_SIZE)
         })
     }
 
-    /// If bit 0 of `change` is set, this step switches to the strategy in its next two bits and the level in the rest.
+    /// If bit 0 of `change` is set, this step switches to the strategy in its next two bits and the level in
+    /// the rest.
     fn deflateStep(
         stream: i64,
         input: Option<Object>, input_offset: i64, input_length: i32,
@@ -171,7 +177,10 @@ stream_natives! {
             let changes = change & 1 != 0;
             // SAFETY: a leaf has no safepoint, so the arrays stay in place.
             let status = unsafe {
-                if changes { zlib::deflateParams(stream, change >> 3, change >> 1 & 3) } else { zlib::deflate(stream, flush) }
+                match changes {
+                    true => zlib::deflateParams(stream, change >> 3, change >> 1 & 3),
+                    false => zlib::deflate(stream, flush),
+                }
             };
             match status {
                 zlib::Z_STREAM_END => FINISHED,

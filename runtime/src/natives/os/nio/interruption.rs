@@ -51,7 +51,8 @@ natives!(
             }?)
         }
 
-        /// Puts a dead socket in the file's place, so that its number is not reused while a thread may still use it.
+        /// Puts a dead socket in the file's place, so that its number is not reused while a thread may still
+        /// use it.
         fn preClose0(m: &mut Mutator, file: Handle) -> Result<()> {
             let (fd, mut ends) = (number(m, file), [CLOSED; 2]);
             call!(
