@@ -1,1 +1,16 @@
 //! The passes over IR.
+//!
+//! - `edit` has the mechanisms, which decide nothing: inlining a call, copying blocks, repairing SSA form.
+//! - `simplify` does all that never makes code worse. The analysis runs it too.
+//! - `passes` has the rest, which `optimizer` lists in order.
+
+mod context;
+mod edit;
+mod optimizer;
+mod passes;
+mod simplify;
+
+pub use context::{Context, Facts};
+pub use edit::{compact, inline, prune_states};
+pub use optimizer::{Level, Optimizer};
+pub use simplify::simplify;

@@ -1,0 +1,3 @@
+//! The passes that run after the analysis.
+
+pub(crate) mod polls;
