@@ -4,7 +4,9 @@ use crate::api::{Exception, Failure, Handle, Mutator, Result, Text, natives};
 use crate::process;
 use crate::threads::{Event, Unstarted, lock_briefly};
 use std::sync::Mutex;
-use std::time::Duration;
+use std::time::{Duration, Instant};
+
+const FOREVER: i64 = i64::MAX;
 
 /// An event is reused but never freed, so signalling a thread that has just ended is harmless.
 static SPARE_EVENTS: Mutex<Vec<&'static Event>> = Mutex::new(Vec::new());
@@ -33,10 +35,10 @@ natives!(
             event(address).signal();
         }
 
-        fn sleep(m: &mut Mutator, address: i64, nanos: i64) {
-            m.blocking(|| {
-                event(address).wait((nanos != i64::MAX).then(|| Duration::from_nanos(nanos as u64)))
-            });
+        fn sleep(m: &mut Mutator, address: i64, nanos: i64) -> i64 {
+            let start = (nanos != FOREVER).then(Instant::now);
+            m.blocking(|| event(address).wait(start.map(|_| Duration::from_nanos(nanos as u64))));
+            start.map_or(FOREVER, |start| nanos - start.elapsed().as_nanos() as i64)
         }
 
         fn yieldProcessor(m: &mut Mutator) {

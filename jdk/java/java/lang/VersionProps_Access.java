@@ -7,6 +7,8 @@ import jkiln.vm.Patch;
 /** Lets the glue read the JDK's version. */
 @Patch
 public final class VersionProps_Access {
+    @Alias static String VERSION_NUMBER;
+
     private VersionProps_Access() {}
 
     @Alias

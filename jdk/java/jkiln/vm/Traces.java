@@ -1,0 +1,57 @@
+package jkiln.vm;
+
+/** Stack traces. Capturing one copies return addresses and looks nothing up, since most are never read. */
+@Internal
+public final class Traces {
+    /** HotSpot's limit. */
+    private static final int DEPTH = 1024;
+    /** Leaves room for frames that are left out. */
+    private static final int MACHINE_DEPTH = 2 * DEPTH;
+
+    private Traces() {}
+
+    public static int[] capture() {
+        return capture(MACHINE_DEPTH);
+    }
+
+    /** Leaves out the frames that were constructing a throwable of this class, if there is one. */
+    public static StackTraceElement[] elements(int[] trace, Class<?> throwable) {
+        int[] positions = resolve(trace, throwable, DEPTH);
+        StackTraceElement[] elements = new StackTraceElement[positions.length];
+        for (int index = 0; index < positions.length; index++) {
+            elements[index] = element(positions[index]);
+        }
+        return elements;
+    }
+
+    public static StackTraceElement[] elements(Thread thread) {
+        return elements(captureOther(thread, MACHINE_DEPTH), null);
+    }
+
+    /** Every visible frame of the current thread. */
+    static int[] positions() {
+        return resolve(capture(Integer.MAX_VALUE), null, Integer.MAX_VALUE);
+    }
+
+    static StackTraceElement element(int position) {
+        return StackTraceElement_Format.of(
+                declaringClass(position), methodName(position), fileName(position), line(position));
+    }
+
+    private static native int[] capture(int limit);
+
+    private static native int[] captureOther(Thread thread, int limit);
+
+    /** Turns return addresses into source positions, which the methods below describe. */
+    private static native int[] resolve(int[] trace, Class<?> throwable, int limit);
+
+    static native Class<?> declaringClass(int position);
+
+    static native String methodName(int position);
+
+    static native String fileName(int position);
+
+    static native int line(int position);
+
+    static native boolean isReflection(int position);
+}
