@@ -1,7 +1,55 @@
-//! The points-to analysis over type-flow graphs.
+//! The points-to analysis, which decides what the executable contains.
+//!
+//! It is context-insensitive and field-sensitive, and works in waves. The methods that have just become
+//! reachable are prepared and turned into flow graphs in parallel (`prepare`, `flows`). The `solver` then links
+//! those in and propagates type states (`lattice`), deciding class initializers and scanning the image heap as
+//! live code comes to need them, which finds the next wave's methods. At the fixed point, `strengthen` writes
+//! the results into the graphs.
 
+mod causes;
+mod flows;
 mod host;
+mod lattice;
 mod limits;
+mod prepare;
+mod results;
+mod solver;
+mod strengthen;
+mod variant;
 
 pub use host::{Changes, Host, Roots};
 pub use limits::{Budget, Limits};
+pub use results::Results;
+pub use variant::{Key, Variant};
+
+use flows::FlowGraph;
+use prepare::{Candidates, Preparer};
+use rayon::prelude::*;
+use solver::Solver;
+use std::sync::Arc;
+use strengthen::Strengthener;
+
+pub fn analyze(host: &mut dyn Host, roots: &Roots, limits: &Limits) -> Results {
+    let mut solver = Solver::new(host, roots, limits);
+    let candidates = Candidates::default();
+    loop {
+        let wave = solver.solve();
+        if wave.is_empty() {
+            break;
+        }
+        let preparer = Preparer { host: solver.host, limits, candidates: &candidates };
+        let prepare = |&variant| {
+            let graph = preparer.prepare(solver.variant(variant).method);
+            (variant, FlowGraph::build(&graph, preparer.context()), graph)
+        };
+        for (variant, flows, graph) in wave.par_iter().map(prepare).collect::<Vec<_>>() {
+            solver.install(variant, graph, flows);
+        }
+    }
+    drop(candidates);
+
+    let bodies = solver.take_bodies();
+    let strengthener = Strengthener::new(&solver);
+    let graphs = bodies.into_par_iter().map(|body| Arc::new(strengthener.strengthen(body))).collect();
+    Results::new(solver, graphs)
+}

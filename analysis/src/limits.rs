@@ -12,6 +12,9 @@ pub struct Limits {
     pub forced: Budget,
     /// Inlining adds no more operations than this to one method.
     pub growth: usize,
+    /// A method is prepared again when a class that its live code names turns out to have constants. After
+    /// this many preparations, all the classes that it names are decided at once, live or not.
+    pub lazy_preparations: usize,
 }
 
 /// What may be inlined before the analysis. Constants and checks are free.
@@ -30,9 +33,10 @@ impl Default for Limits {
         Limits {
             saturation: 20,
             keep_frame_states: false,
-            tiny: Budget { nodes: 5, calls: 2, depth: 6 },
+            tiny: Budget { nodes: 8, calls: 1, depth: 4 },
             forced: Budget { nodes: 120, calls: 30, depth: 24 },
             growth: 4000,
+            lazy_preparations: 3,
         }
     }
 }

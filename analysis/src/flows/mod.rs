@@ -1,0 +1,149 @@
+//! One method's type-flow graph. It is built from that method alone, so all can be built in parallel.
+//!
+//! Each flow has a *predicate*: another flow, which must hold a value before this one does anything. The
+//! predicate of a branch's code is the filter that lets values into the branch, and that of the code after a
+//! call is the call's result.
+
+mod builder;
+mod control;
+mod operations;
+
+use crate::lattice::Filter;
+use cranelift_entity::{PrimaryMap, SecondaryMap, entity_impl};
+use ir::{BinaryOp, Block, Check, Condition, Constant, Helper, UnaryOp, Value};
+use model::{ClassId, FieldId, MethodId, OrderedSet};
+use smallvec::SmallVec;
+
+/// A flow, numbered within its method.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Local(u32);
+entity_impl!(Local, "local");
+
+impl Local {
+    /// Holds any primitive, and so is the predicate that always holds.
+    pub const ALWAYS: Local = Local(0);
+    /// Stays empty.
+    pub const NEVER: Local = Local(1);
+    /// The flows above are shared by all methods.
+    pub const SHARED: usize = 2;
+}
+
+impl Default for Local {
+    fn default() -> Local {
+        Local::ALWAYS
+    }
+}
+
+/// What a flow does once it is enabled. Each comment starts with its inputs.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum FlowKind {
+    /// Collects what other flows send to it.
+    Merge,
+    /// `[x]`: as much of `x` as passes the filter.
+    Copy,
+    /// `[x, merge]`: sends `x` to the merge.
+    Forward,
+    Parameter(u16),
+    /// `[x]`
+    Return,
+    Constant(Constant),
+    New(ClassId),
+    /// Any reference that passes the filter.
+    Unknown,
+    /// `[x]`: new objects of the same classes.
+    Duplicate,
+    /// `[x]`
+    Unary(UnaryOp),
+    /// `[x, y]`
+    Binary(BinaryOp),
+    /// `[x, y]`
+    Compare(Condition),
+    /// `[passing, failing]`: the result of a test, which needs the class's hub unless it is decided.
+    Test(Option<ClassId>),
+    /// `[x]`
+    ClassOf,
+    /// `[class, supertype]`
+    IsSubtype,
+    /// `[array]`
+    Length,
+    /// `[x]`, or `[array, x]` for a store check: stays empty unless the check can fail.
+    Failure(Check),
+    /// `[object]`, or nothing for a static field.
+    Load(FieldId),
+    /// `[x]`
+    Store(FieldId),
+    /// `[array]`
+    LoadElement,
+    /// `[array, x]`
+    StoreElement,
+    /// The result of the call with this index in [`FlowGraph::calls`].
+    Call(u32),
+    Helper(Helper),
+    /// Holds back the code after it until the class is decided, and for good if that makes the graph stale.
+    Decide(ClassId),
+    Initialize(ClassId),
+}
+
+#[derive(Clone, Copy)]
+pub struct LocalFlow {
+    pub kind: FlowKind,
+    pub filter: Filter,
+    pub inputs: [Local; 2],
+    pub predicate: Local,
+}
+
+pub struct LocalCall {
+    pub method: MethodId,
+    pub is_virtual: bool,
+    pub arguments: SmallVec<[Local; 4]>,
+    pub position: Position,
+}
+
+/// The innermost frame of an operation.
+#[derive(Clone, Copy, Debug)]
+pub struct Position {
+    pub method: MethodId,
+    /// Zero if unknown.
+    pub line: u16,
+}
+
+#[derive(Default)]
+pub struct FlowGraph {
+    pub flows: PrimaryMap<Local, LocalFlow>,
+    pub calls: Vec<LocalCall>,
+    /// The classes of the method and of all that were inlined into it: stack traces name them.
+    pub frame_classes: OrderedSet<ClassId>,
+    pub undecided: Undecided,
+    pub map: FlowMap,
+}
+
+/// What a graph uses of classes whose initialization had not been decided when it was prepared.
+#[derive(Default)]
+pub struct Undecided {
+    pub classes: OrderedSet<ClassId>,
+    pub loaded_statics: OrderedSet<FieldId>,
+}
+
+/// Which flows tell about which parts of the IR graph.
+#[derive(Default)]
+pub struct FlowMap {
+    pub nodes: SecondaryMap<Value, NodeFlows>,
+    /// Where a block's edges start in `edges`.
+    first_edge: SecondaryMap<Block, u32>,
+    edges: Vec<Local>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct NodeFlows {
+    /// The node's values. For a check, its failure.
+    pub result: Local,
+    /// Holds if control gets past the node.
+    pub after: Local,
+}
+
+impl FlowMap {
+    /// Holds if the block's edge with this index can be taken.
+    pub fn edge(&self, block: Block, index: usize) -> Local {
+        self.edges[self.first_edge[block] as usize + index]
+    }
+}

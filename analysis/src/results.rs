@@ -1,0 +1,99 @@
+//! What the analysis found.
+
+use crate::causes::{Causes, Explainer};
+use crate::solver::Solver;
+use crate::variant::{Key, Variant, VariantId};
+use cranelift_entity::PrimaryMap;
+use ir::Graph;
+use model::{ClassId, Classes, FieldId, MethodId};
+use rustc_hash::FxHashMap;
+use std::sync::Arc;
+
+/// Every list is in the order of discovery, which does not depend on the number of threads.
+pub struct Results {
+    methods: Vec<MethodId>,
+    classes: Vec<ClassId>,
+    instantiated: Vec<ClassId>,
+    subtypes: FxHashMap<ClassId, Vec<ClassId>>,
+    graphs: PrimaryMap<VariantId, Arc<Graph>>,
+    causes: Causes,
+}
+
+impl Results {
+    pub(crate) fn new(solver: Solver, graphs: Vec<Arc<Graph>>) -> Results {
+        let Solver { causes, reached, lattice, .. } = solver;
+        let instantiated: Vec<ClassId> = causes.instances.keys().copied().collect();
+        let mut subtypes = FxHashMap::<ClassId, Vec<ClassId>>::default();
+        let hierarchy = &lattice.hierarchy;
+        for ty in instantiated.iter().filter_map(|&class| hierarchy.find(class)) {
+            for &supertype in &hierarchy[ty].supertypes {
+                subtypes.entry(hierarchy[supertype].class).or_default().push(hierarchy[ty].class);
+            }
+        }
+        let originals = causes.variants.keys().filter(|variant| variant.key == Key::Original);
+        Results {
+            methods: originals.map(|variant| variant.method).collect(),
+            classes: reached.into_iter().collect(),
+            instantiated,
+            subtypes,
+            graphs: graphs.into_iter().collect(),
+            causes,
+        }
+    }
+
+    /// The reachable methods. One that was inlined into all its callers is not among them.
+    pub fn methods(&self) -> &[MethodId] {
+        &self.methods
+    }
+
+    /// The classes that need a hub and a mirror. Their superclasses, interfaces and components are among them.
+    pub fn classes(&self) -> &[ClassId] {
+        &self.classes
+    }
+
+    pub fn instantiated(&self) -> &[ClassId] {
+        &self.instantiated
+    }
+
+    /// The image's values of such a field have been scanned, and those of no other.
+    pub fn is_read(&self, field: FieldId) -> bool {
+        self.causes.reads.contains_key(&field)
+    }
+
+    /// The chain of first causes from the method back to a root; empty if it is not reachable.
+    pub fn why(&self, classes: &dyn Classes, method: MethodId) -> Vec<String> {
+        self.explain(classes, |explainer| {
+            self.original(method).into_iter().for_each(|id| explainer.method(id))
+        })
+    }
+
+    /// Where the first instance of the class comes from, and why that place is reachable.
+    pub fn why_instantiated(&self, classes: &dyn Classes, class: ClassId) -> Vec<String> {
+        self.explain(classes, |explainer| explainer.instance(class))
+    }
+
+    /// Who first reads the field, and why that method is reachable.
+    pub fn why_read(&self, classes: &dyn Classes, field: FieldId) -> Vec<String> {
+        self.explain(classes, |explainer| explainer.read(field))
+    }
+
+    fn explain(&self, classes: &dyn Classes, tell: impl FnOnce(&mut Explainer)) -> Vec<String> {
+        let mut explainer = Explainer::new(&self.causes, classes);
+        tell(&mut explainer);
+        explainer.lines
+    }
+
+    fn original(&self, method: MethodId) -> Option<VariantId> {
+        VariantId::find(Variant::original(method), &self.causes.variants)
+    }
+}
+
+impl optimize::Facts for Results {
+    fn graph(&self, method: MethodId) -> Option<Arc<Graph>> {
+        self.original(method).map(|variant| self.graphs[variant].clone())
+    }
+
+    fn instantiated_subtypes(&self, class: ClassId) -> &[ClassId] {
+        self.subtypes.get(&class).map_or(&[], Vec::as_slice)
+    }
+}

@@ -1,0 +1,178 @@
+//! The reachable methods, and the graphs that are installed in them.
+
+use super::{FlowId, Site, Solver, Task};
+use crate::causes::CallCause;
+use crate::flows::{FlowGraph, FlowKind, FlowMap, Local, Undecided};
+use crate::lattice::{Filter, TypeState};
+use crate::variant::{Variant, VariantId};
+use ir::{Check, Constant, Graph, Helper, Initialization};
+use model::{ClassId, Kind, MethodId};
+use std::ops::Range;
+
+/// Callers link to the parameters and the result, which outlast any one body.
+pub(super) struct MethodFlows {
+    pub parameters: Box<[FlowId]>,
+    pub result: FlowId,
+    body: Option<Body>,
+    undecided: Undecided,
+    /// How many bodies it has had.
+    preparations: usize,
+    is_pending: bool,
+    /// Generated code or the runtime calls it, with any arguments.
+    is_entry: bool,
+}
+
+/// A prepared graph, and where its flows are.
+pub struct Body {
+    pub graph: Graph,
+    pub map: FlowMap,
+    pub flows: FlowRange,
+}
+
+#[derive(Clone)]
+pub struct FlowRange(Range<u32>);
+
+impl FlowRange {
+    pub fn get(&self, local: Local) -> FlowId {
+        match local.as_u32().checked_sub(Local::SHARED as u32) {
+            Some(index) => FlowId(self.0.start + index),
+            None => FlowId(local.as_u32()),
+        }
+    }
+}
+
+impl Solver<'_> {
+    pub fn variant(&self, id: VariantId) -> Variant {
+        *id.entry(&self.causes.variants).0
+    }
+
+    pub fn take_bodies(&mut self) -> Vec<Body> {
+        self.methods.values_mut().map(|method| method.body.take().expect("no variant is pending")).collect()
+    }
+
+    pub(super) fn reach_variant(&mut self, variant: Variant, cause: CallCause) -> VariantId {
+        if let Some(id) = VariantId::find(variant, &self.causes.variants) {
+            return id;
+        }
+        self.causes.variants.insert(variant, cause);
+        let count = self.classes().method(variant.method).signature.parameters.len();
+        let method = MethodFlows {
+            parameters: (0..count).map(|_| self.new_merge(Filter::ALL)).collect(),
+            result: self.new_merge(Filter::ALL),
+            body: None,
+            undecided: Undecided::default(),
+            preparations: 0,
+            is_pending: true,
+            is_entry: false,
+        };
+        let id = self.methods.push(method);
+        self.pending.push(id);
+        id
+    }
+
+    /// Gives a variant its body, in place of any earlier one. What that one has caused stays.
+    pub fn install(&mut self, variant: VariantId, graph: Graph, local: FlowGraph) {
+        if let Some(stale) = self.methods[variant].body.take() {
+            stale.flows.0.for_each(|flow| self.flows[FlowId(flow)].is_retired = true);
+        }
+        let start = self.flows.next_key().as_u32();
+        let range = FlowRange(start..start + (local.flows.len() - Local::SHARED) as u32);
+        for (id, flow) in local.flows.iter().skip(Local::SHARED) {
+            let kind = match flow.kind {
+                FlowKind::Call(index) => {
+                    let call = &local.calls[index as usize];
+                    let arguments = call.arguments.iter().map(|&argument| range.get(argument)).collect();
+                    FlowKind::Call(
+                        self.calls.add(Site::new(variant, call, arguments, range.get(id))).as_u32(),
+                    )
+                }
+                kind => kind,
+            };
+            let id = self.new_flow(kind, flow.filter, flow.inputs.map(|input| range.get(input)));
+            self.flows[id].owner = variant.into();
+        }
+        let acting = || local.flows.iter().filter(|(_, flow)| flow.kind != FlowKind::Merge);
+        let unconditional = acting().filter(|(_, flow)| flow.predicate == Local::ALWAYS);
+        self.tasks.extend(unconditional.map(|(id, _)| Task::Enable(range.get(id))));
+        // Backwards, so that each list of waiting flows is in the order of the code.
+        for (id, flow) in acting().rev().filter(|(_, flow)| flow.predicate != Local::ALWAYS) {
+            let (id, predicate) = (range.get(id), range.get(flow.predicate));
+            self.flows[id].next_waiting =
+                std::mem::replace(&mut self.flows[predicate].first_waiting, id.into());
+        }
+        local.frame_classes.iter().for_each(|&class| self.reach_class(class));
+
+        let method = &mut self.methods[variant];
+        method.body = Some(Body { graph, map: local.map, flows: range });
+        method.undecided = local.undecided;
+        method.preparations += 1;
+        method.is_pending = false;
+    }
+
+    pub(super) fn add_root(&mut self, method: MethodId) {
+        self.enter(method, CallCause::Root);
+    }
+
+    pub(super) fn call_helper(&mut self, helper: Helper, user: VariantId) {
+        self.enter(self.host.program().helper(helper), CallCause::Helper { user, helper });
+    }
+
+    pub(super) fn fail(&mut self, check: Check, user: VariantId) {
+        self.call_helper(check.helper(), user);
+        if let Check::Cast(class) = check {
+            self.reach_class(class);
+        }
+    }
+
+    pub(super) fn initialize(&mut self, class: ClassId, user: VariantId) {
+        if let Initialization::AtRunTime(method) = self.host.constants().initialization(class) {
+            self.reach_class(class);
+            self.enter(method, CallCause::Initializer { user, class });
+        }
+    }
+
+    fn enter(&mut self, method: MethodId, cause: CallCause) {
+        let variant = self.reach_variant(Variant::original(method), cause);
+        if !std::mem::replace(&mut self.methods[variant].is_entry, true) {
+            let kinds = self.classes().method(method).signature.parameters.clone();
+            for (&kind, parameter) in kinds.iter().zip(self.methods[variant].parameters.clone()) {
+                match kind {
+                    Kind::Reference => self.add_any_reference(parameter, None),
+                    _ => self.add(parameter, TypeState::ANY_PRIMITIVE),
+                }
+            }
+        }
+    }
+
+    pub(super) fn decide(&mut self, class: ClassId) {
+        if self.host.constants().initialization(class) == Initialization::Undecided {
+            self.host.decide(class);
+        }
+    }
+
+    /// Decides a class that live code needs, and lets control go on, unless one of the class's objects can now
+    /// be folded into the graph. Then the graph is prepared again before the code that uses the object is
+    /// enabled: a constant handle, say, must collapse before its generic code is reached.
+    pub(super) fn pass_decision(&mut self, flow: FlowId, class: ClassId) {
+        self.decide(class);
+        let variant = self.owner(flow);
+        let is_stale = self.methods[variant].undecided.loaded_statics.iter().any(|&field| {
+            self.classes().field(field).class == class
+                && matches!(
+                    self.host.constants().static_value(field),
+                    Some(Constant::Object(_) | Constant::Class(_) | Constant::String(_))
+                )
+        });
+        if !is_stale {
+            return self.add(flow, TypeState::ANY_PRIMITIVE);
+        }
+        if !std::mem::replace(&mut self.methods[variant].is_pending, true) {
+            self.pending.push(variant);
+        }
+        if self.methods[variant].preparations >= self.limits.lazy_preparations {
+            for class in std::mem::take(&mut self.methods[variant].undecided.classes) {
+                self.decide(class);
+            }
+        }
+    }
+}

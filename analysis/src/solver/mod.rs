@@ -1,0 +1,253 @@
+//! Links the methods' flow graphs into one, and propagates type states through it until nothing changes.
+//!
+//! The solver runs on one thread and takes its work first come, first served, which is what makes the results
+//! reproducible.
+
+mod bodies;
+mod calls;
+mod evaluate;
+mod heap;
+mod instances;
+mod memory;
+
+pub use bodies::{Body, FlowRange};
+pub use calls::Site;
+
+use crate::causes::Causes;
+use crate::flows::{FlowKind, Local};
+use crate::lattice::{Filter, ImageObject, Lattice, Remainder, TypeId, TypeState, Values};
+use crate::variant::VariantId;
+use crate::{Host, Limits, Roots};
+use cranelift_entity::packed_option::PackedOption;
+use cranelift_entity::{PrimaryMap, SecondaryMap, entity_impl};
+use model::{ClassId, Classes, FieldId, ObjectId, OrderedSet};
+use std::collections::VecDeque;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct FlowId(u32);
+entity_impl!(FlowId, "flow");
+
+impl FlowId {
+    const ALWAYS: FlowId = FlowId(0);
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct LinkId(u32);
+entity_impl!(LinkId, "link");
+
+struct Flow {
+    kind: FlowKind,
+    filter: Filter,
+    inputs: [FlowId; 2],
+    state: TypeState,
+    /// The receivers or arrays that the flow has been linked for.
+    handled: Values,
+    /// None for a flow that methods share, such as a field's.
+    owner: PackedOption<VariantId>,
+    first_link: PackedOption<LinkId>,
+    /// The list of the flows that wait for this one as their predicate.
+    first_waiting: PackedOption<FlowId>,
+    next_waiting: PackedOption<FlowId>,
+    is_queued: bool,
+    /// It has been linked to the [`Remainder`] of its filter.
+    has_remainder: bool,
+    /// It belongs to a graph that has been replaced.
+    is_retired: bool,
+}
+
+/// An entry in the list of those that depend on a flow's state.
+#[derive(Clone, Copy)]
+struct Link {
+    target: FlowId,
+    role: Role,
+    next: PackedOption<LinkId>,
+}
+
+#[derive(Clone, Copy)]
+enum Role {
+    /// The target takes the state.
+    Use,
+    /// The target is evaluated again.
+    Observer,
+}
+
+enum Task {
+    Enable(FlowId),
+    Propagate(FlowId),
+    ScanObject(ImageObject),
+    ScanField(FieldId),
+}
+
+pub struct Solver<'a> {
+    pub host: &'a mut dyn Host,
+    limits: &'a Limits,
+    pub lattice: Lattice,
+    pub causes: Causes,
+    /// The classes that need a hub and a mirror.
+    pub reached: OrderedSet<ClassId>,
+    flows: PrimaryMap<FlowId, Flow>,
+    links: PrimaryMap<LinkId, Link>,
+    tasks: VecDeque<Task>,
+    methods: PrimaryMap<VariantId, bodies::MethodFlows>,
+    /// The variants whose graphs the next wave prepares.
+    pending: Vec<VariantId>,
+    calls: calls::Calls,
+    types: SecondaryMap<TypeId, instances::TypeFlows>,
+    fields: SecondaryMap<FieldId, memory::FieldFlows>,
+    objects: SecondaryMap<ObjectId, PackedOption<ImageObject>>,
+    heap_ids: PrimaryMap<ImageObject, ObjectId>,
+    object_class: ClassId,
+}
+
+impl<'a> Solver<'a> {
+    pub fn new(host: &'a mut dyn Host, roots: &Roots, limits: &'a Limits) -> Solver<'a> {
+        let object_class = host.program().classes().find_class("java/lang/Object");
+        let mut solver = Solver {
+            host,
+            limits,
+            lattice: Lattice::new(limits.saturation),
+            causes: Causes::default(),
+            reached: OrderedSet::default(),
+            flows: PrimaryMap::new(),
+            links: PrimaryMap::new(),
+            tasks: VecDeque::new(),
+            methods: PrimaryMap::new(),
+            pending: Vec::new(),
+            calls: calls::Calls::default(),
+            types: SecondaryMap::new(),
+            fields: SecondaryMap::new(),
+            objects: SecondaryMap::new(),
+            heap_ids: PrimaryMap::new(),
+            object_class: object_class.expect("every program has java.lang.Object"),
+        };
+        for _ in 0..Local::SHARED {
+            solver.new_merge(Filter::ALL);
+        }
+        solver.flows[FlowId::ALWAYS].state = TypeState::ANY_PRIMITIVE;
+        roots.methods.iter().for_each(|&method| solver.add_root(method));
+        roots.instantiated.iter().for_each(|&class| solver.add_root_class(class));
+        roots.open_fields.iter().for_each(|&field| solver.open(field));
+        solver
+    }
+
+    /// Works until a method's graph is needed, and returns all those that are. None means the fixed point.
+    pub fn solve(&mut self) -> Vec<VariantId> {
+        loop {
+            while let Some(task) = self.tasks.pop_front() {
+                match task {
+                    Task::Enable(flow) => self.enable(flow),
+                    Task::Propagate(flow) => self.propagate(flow),
+                    Task::ScanObject(object) => self.scan_object(object),
+                    Task::ScanField(field) => self.scan_field(field),
+                }
+            }
+            if !self.pending.is_empty() {
+                return std::mem::take(&mut self.pending);
+            }
+            self.report_watched_calls();
+            let changes = self.host.take_changes();
+            if changes.is_empty() {
+                return Vec::new();
+            }
+            self.apply(&changes);
+        }
+    }
+
+    pub fn state(&self, flow: FlowId) -> TypeState {
+        self.flows[flow].state
+    }
+
+    pub fn classes(&self) -> &dyn Classes {
+        self.host.program().classes()
+    }
+
+    fn type_of(&mut self, class: ClassId) -> TypeId {
+        self.lattice.hierarchy.intern(self.host.program().classes(), class)
+    }
+
+    fn owner(&self, flow: FlowId) -> VariantId {
+        self.flows[flow].owner.expect("only the flows of methods act")
+    }
+
+    fn new_flow(&mut self, kind: FlowKind, filter: Filter, inputs: [FlowId; 2]) -> FlowId {
+        self.flows.push(Flow {
+            kind,
+            filter,
+            inputs,
+            state: TypeState::EMPTY,
+            handled: Values::None,
+            owner: None.into(),
+            first_link: None.into(),
+            first_waiting: None.into(),
+            next_waiting: None.into(),
+            is_queued: false,
+            has_remainder: false,
+            is_retired: false,
+        })
+    }
+
+    fn new_merge(&mut self, filter: Filter) -> FlowId {
+        self.new_flow(FlowKind::Merge, filter, [FlowId::ALWAYS; 2])
+    }
+
+    /// Adds as much of `state` to the flow as passes its filter.
+    fn add(&mut self, id: FlowId, state: TypeState) {
+        let Flow { filter, state: old, is_retired, .. } = self.flows[id];
+        if state == old || state.is_empty() || is_retired {
+            return;
+        }
+        let filtered = self.lattice.filter(self.host.program().classes(), filter, state);
+        let flow = &mut self.flows[id];
+        flow.state = self.lattice.join(old, filtered.state, filtered.bound);
+        if flow.state != old && !std::mem::replace(&mut flow.is_queued, true) {
+            self.tasks.push_back(Task::Propagate(id));
+        }
+        if let Some(remainder) = filtered.remainder
+            && !std::mem::replace(&mut flow.has_remainder, true)
+        {
+            let source = match remainder {
+                Remainder::InstancesOf(ty) => self.instances_of(ty),
+                Remainder::Exactly(ty) => self.exact_instances_of(ty),
+            };
+            self.connect(source, id);
+        }
+    }
+
+    /// From now on, `target` gets all that `source` holds.
+    fn connect(&mut self, source: FlowId, target: FlowId) {
+        self.link(source, target, Role::Use);
+        self.add(target, self.state(source));
+    }
+
+    fn link(&mut self, source: FlowId, target: FlowId, role: Role) {
+        let flow = &mut self.flows[source];
+        let is_final = source.as_u32() < Local::SHARED as u32
+            || flow.state == TypeState::ANY_PRIMITIVE
+            || (matches!(flow.kind, FlowKind::Constant(_) | FlowKind::New(_)) && !flow.state.is_empty());
+        if !is_final {
+            flow.first_link = self.links.push(Link { target, role, next: flow.first_link }).into();
+        }
+    }
+
+    fn propagate(&mut self, id: FlowId) {
+        let flow = &mut self.flows[id];
+        flow.is_queued = false;
+        let (state, mut next_link, mut next_waiting) =
+            (flow.state, flow.first_link, flow.first_waiting.take());
+        if let FlowKind::Failure(check) = flow.kind {
+            self.fail(check, self.owner(id));
+        }
+        while let Some(waiting) = next_waiting {
+            self.tasks.push_back(Task::Enable(waiting));
+            next_waiting = self.flows[waiting].next_waiting.expand();
+        }
+        while let Some(link) = next_link.expand() {
+            let Link { target, role, next } = self.links[link];
+            match role {
+                Role::Use => self.add(target, state),
+                Role::Observer => self.evaluate(target),
+            }
+            next_link = next;
+        }
+    }
+}
