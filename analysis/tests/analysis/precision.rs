@@ -1,0 +1,192 @@
+//! What the analysis must be able to prove about code.
+
+use crate::world::{OBJECT, World, operations, when};
+use analysis::Limits;
+use ir::{Check, Condition, Constant, Exit, Op};
+use model::{ClassId, Flags, Hints, MethodId};
+
+/// `Base` and two subclasses, each with its own `run`.
+pub fn family(world: &mut World) -> [(ClassId, MethodId); 3] {
+    let base = world.runnable("Base", world.object_class());
+    [base, world.runnable("Left", base.0), world.runnable("Right", base.0)]
+}
+
+/// A `main` that passes an instance of each class to `callee`.
+fn pass_each(world: &mut World, classes: &[ClassId], callee: MethodId) -> MethodId {
+    world.function("main", "()V", |builder, _| {
+        for &class in classes {
+            let object = builder.push(Op::New(class), &[]);
+            builder.call(callee, &[object]);
+        }
+        None
+    })
+}
+
+#[test]
+fn a_call_is_bound_to_the_class_that_flows_there() {
+    let mut world = World::new();
+    let [(base, run), (left, left_run), (right, right_run)] = family(&mut world);
+    let [used, unused] = ["used", "unused"].map(|name| world.add_field(base, name, "LBase;", Flags::PUBLIC));
+    let main = world.function("main", "()V", |builder, _| {
+        let [left, right] = [left, right].map(|class| builder.push(Op::New(class), &[]));
+        builder.store(used, &[right, left]);
+        builder.store(unused, &[left, right]);
+        let receiver = builder.load(used, &[left]);
+        builder.check(Check::NotNull, &[receiver]);
+        Some(builder.call_virtual(run, &[receiver]))
+    });
+    let results = world.analyze(main);
+    assert!(!results.methods().contains(&right_run));
+    assert!(results.is_read(used) && !results.is_read(unused));
+    let operations = operations(&results, main);
+    assert!(operations.contains(&Op::Call(left_run)));
+    assert!(
+        !operations.iter().any(|op| matches!(op, Op::Memory(ir::Place::Field(field), _) if *field == unused))
+    );
+    assert_eq!(
+        results.why(&world, left_run),
+        [
+            "Left.run()V is selected for Left by a call at Main.main",
+            "    Left is allocated in Main.main()V",
+            "Main.main()V is a root"
+        ]
+    );
+}
+
+#[test]
+fn an_unsaturated_call_lists_its_receivers_and_loses_its_checks() {
+    let mut world = World::new();
+    let [(base, run), (left, _), (right, _)] = family(&mut world);
+    let callee = world.function("callee", &format!("({OBJECT})V"), |builder, parameters| {
+        builder.check(Check::NotNull, parameters);
+        builder.check(Check::Cast(base), parameters);
+        Some(builder.call_virtual(run, parameters))
+    });
+    let main = pass_each(&mut world, &[left, right], callee);
+    let results = world.analyze(main);
+    assert_eq!(
+        operations(&results, callee),
+        [Op::CallVirtual { method: run, receivers: Some([left, right].into()) }]
+    );
+    assert_eq!(results.methods().len(), 4, "no helper is needed");
+}
+
+#[test]
+fn a_type_test_filters_its_branch() {
+    let mut world = World::new();
+    let [(_, run), (left, left_run), (right, right_run)] = family(&mut world);
+    let callee = world.function("callee", "(LBase;)V", |builder, parameters| {
+        let is_left = builder.push(Op::InstanceOf(left), parameters);
+        let zero = builder.constant(0);
+        let is_other = builder.compare(Condition::Eq, is_left, zero);
+        when(builder, is_other, |builder| _ = builder.call_virtual(run, parameters));
+        None
+    });
+    let main = pass_each(&mut world, &[left, right], callee);
+    let results = world.analyze(main);
+    assert!(results.methods().contains(&right_run) && !results.methods().contains(&left_run));
+}
+
+#[test]
+fn a_saturated_flow_stands_for_the_instances_of_its_bound() {
+    for (saturation, is_saturated) in [(1, true), (2, false)] {
+        let mut world = World::new();
+        let [(base, run), (left, _), (right, _)] = family(&mut world);
+        let (aside, aside_run) = world.runnable("Aside", base);
+        let (absent, absent_run) = world.runnable("Absent", base);
+        let probe = world.probe("probe");
+        let callee = world.function("callee", &format!("({OBJECT})V"), |builder, parameters| {
+            let is_absent = builder.push(Op::InstanceOf(absent), parameters);
+            when(builder, is_absent, |builder| _ = builder.call(probe, &[]));
+            builder.call_virtual(run, parameters);
+            let kept = builder.push(Op::New(aside), &[]);
+            Some(builder.push(Op::KeepAlive, &[kept]))
+        });
+        let main = pass_each(&mut world, &[left, right], callee);
+        let results = world.analyze_with(main, &Limits { saturation, ..Limits::default() });
+        assert_eq!(results.methods().contains(&aside_run), is_saturated);
+        assert!(!results.methods().contains(&absent_run) && !results.methods().contains(&probe));
+        assert!(!results.classes().contains(&absent));
+    }
+}
+
+#[test]
+fn constants_decide_branches_across_calls_and_fields() {
+    let mut world = World::new();
+    let flag = world.add_field(world.main_class(), "neverSet", "Z", Flags::STATIC);
+    let [behind_flag, behind_large, behind_small] = ["flag", "large", "small"].map(|name| world.probe(name));
+    let callee = world.function("callee", "(I)V", |builder, parameters| {
+        let is_set = builder.load(flag, &[]);
+        when(builder, is_set, |builder| _ = builder.call(behind_flag, &[]));
+        let ten = builder.constant(10);
+        for (x, y, probe) in [(ten, parameters[0], behind_large), (parameters[0], ten, behind_small)] {
+            let is_less = builder.compare(Condition::Lt, x, y);
+            when(builder, is_less, |builder| _ = builder.call(probe, &[]));
+        }
+        None
+    });
+    let main = world.function("main", "()V", |builder, _| {
+        let three = builder.constant(3);
+        Some(builder.call(callee, &[three]))
+    });
+    let results = world.analyze(main);
+    assert_eq!(results.methods(), [main, callee, behind_small]);
+    assert_eq!(operations(&results, callee), [Op::Call(behind_small)]);
+}
+
+#[test]
+fn code_after_a_call_that_never_returns_is_dead() {
+    let mut world = World::new();
+    let probe = world.probe("probe");
+    let spin = world.function("spin", "()V", |builder, _| {
+        let head = builder.new_block();
+        builder.jump(head, &[]);
+        builder.block = head;
+        builder.exit(Exit::Jump(ir::Edge::new(head, &[])));
+        builder.block = builder.new_block();
+        None
+    });
+    let main = world.function("main", "()V", |builder, _| {
+        builder.call(spin, &[]);
+        Some(builder.call(probe, &[]))
+    });
+    let results = world.analyze(main);
+    assert_eq!(results.methods(), [main, spin]);
+    assert_eq!(operations(&results, main), [Op::Call(spin)]);
+}
+
+#[test]
+fn inlining_keeps_the_callers_of_a_tiny_method_apart() {
+    for (hints, is_inlined) in [(Hints::empty(), true), (Hints::DONT_INLINE, false)] {
+        let mut world = World::new();
+        let [(_, run), (left, _), (right, right_run)] = family(&mut world);
+        let identity = world.function("identity", "(LBase;)LBase;", |_, parameters| Some(parameters[0]));
+        world.hint_method(identity, hints);
+        let main = world.function("main", "()V", |builder, _| {
+            let [_, left] = [right, left].map(|class| {
+                let object = builder.push(Op::New(class), &[]);
+                builder.call(identity, &[object])
+            });
+            Some(builder.call_virtual(run, &[left]))
+        });
+        let results = world.analyze(main);
+        assert_eq!(results.methods().contains(&identity), !is_inlined);
+        assert_eq!(results.methods().contains(&right_run), !is_inlined);
+    }
+}
+
+#[test]
+fn a_watched_call_is_reported_with_its_constant_arguments() {
+    let mut world = World::new();
+    let lookup = world.function("lookup", "(II)V", |_, _| None);
+    world.hint_method(lookup, Hints::FORCE_INLINE);
+    world.watched.push(lookup);
+    let wrapper =
+        world.function("wrapper", "(II)V", |builder, parameters| Some(builder.call(lookup, parameters)));
+    let main = world.function("main", "(I)V", |builder, parameters| {
+        let seven = builder.constant(7);
+        Some(builder.call(wrapper, &[seven, parameters[0]]))
+    });
+    world.analyze(main);
+    assert_eq!(world.observed, [(wrapper, vec![Some(Constant::Int(7)), None])]);
+}
