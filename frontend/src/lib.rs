@@ -1,1 +1,77 @@
 //! Type-checked bytecode to IR, with bootstraps linked offline.
+//!
+//! `bytecode` finds a method's control flow, and `parser` translates it to SSA. On the way, `link` resolves the
+//! members that instructions name, and `bootstraps` replaces `invokedynamic` and dynamic constants with
+//! ordinary code.
+
+mod adapt;
+mod bootstraps;
+mod bytecode;
+mod emit;
+mod failure;
+mod link;
+mod parser;
+
+pub use adapt::adapt;
+pub use emit::{synchronize, throw_error};
+
+use bootstraps::Generated;
+use bytecode::Invalid;
+use classpath::{Body, ClassPath};
+use dashmap::DashMap;
+use ir::{Builder, Graph};
+use model::{Classes, MethodId};
+use rustc_hash::FxBuildHasher;
+
+pub struct Frontend<'a> {
+    classes: &'a ClassPath,
+    /// The generated methods that nobody has asked for yet.
+    definitions: DashMap<MethodId, Definition, FxBuildHasher>,
+    generated: Generated,
+}
+
+enum Definition {
+    Graph(Graph),
+    /// The initializer of the class that holds a constant from the pool of `user`.
+    Constant {
+        user: MethodId,
+        index: u16,
+    },
+}
+
+impl<'a> Frontend<'a> {
+    pub fn new(classes: &'a ClassPath) -> Frontend<'a> {
+        Frontend { classes, definitions: DashMap::default(), generated: Generated::default() }
+    }
+
+    /// Call it once for each method. A method that cannot run gets a graph that throws what the JVM would.
+    pub fn parse(&self, method: MethodId) -> Graph {
+        let throwing = |throw: &dyn Fn(&mut Builder)| {
+            let mut builder = Builder::new(self.classes, method);
+            throw(&mut builder);
+            builder.graph
+        };
+        let name = || self.classes.describe_method(method);
+        let without_code = || throwing(&|it| throw_error(it, "java/lang/UnsatisfiedLinkError", &name()));
+        match self.classes.body(method) {
+            Body::Code(code) => parser::parse(self, method, &code).unwrap_or_else(|Invalid(reason)| {
+                throwing(&|it| throw_error(it, "java/lang/VerifyError", &format!("{reason} in {}", name())))
+            }),
+            Body::Abstract => throwing(&emit::throw_abstract_method_error),
+            Body::Fails(error) => throwing(&|it| emit::throw_link_error(it, &error)),
+            Body::Generated => match self.definitions.remove(&method) {
+                Some((_, Definition::Graph(graph))) => graph,
+                Some((_, Definition::Constant { user, index })) => {
+                    bootstraps::initialize_holder(self, method, user, index)
+                }
+                None => without_code(),
+            },
+            Body::Native | Body::Polymorphic => without_code(),
+        }
+    }
+
+    /// Gives a generated method its code.
+    pub fn define(&self, graph: Graph) {
+        self.definitions.insert(graph.method, Definition::Graph(graph));
+    }
+}
