@@ -41,11 +41,16 @@ pub struct Changes {
     pub statics: Vec<FieldId>,
     /// Fields whose offset `Unsafe` has handed out. See [`Roots::open_fields`].
     pub open_fields: Vec<FieldId>,
+    /// Classes that the program may look up by name.
+    pub classes: Vec<ClassId>,
 }
 
 impl Changes {
     pub fn is_empty(&self) -> bool {
-        self.objects.is_empty() && self.statics.is_empty() && self.open_fields.is_empty()
+        self.objects.is_empty()
+            && self.statics.is_empty()
+            && self.open_fields.is_empty()
+            && self.classes.is_empty()
     }
 }
 

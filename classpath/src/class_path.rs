@@ -149,6 +149,16 @@ impl ClassPath {
         self.or_remember(self.jimage.read(module, name))?.map(|bytes| bytes.to_vec())
     }
 
+    /// The path of each of the JDK's classes and resources within its module.
+    pub fn jdk_paths(&self) -> impl Iterator<Item = String> {
+        self.jimage.paths()
+    }
+
+    /// The major version of the class's file, if it has one.
+    pub fn version(&self, class: ClassId) -> Option<u16> {
+        self.data(class).file.as_ref().map(|file| file.version)
+    }
+
     /// Internal names, sorted.
     pub fn application_class_names(&self) -> Vec<String> {
         let files = self.application.names();

@@ -1,1 +1,22 @@
 //! All that jkiln knows about the JDK.
+//!
+//! [`World`] supplies the code of every method, with intrinsics and generated methods among it. [`BootedHeap`]
+//! boots the JDK in the evaluator, and gives that heap what the JVM would. The patches are in `jdk/java`.
+
+mod code;
+mod heap;
+mod names;
+mod world;
+
+pub use heap::{BootedHeap, Changes};
+pub use world::{Launch, World};
+
+#[derive(Debug, thiserror::Error)]
+#[error(
+    "the JDK's class library failed to start: it {cause}\n{trace}  \
+     fix: build with a standard JDK 25 (--jdk), and report this if it is one"
+)]
+pub struct BootError {
+    cause: String,
+    trace: String,
+}

@@ -29,6 +29,11 @@ impl<M: Machine> Evaluator<'_, M> {
         Ok(())
     }
 
+    /// Lets every initializer read the elements of an array that nobody will change.
+    pub fn settle(&mut self, array: Constant) {
+        self.promise(array, Elements::Settled);
+    }
+
     pub(crate) fn slot(&mut self, place: Place, args: &[Constant]) -> Outcome<Slot> {
         match place {
             Place::Field(field) => self.field_slot(args[0], field),

@@ -59,8 +59,8 @@ pub struct Evaluator<'a, M: Machine> {
     pub(crate) values: Vec<Constant>,
     /// The active methods, outermost first.
     pub(crate) frames: Vec<MethodId>,
-    /// Where the last abandoned evaluation stood.
-    pub(crate) abandoned_at: Vec<MethodId>,
+    /// Where the current evaluation was abandoned, or last threw.
+    pub(crate) stopped_at: Vec<MethodId>,
     hashes_made: u32,
 }
 
@@ -83,7 +83,7 @@ impl<'a, M: Machine> Evaluator<'a, M> {
             callees: SecondaryMap::new(),
             values: Vec::new(),
             frames: Vec::new(),
-            abandoned_at: Vec::new(),
+            stopped_at: Vec::new(),
             hashes_made: 0,
         })
     }
@@ -103,9 +103,14 @@ impl<'a, M: Machine> Evaluator<'a, M> {
         &self.frames
     }
 
-    /// The methods that were active when an evaluation was last abandoned, outermost first.
-    pub fn abandoned_at(&self) -> &[MethodId] {
-        &self.abandoned_at
+    /// The methods that were active when an evaluation was abandoned or last threw, outermost first.
+    pub fn stopped_at(&self) -> &[MethodId] {
+        &self.stopped_at
+    }
+
+    /// Whether a field with `Hints::COMPUTED` has its value yet.
+    pub fn is_computed(&self, object: ObjectId, field: FieldId) -> bool {
+        self.computed.contains(&(object, field))
     }
 
     /// Gives up in the innermost method, which a build native is.

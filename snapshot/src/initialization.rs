@@ -154,7 +154,7 @@ impl<M: Machine> Evaluator<'_, M> {
     /// On failure, returns the classes whose finished initialization was taken back, the earliest last.
     fn transaction<T>(&mut self, work: impl FnOnce(&mut Self) -> Outcome<T>) -> Result<T, Vec<ClassId>> {
         self.attempt = self.new_attempt();
-        self.abandoned_at.clear();
+        self.stopped_at.clear();
         let result = work(self).map_err(|_| self.roll_back());
         self.journal.clear();
         result

@@ -49,8 +49,8 @@ impl<M: Machine> Evaluator<'_, M> {
             Callee::Graph(graph) => self.run(&graph, base, args),
             Callee::Native(native) => native(self, args),
         };
-        if matches!(result, Err(Stop::Abandon(_))) && self.abandoned_at.is_empty() {
-            self.abandoned_at = self.frames.clone();
+        if result.is_err() && !self.stopped_at.starts_with(&self.frames) {
+            self.stopped_at.clone_from(&self.frames);
         }
         self.values.truncate(base);
         self.frames.pop();

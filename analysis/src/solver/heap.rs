@@ -91,6 +91,7 @@ impl Solver<'_> {
     }
 
     pub(super) fn apply(&mut self, changes: &Changes) {
+        changes.classes.iter().for_each(|&class| self.reach_class(class));
         let objects = changes.objects.iter().filter_map(|&object| self.objects[object].expand());
         self.tasks.extend(objects.map(Task::ScanObject));
         let statics = changes.statics.iter().filter(|&field| self.causes.reads.contains_key(field));

@@ -86,6 +86,20 @@ impl Jimage {
         }
     }
 
+    /// The path of every file within its module.
+    pub fn paths(&self) -> impl Iterator<Item = String> {
+        (0..self.table_length).filter_map(|index| {
+            let location = self.location(word(&self.map, HEADER_SIZE + 4 * (self.table_length + index))?)?;
+            let [parent, base, extension] =
+                [location.parent, location.base, location.extension].map(|part| self.string(part));
+            let separator = |part: &str, separator| if part.is_empty() { "" } else { separator };
+            let is_file = !matches!(self.string(location.module)?, "" | "modules" | "packages");
+            is_file.then_some(
+                [parent?, separator(parent?, "/"), base?, separator(extension?, "."), extension?].concat(),
+            )
+        })
+    }
+
     fn find(&self, name: &str) -> Option<Location> {
         let slot = |seed: u32| {
             let hash =

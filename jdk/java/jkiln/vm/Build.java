@@ -22,8 +22,17 @@ public final class Build {
     /** Initializes the main class and calls its main method, as the launcher would. */
     public static native void callMain(String[] arguments) throws Throwable;
 
-    /** A new array of the same class as {@code array}; the length must not be negative. */
+    /** A new array of the same class as {@code array}. */
     public static native <T> T newArrayLike(T array, int length);
+
+    /** A shallow copy. */
+    public static native Object copy(Object object);
+
+    /** The length of an array of any class. */
+    public static native int length(Object array);
+
+    /** Promises that nobody changes the array's elements, so that any initializer may read them at build time. */
+    public static native Object[] settle(Object[] array);
 
     /** Throws any exception, checked or not. */
     public static native RuntimeException raise(Throwable exception);

@@ -1,0 +1,20 @@
+package java.lang;
+
+import jkiln.vm.Patch;
+import jkiln.vm.Replace;
+
+/** The JDK's native libraries are part of the runtime, and there is no JNI for others. */
+@Patch
+final class Runtime_Libraries {
+    @Replace
+    void loadLibrary0(Class<?> caller, String name) {
+        load0(caller, name);
+    }
+
+    @Replace
+    void load0(Class<?> caller, String name) {
+        if (caller == null || !caller.getModule().isNamed()) {
+            throw new UnsatisfiedLinkError("no " + name + ": a jkiln executable does not support JNI yet");
+        }
+    }
+}

@@ -1,0 +1,29 @@
+package java.lang.reflect;
+
+import jkiln.vm.Benign;
+import jkiln.vm.Computed;
+import jkiln.vm.Invoker;
+import jkiln.vm.Patch;
+import jkiln.vm.Unsupported;
+
+/** The generated code that calls a method or constructor. */
+@Patch
+@SuppressWarnings("exports") // Only support code sees what a patch adds.
+public final class Executable_Invoker {
+    @Computed private Invoker invoker;
+
+    private Executable_Invoker() {}
+
+    /** A copy that was made at run time has only its root to go by. */
+    @Benign
+    public Invoker invoker() {
+        if (invoker != null) {
+            return invoker;
+        }
+        Executable self = (Executable) (Object) this;
+        if (self.getRoot() == null) {
+            throw Unsupported.leftOut("The code of", self.getDeclaringClass().getName() + "." + self.getName());
+        }
+        return ((Executable_Invoker) (Object) self.getRoot()).invoker();
+    }
+}

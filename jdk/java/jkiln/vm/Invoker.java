@@ -1,0 +1,17 @@
+package jkiln.vm;
+
+/** Calls one method or constructor. The builder generates a subclass for each that reflection may call. */
+public abstract class Invoker {
+    /** The arguments have exactly the parameters' types. Without a receiver, a constructor allocates one. */
+    public abstract Object invoke(Object receiver, Object[] arguments) throws Throwable;
+
+    /** For a target that has no parameters, and declares no exceptions. */
+    @Internal
+    public final Object run() {
+        try {
+            return invoke(null, null);
+        } catch (Throwable failure) {
+            throw Build.raise(failure);
+        }
+    }
+}

@@ -1,0 +1,79 @@
+package jkiln.vm;
+
+import java.io.ByteArrayInputStream;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.MalformedURLException;
+import java.net.URL;
+import java.net.URLConnection;
+import java.net.URLStreamHandler;
+import sun.net.www.ParseUtil;
+
+/** Serves {@code resource://module/path#version}. The class path has no module, and its first version no number. */
+public final class ResourceHandler extends URLStreamHandler {
+    private static final ResourceHandler INSTANCE = new ResourceHandler();
+
+    private ResourceHandler() {}
+
+    @SuppressWarnings("deprecation") // The replacement parses the URL all over again.
+    public static URL locate(String module, String name, int version) {
+        String file = "/" + ParseUtil.encodePath(name, false) + (version == 0 ? "" : "#" + version);
+        try {
+            return new URL("resource", module == null ? "" : module, -1, file, INSTANCE);
+        } catch (MalformedURLException e) {
+            throw new InternalError(e);
+        }
+    }
+
+    @Override
+    protected boolean hostsEqual(URL first, URL second) {
+        return first.getHost().equals(second.getHost());
+    }
+
+    @Override
+    protected int hashCode(URL url) {
+        return url.getFile().hashCode();
+    }
+
+    @Override
+    protected URLConnection openConnection(URL url) {
+        return new Connection(url);
+    }
+
+    private static final class Connection extends URLConnection {
+        private byte[] content;
+
+        Connection(URL url) {
+            super(url);
+        }
+
+        @Override
+        public void connect() throws IOException {
+            String module = url.getHost().isEmpty() ? null : url.getHost();
+            byte[][] versions = Catalog.findResources(module, ParseUtil.decode(url.getPath().substring(1)));
+            int version = url.getRef() == null ? 0 : Integer.parseInt(url.getRef());
+            if (version >= versions.length) {
+                throw new FileNotFoundException(url.toString());
+            }
+            content = versions[version];
+            connected = true;
+        }
+
+        @Override
+        public InputStream getInputStream() throws IOException {
+            connect();
+            return new ByteArrayInputStream(content);
+        }
+
+        @Override
+        public long getContentLengthLong() {
+            try {
+                connect();
+                return content.length;
+            } catch (IOException e) {
+                return -1;
+            }
+        }
+    }
+}

@@ -1,0 +1,95 @@
+//! Reads the class-file attributes that reflection shows.
+
+use crate::World;
+use classpath::{Entry, Owner};
+use model::ClassId;
+
+/// One entry of `InnerClasses`.
+pub(super) struct Nesting<'a> {
+    pub inner: &'a str,
+    pub outer: Option<&'a str>,
+    pub simple_name: Option<&'a str>,
+    pub flags: u16,
+}
+
+/// One entry of `Record`.
+pub(super) struct Component<'a> {
+    pub name: &'a str,
+    pub descriptor: &'a str,
+    pub signature: Option<&'a str>,
+    pub annotations: Option<&'a [u8]>,
+}
+
+fn take_word(bytes: &mut &[u8]) -> Option<u16> {
+    Some(u16::from_be_bytes(bytes.split_off(..2)?.try_into().ok()?))
+}
+
+impl World<'_> {
+    /// An attribute as big-endian 16-bit words.
+    pub(super) fn words(&self, owner: Owner, name: &str) -> Option<Vec<u16>> {
+        Some(
+            self.classes
+                .attribute(owner, name)?
+                .as_chunks()
+                .0
+                .iter()
+                .map(|&pair| u16::from_be_bytes(pair))
+                .collect(),
+        )
+    }
+
+    /// The text of a UTF-8 entry of the class's pool, or the name in a class entry.
+    pub(super) fn pool_text(&self, class: ClassId, index: u16) -> Option<&str> {
+        match self.classes.pool(class)?.get(index).ok()? {
+            Entry::Utf8(text) | Entry::Class(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    /// The text that an attribute's first word refers to, as in `Signature` and `NestHost`.
+    pub(super) fn attribute_text(&self, class: ClassId, owner: Owner, name: &str) -> Option<&str> {
+        self.pool_text(class, *self.words(owner, name)?.first()?)
+    }
+
+    /// The names in an attribute that lists classes.
+    pub(super) fn class_list(&self, class: ClassId, owner: Owner, name: &str) -> Option<Vec<&str>> {
+        Some(
+            self.words(owner, name)?
+                .into_iter()
+                .skip(1)
+                .filter_map(|index| self.pool_text(class, index))
+                .collect(),
+        )
+    }
+
+    pub(super) fn nestings(&self, class: ClassId) -> Vec<Nesting<'_>> {
+        let words = self.words(Owner::Class(class), "InnerClasses").unwrap_or_default();
+        let text = |index| self.pool_text(class, index);
+        let nesting = |&[inner, outer, name, flags]: &[u16; 4]| {
+            Some(Nesting { inner: text(inner)?, outer: text(outer), simple_name: text(name), flags })
+        };
+        words.get(1..).unwrap_or_default().as_chunks().0.iter().filter_map(nesting).collect()
+    }
+
+    pub(super) fn record_components(&self, class: ClassId) -> Vec<Component<'_>> {
+        let mut bytes = self.classes.attribute(Owner::Class(class), "Record").unwrap_or_default();
+        let text = |bytes: &mut &[u8]| self.pool_text(class, take_word(bytes)?);
+        let count = take_word(&mut bytes).unwrap_or_default();
+        let next = |_| {
+            let (name, descriptor) = (text(&mut bytes)?, text(&mut bytes)?);
+            let mut component = Component { name, descriptor, signature: None, annotations: None };
+            for _ in 0..take_word(&mut bytes)? {
+                let attribute = text(&mut bytes)?;
+                let length = usize::from(take_word(&mut bytes)?) << 16 | usize::from(take_word(&mut bytes)?);
+                let mut content = bytes.split_off(..length)?;
+                match attribute {
+                    "Signature" => component.signature = text(&mut content),
+                    "RuntimeVisibleAnnotations" => component.annotations = Some(content),
+                    _ => {}
+                }
+            }
+            Some(component)
+        };
+        (0..count).map_while(next).collect()
+    }
+}

@@ -1,0 +1,43 @@
+//! The builder's side of `jkiln.vm.Catalog`: resources, and the names of all that could have been included.
+
+use super::{Evaluator, invoke, string, text};
+use crate::names::{CATALOG, STRING};
+use ir::Constant;
+use snapshot::Outcome;
+
+pub(super) fn compute(evaluator: &mut Evaluator, field: &str) -> Outcome<Constant> {
+    let (world, classes) = (evaluator.machine, evaluator.machine.classes);
+    if field == "applicationResources" {
+        let names: Vec<_> = classes.resource_names().iter().map(|name| string(evaluator, name)).collect();
+        let names = evaluator.array_of(world.class(STRING), &names)?;
+        return invoke(evaluator, CATALOG, "collect", &[names]);
+    }
+    let application = classes.application_class_names().into_iter().map(|name| name + ".class");
+    let mut hashes: Vec<i32> = application.chain(classes.jdk_paths()).map(|path| hash_code(&path)).collect();
+    hashes.sort_unstable();
+    hashes.dedup();
+    let int = evaluator.classes.find_type("I").expect("primitive types always exist");
+    evaluator.array_of(int, &hashes.into_iter().map(Constant::Int).collect::<Vec<_>>())
+}
+
+/// `Catalog.read(module, name)`
+pub(super) fn read(evaluator: &mut Evaluator, args: &[Constant]) -> Outcome<Constant> {
+    let classes = evaluator.machine.classes;
+    let name = text(evaluator, args[1]).unwrap_or_default();
+    let versions: Vec<Vec<u8>> = match text(evaluator, args[0]) {
+        Some(module) => classes.jdk_resource(&module, &name).into_iter().collect(),
+        None => classes.resource(&name).into_iter().map(|resource| resource.bytes).collect(),
+    };
+    if versions.is_empty() {
+        return Ok(Constant::Null);
+    }
+    let versions: Vec<_> =
+        versions.iter().map(|bytes| Constant::Object(evaluator.heap.new_bytes(bytes))).collect();
+    versions.iter().for_each(|&version| evaluator.settle(version));
+    evaluator.array_of(evaluator.machine.class("[B"), &versions)
+}
+
+/// `String.hashCode`
+fn hash_code(text: &str) -> i32 {
+    text.encode_utf16().fold(0, |hash: i32, unit| hash.wrapping_mul(31).wrapping_add(unit.into()))
+}

@@ -1,0 +1,171 @@
+//! What reflection may ask for at run time.
+//!
+//! A lookup with constant arguments brings in exactly what it names. One that the application makes with an unknown
+//! class stays open over the application's classes in the image, and over those that it names.
+
+use crate::World;
+use crate::names::OBJECT;
+use model::{ClassId, Classes, Hints, OrderedSet, Shape, StringId};
+use rustc_hash::FxHashSet;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Sort {
+    Field,
+    Method,
+    Constructor,
+}
+
+/// The operations that the application applies to classes that are not constants.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Open {
+    Names,
+    Arrays,
+    Allocation,
+}
+
+/// `None` stands for any class, or any name.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Lookup {
+    class: Option<ClassId>,
+    sort: Sort,
+    name: Option<Box<str>>,
+}
+
+#[derive(Default)]
+pub(super) struct Inference {
+    lookups: FxHashSet<Lookup>,
+    /// The classes whose members of a sort are listed, whether or not they can be used.
+    listed: FxHashSet<(Option<ClassId>, Sort)>,
+    open: FxHashSet<Open>,
+    named: FxHashSet<ClassId>,
+    array_components: FxHashSet<ClassId>,
+    newly_named: Vec<ClassId>,
+    literals: OrderedSet<StringId>,
+    literals_taken: usize,
+    grown: bool,
+}
+
+impl Inference {
+    pub fn look_up(&mut self, world: &World, class: Option<ClassId>, sort: Sort, name: Option<&str>) {
+        if !self.lookups.insert(Lookup { class, sort, name: name.map(Into::into) }) {
+            return;
+        }
+        self.grown = true;
+        self.listed.insert((class, sort));
+        // Public members are inherited.
+        if let Some(class) = class.filter(|_| sort != Sort::Constructor) {
+            supertypes(world, class).for_each(|supertype| self.look_up(world, Some(supertype), sort, name));
+        }
+    }
+
+    /// Returns whether that is new.
+    pub fn open(&mut self, operation: Open) -> bool {
+        let is_new = self.open.insert(operation);
+        self.grown |= is_new;
+        is_new
+    }
+
+    pub fn name(&mut self, class: ClassId) {
+        if self.named.insert(class) {
+            self.newly_named.push(class);
+            self.grown = true;
+        }
+    }
+
+    pub fn need_array_of(&mut self, component: ClassId) {
+        self.grown |= self.array_components.insert(component);
+    }
+
+    pub fn note_literal(&mut self, literal: StringId) {
+        self.literals.insert(literal);
+    }
+
+    /// The literals that have not yet been tried as class names, once the application looks up unknown names.
+    pub fn take_literals(&mut self) -> Vec<StringId> {
+        if !self.open.contains(&Open::Names) {
+            return Vec::new();
+        }
+        let taken = std::mem::replace(&mut self.literals_taken, self.literals.len());
+        self.literals.iter().skip(taken).copied().collect()
+    }
+
+    pub fn take_named(&mut self) -> Vec<ClassId> {
+        std::mem::take(&mut self.newly_named)
+    }
+
+    /// Whether any answer below may have changed since the last call.
+    pub fn take_grown(&mut self) -> bool {
+        std::mem::take(&mut self.grown)
+    }
+
+    pub fn lists(&mut self, world: &World, class: ClassId, sort: Sort) -> bool {
+        let declares_wanted_method = || {
+            let mut methods = world.classes.class(class).methods.iter();
+            sort == Sort::Method
+                && methods.any(|&method| self.has(None, sort, Some(&world.classes.method(method).name)))
+        };
+        let is_open = self.listed.contains(&(None, sort))
+            && (self.is_candidate(world, class) || declares_wanted_method());
+        if is_open {
+            self.list_with_supertypes(world, class, sort);
+        }
+        self.listed.contains(&(Some(class), sort))
+    }
+
+    /// Whether a listed member can be called, read or written.
+    pub fn uses(&self, world: &World, class: ClassId, sort: Sort, name: &str) -> bool {
+        let is_candidate = || self.is_candidate(world, class) || &*world.classes.class(class).name == OBJECT;
+        self.has(Some(class), sort, Some(name))
+            || self.has(Some(class), sort, None)
+            || self.has(None, sort, Some(name))
+            || (self.has(None, sort, None) && is_candidate())
+    }
+
+    pub fn initializes(&self, world: &World, class: ClassId) -> bool {
+        let is_listed = [Sort::Field, Sort::Method, Sort::Constructor]
+            .iter()
+            .any(|&sort| self.listed.contains(&(Some(class), sort)));
+        is_listed
+            || self.named.contains(&class)
+            || (self.open.contains(&Open::Names) && self.is_candidate(world, class))
+    }
+
+    pub fn allocates(&self, world: &World, class: ClassId) -> bool {
+        self.open.contains(&Open::Allocation) && self.is_candidate(world, class)
+    }
+
+    pub fn makes_arrays_of(&self, world: &World, class: ClassId) -> bool {
+        let declared = world.classes.class(class);
+        let element = declared.name.trim_start_matches('[');
+        let is_common =
+            matches!(element, "Ljava/lang/Object;" | "Ljava/lang/String;") || !element.starts_with('L');
+        let is_shallow = declared.name.len() - element.len() <= if is_common { 2 } else { 0 };
+        self.array_components.contains(&class)
+            || matches!(declared.shape, Shape::Primitive(_))
+            || (self.open.contains(&Open::Arrays) && is_shallow && !declared.hints.contains(Hints::HIDDEN))
+    }
+
+    fn has(&self, class: Option<ClassId>, sort: Sort, name: Option<&str>) -> bool {
+        self.lookups.contains(&Lookup { class, sort, name: name.map(Into::into) })
+    }
+
+    fn is_candidate(&self, world: &World, class: ClassId) -> bool {
+        let declared = world.classes.class(class);
+        self.named.contains(&class) || (!declared.is_jdk() && !declared.name.contains("$$Invoker."))
+    }
+
+    fn list_with_supertypes(&mut self, world: &World, class: ClassId, sort: Sort) {
+        if self.listed.insert((Some(class), sort)) {
+            self.grown = true;
+            if sort != Sort::Constructor {
+                supertypes(world, class)
+                    .for_each(|supertype| self.list_with_supertypes(world, supertype, sort));
+            }
+        }
+    }
+}
+
+fn supertypes<'a>(world: &'a World, class: ClassId) -> impl Iterator<Item = ClassId> + 'a {
+    let class = world.classes.class(class);
+    class.superclass.iter().chain(&class.interfaces).copied()
+}

@@ -1,0 +1,245 @@
+//! The calls that tell what reflection will ask for, and what each of them implies.
+
+use super::inference::{Open, Sort};
+use super::{BootedHeap, invoke, string, text};
+use crate::World;
+use crate::names::{CATALOG, CLASS, UNSAFE};
+use ir::Constant;
+use model::{ClassId, Classes, MethodId, Origin};
+
+const LOOKUP: &str = "java/lang/invoke/MethodHandles$Lookup";
+const LOADER: &str = "java/lang/ClassLoader";
+
+/// The numbers are those of arguments, counting a receiver.
+#[derive(Clone, Copy)]
+enum Lookup {
+    Members {
+        sort: Sort,
+        class: usize,
+        name: Option<usize>,
+    },
+    /// A field of the calling class.
+    OwnField {
+        name: usize,
+    },
+    ClassByName(usize),
+    Initialization(usize),
+    Array(usize),
+    Allocation,
+    /// Relative to the receiver, which is a class.
+    ClassResource,
+    LoaderResource(usize),
+    Service,
+}
+
+fn lookup_by(world: &World, method: MethodId) -> Option<Lookup> {
+    let members = |sort, class, name| Lookup::Members { sort, class, name };
+    let last = world.classes.method(method).signature.parameters.len().wrapping_sub(1);
+    Some(match world.names(method) {
+        (CLASS, "getField" | "getDeclaredField") => members(Sort::Field, 0, Some(1)),
+        (CLASS, "getFields" | "getDeclaredFields") => members(Sort::Field, 0, None),
+        (CLASS, "getMethod" | "getDeclaredMethod") => members(Sort::Method, 0, Some(1)),
+        (CLASS, "getMethods" | "getDeclaredMethods" | "getRecordComponents" | "getEnclosingMethod") => {
+            members(Sort::Method, 0, None)
+        }
+        (
+            CLASS,
+            "getConstructor"
+            | "getConstructors"
+            | "getDeclaredConstructor"
+            | "getDeclaredConstructors"
+            | "newInstance",
+        ) => members(Sort::Constructor, 0, None),
+        (CLASS, "forName") => {
+            Lookup::ClassByName(usize::from(world.is_member(method, "forName(Ljava/lang/Module")))
+        }
+        (CLASS, "arrayType") | ("java/lang/reflect/Array", "newInstance") => Lookup::Array(0),
+        (CLASS, "getResource" | "getResourceAsStream") => Lookup::ClassResource,
+        (LOADER, "loadClass") if last == 1 => Lookup::ClassByName(1),
+        (LOADER | "jdk/internal/loader/BuiltinClassLoader", name)
+            if name.starts_with("getResource") || name.starts_with("getSystemResource") =>
+        {
+            Lookup::LoaderResource(last)
+        }
+        (LOOKUP, "findClass") => Lookup::ClassByName(1),
+        (LOOKUP, "ensureInitialized") => Lookup::Initialization(1),
+        (LOOKUP, "findStatic" | "findVirtual" | "findSpecial") => members(Sort::Method, 1, Some(2)),
+        (LOOKUP, "findConstructor") => members(Sort::Constructor, 1, None),
+        (LOOKUP, name)
+            if name.starts_with("find") && (name.ends_with("etter") || name.ends_with("VarHandle")) =>
+        {
+            members(Sort::Field, 1, Some(2))
+        }
+        ("jdk/internal/invoke/MhUtil", "findVarHandle") if last == 2 => Lookup::OwnField { name: 1 },
+        ("jdk/internal/invoke/MhUtil", "findVarHandle") => members(Sort::Field, 1, Some(2)),
+        (UNSAFE, "objectFieldOffset") if last == 2 => members(Sort::Field, 1, Some(2)),
+        (class, "newUpdater") if class.starts_with("java/util/concurrent/atomic/") => {
+            members(Sort::Field, 0, Some(last))
+        }
+        ("sun/misc/Unsafe", "allocateInstance") => Lookup::Allocation,
+        ("java/util/ServiceLoader", "load" | "loadInstalled") => Lookup::Service,
+        _ => return None,
+    })
+}
+
+impl BootedHeap<'_> {
+    pub fn watches(&self, method: MethodId) -> bool {
+        lookup_by(self.world, method).is_some()
+    }
+
+    /// Takes note of a live call of a watched method.
+    pub fn observe(&mut self, caller: MethodId, callee: MethodId, arguments: &[Option<Constant>]) {
+        let world = self.world;
+        let Some(lookup) = lookup_by(world, callee) else { return };
+        let class_at = |index: usize| match arguments[index] {
+            Some(Constant::Class(class)) => Some(class),
+            _ => None,
+        };
+        let text_at = |index: usize| text(&self.evaluator, arguments[index]?);
+        // The JDK's unknown lookups only pass on what its callers ask for.
+        let is_open = world.is_application(caller);
+        match lookup {
+            Lookup::Members { sort, class, name } if is_open || class_at(class).is_some() => {
+                world.knowledge().inference.look_up(
+                    world,
+                    class_at(class),
+                    sort,
+                    name.and_then(text_at).as_deref(),
+                );
+            }
+            Lookup::OwnField { name } => {
+                let class = world.classes.method(caller).class;
+                world.knowledge().inference.look_up(
+                    world,
+                    Some(class),
+                    Sort::Field,
+                    text_at(name).as_deref(),
+                );
+            }
+            Lookup::ClassByName(index) => match text_at(index) {
+                Some(name) => self.name_class(&name),
+                None if is_open => self.open_names(),
+                None => {}
+            },
+            Lookup::Initialization(index) => match class_at(index) {
+                Some(class) => world.knowledge().inference.name(class),
+                None if is_open => self.open_names(),
+                None => {}
+            },
+            Lookup::Array(index) => match class_at(index) {
+                Some(class) if world.classes.method(callee).descriptor.contains(";I)") => {
+                    world.knowledge().inference.need_array_of(class)
+                }
+                _ if is_open => _ = world.knowledge().inference.open(Open::Arrays),
+                _ => {}
+            },
+            Lookup::Allocation if is_open => _ = world.knowledge().inference.open(Open::Allocation),
+            Lookup::ClassResource => {
+                let class = class_at(0).unwrap_or(world.classes.method(caller).class);
+                text_at(1).into_iter().for_each(|name| self.include_class_resource(class, &name));
+            }
+            Lookup::LoaderResource(index) => {
+                text_at(index).into_iter().for_each(|name| self.include_resource(None, &name))
+            }
+            Lookup::Service => self.include_providers((0..arguments.len()).find_map(class_at), is_open),
+            Lookup::Members { .. } | Lookup::Allocation => {}
+        }
+    }
+
+    /// Tries each new string literal as the name of a class, or as the start of several.
+    pub(super) fn name_classes_from_text(&mut self) {
+        let literals = self.world.knowledge().inference.take_literals();
+        let mut application = None;
+        for literal in literals {
+            let text = String::from_utf16_lossy(self.world.classes.text(literal));
+            if text.len() > 1 && text.ends_with(['.', '$']) {
+                let names = application.get_or_insert_with(|| self.world.classes.application_class_names());
+                let prefix = text.replace('.', "/");
+                let members = names[names.partition_point(|name| *name < prefix)..]
+                    .iter()
+                    .map_while(|name| name.strip_prefix(&prefix));
+                members
+                    .filter(|rest| !rest.contains('/'))
+                    .for_each(|rest| self.name_class(&format!("{text}{rest}")));
+            } else {
+                self.name_if_class(&text);
+            }
+        }
+    }
+
+    fn open_names(&mut self) {
+        if !self.world.knowledge().inference.open(Open::Names) {
+            return;
+        }
+        let classes = self.world.classes;
+        for resource in classes.resource_names().iter().flat_map(|name| classes.resource(name)) {
+            let text = String::from_utf8_lossy(&resource.bytes);
+            text.split(|c: char| !c.is_alphanumeric() && !"._$".contains(c))
+                .for_each(|word| self.name_if_class(word));
+        }
+    }
+
+    /// The JDK's own text names many of its internal classes, which the application cannot use.
+    fn name_if_class(&self, word: &str) {
+        let could_be_name = word.len() < 256
+            && word.rsplit('.').next().is_some_and(|last| last.contains(char::is_alphabetic));
+        if let Some(class) = could_be_name.then(|| self.world.class_named(word)).flatten()
+            && (!self.world.classes.class(class).is_jdk()
+                || word.trim_start_matches("[L").starts_with("java")
+                || word.starts_with('['))
+        {
+            self.world.knowledge().inference.name(class);
+        }
+    }
+
+    fn name_class(&self, name: &str) {
+        self.world
+            .class_named(name)
+            .into_iter()
+            .for_each(|class| self.world.knowledge().inference.name(class));
+    }
+
+    fn include_class_resource(&mut self, class: ClassId, name: &str) {
+        let class = self.world.classes.class(class);
+        let package = class.name.rfind('/').map_or("", |end| &class.name[..=end]);
+        let path = name.strip_prefix('/').map_or_else(|| format!("{package}{name}"), Into::into);
+        let module = match &class.origin {
+            Origin::Jdk { module } => Some(&**module),
+            Origin::Application => None,
+        };
+        self.include_resource(module, &path);
+    }
+
+    fn include_resource(&mut self, module: Option<&str>, path: &str) {
+        // The application's other resources are all included.
+        if module.is_some() || path.ends_with(".class") {
+            let args = [
+                module.map_or(Constant::Null, |name| string(&self.evaluator, name)),
+                string(&self.evaluator, path),
+            ];
+            self.evaluator.evaluate(|evaluator| invoke(evaluator, CATALOG, "include", &args));
+        }
+    }
+
+    /// The providers that the class path lists for a service, or for every service if that is unknown.
+    fn include_providers(&mut self, service: Option<ClassId>, is_open: bool) {
+        const FOLDER: &str = "META-INF/services/";
+        let (world, classes) = (self.world, self.world.classes);
+        let files = match service {
+            Some(service) => vec![format!("{FOLDER}{}", classes.class(service).java_name())],
+            None if is_open => {
+                classes.resource_names().into_iter().filter(|name| name.starts_with(FOLDER)).collect()
+            }
+            None => return,
+        };
+        for file in files.iter().flat_map(|name| classes.resource(name)) {
+            let text = String::from_utf8_lossy(&file.bytes);
+            for provider in text.lines().filter_map(|line| world.class_named(line.split('#').next()?.trim()))
+            {
+                let inference = &mut world.knowledge().inference;
+                inference.name(provider);
+                inference.look_up(world, Some(provider), Sort::Constructor, None);
+            }
+        }
+    }
+}

@@ -1,0 +1,175 @@
+//! The computed fields of `java.lang.Class`.
+
+use super::inference::Sort;
+use super::{Evaluator, invoke, is_for_image, members, string};
+use crate::World;
+use crate::code::Invocation;
+use crate::names::{CLASS, OBJECT};
+use classpath::Owner;
+use ir::{Constant, Constants, Initialization};
+use model::{ClassId, Classes, FieldId, Flags, Hints, Origin, Shape};
+use snapshot::Outcome;
+
+const MODULE: &str = "java/lang/Module";
+/// `ACC_SUPER`, which is no modifier.
+const SUPER: u16 = 0x20;
+
+impl World<'_> {
+    /// A fact that the compiler may fold at any time, since it brings no new object into the image.
+    pub(super) fn foldable_fact(&self, class: ClassId, field: FieldId) -> Option<Constant> {
+        let field = self.classes.field(field);
+        let is_fact = &*self.classes.class(field.class).name == CLASS;
+        is_fact.then(|| self.fact(class, &field.name))?.filter(|value| !matches!(value, Constant::String(_)))
+    }
+
+    /// The fields that follow from the class alone.
+    fn fact(&self, id: ClassId, field: &str) -> Option<Constant> {
+        let class = self.classes.class(id);
+        let mirror = |class: Option<ClassId>| class.map_or(Constant::Null, Constant::Class);
+        let text = |text: Option<&str>| {
+            text.map_or(Constant::Null, |text| Constant::String(self.classes.intern_str(text)))
+        };
+        let nesting = || self.nestings(id).into_iter().find(|nesting| nesting.inner == &*class.name);
+        let has = |attribute| self.classes.attribute(Owner::Class(id), attribute).is_some();
+        Some(match field {
+            "componentType" => mirror(class.component()),
+            "superclass" => mirror(class.superclass.filter(|_| !class.is_interface())),
+            "primitive" => matches!(class.shape, Shape::Primitive(_)).into(),
+            "modifiers" => Constant::Int(self.modifiers(id).into()),
+            "accessFlags" => Constant::Int(class.flags.bits().into()),
+            "version" => Constant::Int(self.classes.version(id).unwrap_or(69).into()),
+            "hidden" => class.hints.contains(Hints::HIDDEN).into(),
+            "record" => has("Record").into(),
+            "local" => has("EnclosingMethod").into(),
+            "declaringClass" => mirror(nesting().and_then(|nesting| self.classes.find_class(nesting.outer?))),
+            "binarySimpleName" => text(nesting().and_then(|nesting| nesting.simple_name)),
+            "genericSignature" => text(self.attribute_text(id, Owner::Class(id), "Signature")),
+            "nestHost" => Constant::Class(self.classes.nest_host(id)),
+            _ => return None,
+        })
+    }
+
+    fn modifiers(&self, id: ClassId) -> u16 {
+        let class = self.classes.class(id);
+        let sealed = (Flags::ABSTRACT | Flags::FINAL).bits();
+        let access = (Flags::PUBLIC | Flags::PROTECTED | Flags::PRIVATE).bits();
+        match class.shape {
+            Shape::Primitive(_) => Flags::PUBLIC.bits() | sealed,
+            Shape::Array { component, .. } => self.modifiers(component) & access | sealed,
+            Shape::Instance => {
+                let nesting = self.nestings(id).into_iter().find(|nesting| nesting.inner == &*class.name);
+                nesting.map_or(class.flags.bits(), |nesting| nesting.flags) & !SUPER
+            }
+        }
+    }
+}
+
+pub(super) fn compute(evaluator: &mut Evaluator, id: ClassId, field: &str) -> Outcome<Option<Constant>> {
+    let world = evaluator.machine;
+    if let Some(fact) = world.fact(id, field) {
+        return Ok(Some(fact));
+    }
+    if is_for_image(evaluator) && !is_wanted(world, id, field) {
+        return Ok(None);
+    }
+    let (class, owner) = (world.classes.class(id), Owner::Class(id));
+    let found = |names: Vec<&str>| {
+        names.into_iter().filter_map(|name| world.classes.find_class(name)).collect::<Vec<_>>()
+    };
+    Ok(Some(match field {
+        "module" => return module(evaluator, id),
+        "classLoader" => match module(evaluator, id)? {
+            Some(module) => evaluator.get(module, world.field(MODULE, "loader"))?,
+            None => Constant::Null,
+        },
+        "interfaces" => class_array(evaluator, &class.interfaces)?,
+        "nestMembers" => {
+            let host = world.classes.nest_host(id);
+            let members =
+                found(world.class_list(host, Owner::Class(host), "NestMembers").unwrap_or_default());
+            class_array(evaluator, &[vec![host], members].concat())?
+        }
+        "memberClasses" => {
+            let members = world.nestings(id).into_iter().filter(|nesting| nesting.outer == Some(&class.name));
+            class_array(evaluator, &found(members.map(|nesting| nesting.inner).collect()))?
+        }
+        "permittedSubclasses" => match world.class_list(id, owner, "PermittedSubclasses") {
+            Some(names) => class_array(evaluator, &found(names))?,
+            None => Constant::Null,
+        },
+        "enclosingMethod" => enclosing_method(evaluator, id)?,
+        "emptyArray" if class.shape != Shape::Primitive(None) => evaluator.array_of(id, &[])?,
+        "enumValues" if class.flags.contains(Flags::ENUM) => {
+            match world.classes.find_method(id, "values", &format!("()[L{};", class.name)) {
+                Some(values) => members::invoker(evaluator, Invocation::Call(values))?,
+                None => Constant::Null,
+            }
+        }
+        "initializer"
+            if class.shape == Shape::Instance && evaluator.initialization(id) != Initialization::Done =>
+        {
+            members::invoker(evaluator, Invocation::Initialize(id))?
+        }
+        "allocator" if class.shape == Shape::Instance && !class.flags.contains(Flags::ABSTRACT) => {
+            members::invoker(evaluator, Invocation::Allocate(id))?
+        }
+        "fields" => members::list(evaluator, id, Sort::Field)?,
+        "methods" => members::list(evaluator, id, Sort::Method)?,
+        "constructors" => members::list(evaluator, id, Sort::Constructor)?,
+        "recordComponents" => members::record_components(evaluator, id)?,
+        "annotations" => members::attribute_bytes(evaluator, owner, "RuntimeVisibleAnnotations"),
+        "typeAnnotations" => members::attribute_bytes(evaluator, owner, "RuntimeVisibleTypeAnnotations"),
+        _ => Constant::Null,
+    }))
+}
+
+/// The fields that would bring in much else are left null until the program shows a need for them.
+fn is_wanted(world: &World, class: ClassId, field: &str) -> bool {
+    let inference = &mut world.knowledge().inference;
+    match field {
+        "fields" => inference.lists(world, class, Sort::Field),
+        "methods" | "recordComponents" => inference.lists(world, class, Sort::Method),
+        "constructors" => inference.lists(world, class, Sort::Constructor),
+        "initializer" => inference.initializes(world, class),
+        "allocator" => inference.allocates(world, class),
+        "emptyArray" => inference.makes_arrays_of(world, class),
+        _ => true,
+    }
+}
+
+pub(super) fn class_array(evaluator: &mut Evaluator, classes: &[ClassId]) -> Outcome<Constant> {
+    let mirrors: Vec<_> = classes.iter().copied().map(Constant::Class).collect();
+    evaluator.array_of(evaluator.machine.class(CLASS), &mirrors)
+}
+
+/// `None` until the JDK has booted far enough.
+fn module(evaluator: &mut Evaluator, class: ClassId) -> Outcome<Option<Constant>> {
+    match &evaluator.classes.class(class).origin {
+        Origin::Jdk { module } => {
+            // A module outside the boot layer is never initialized, but its classes may still be named.
+            let modules = &evaluator.machine.knowledge().modules;
+            Ok(modules.get(&**module).or(modules.get("java.base")).copied())
+        }
+        Origin::Application => {
+            let loader = invoke(evaluator, "jdk/internal/loader/ClassLoaders", "appClassLoader", &[])?;
+            evaluator.get(loader, evaluator.machine.field("java/lang/ClassLoader", "unnamedModule")).map(Some)
+        }
+    }
+}
+
+/// The enclosing class, and the name and descriptor of the method if there is one.
+fn enclosing_method(evaluator: &mut Evaluator, class: ClassId) -> Outcome<Constant> {
+    let world = evaluator.machine;
+    let Some(&[outer, method]) = world.words(Owner::Class(class), "EnclosingMethod").as_deref() else {
+        return Ok(Constant::Null);
+    };
+    let Some(outer) = world.pool_text(class, outer).and_then(|name| world.classes.find_class(name)) else {
+        return Ok(Constant::Null);
+    };
+    let [name, descriptor] = match world.classes.pool(class).and_then(|pool| pool.name_and_type(method).ok())
+    {
+        Some((name, descriptor)) => [string(evaluator, name), string(evaluator, descriptor)],
+        None => [Constant::Null; 2],
+    };
+    evaluator.array_of(world.class(OBJECT), &[Constant::Class(outer), name, descriptor])
+}

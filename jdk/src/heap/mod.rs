@@ -1,0 +1,244 @@
+//! The JVM's share of the build-time heap: booting, the objects that stand for classes and members, and the choice
+//! of those that go into the image.
+
+mod attributes;
+mod boot;
+mod build_natives;
+mod catalog;
+mod inference;
+mod lookups;
+mod members;
+mod mirrors;
+
+use crate::names::{CATALOG, CLASS};
+use crate::{BootError, World};
+use abi::known::KnownField;
+use classpath::Entry;
+use inference::Inference;
+use ir::{Constant, Constants, Initialization};
+use model::{ClassId, Classes, FieldId, Hints, MethodId, ObjectId, OrderedSet, Shape};
+use rustc_hash::FxHashMap;
+use snapshot::{BuildNative, Machine, Outcome};
+
+type Evaluator<'e, 'a> = snapshot::Evaluator<'e, World<'a>>;
+
+/// What evaluation and the analysis have taught the JVM's side so far.
+#[derive(Default)]
+pub(crate) struct Knowledge {
+    /// The `Module` object of each named module.
+    modules: FxHashMap<String, Constant>,
+    inference: Inference,
+    /// The fields whose offsets have been handed out since the analysis last asked.
+    opened: Vec<FieldId>,
+}
+
+/// What the analysis must take into account since it last asked.
+#[derive(Default)]
+pub struct Changes {
+    pub objects: Vec<ObjectId>,
+    pub statics: Vec<FieldId>,
+    pub open_fields: Vec<FieldId>,
+    /// Classes that the program may look up by name.
+    pub classes: Vec<ClassId>,
+}
+
+/// The build-time heap, with the JDK booted in it.
+pub struct BootedHeap<'a> {
+    world: &'a World<'a>,
+    evaluator: Evaluator<'a, 'a>,
+    /// Objects with a computed field that the program has shown no need for yet.
+    declined: OrderedSet<ObjectId>,
+}
+
+impl<'a> BootedHeap<'a> {
+    pub fn new(world: &'a World<'a>) -> Result<BootedHeap<'a>, BootError> {
+        Ok(BootedHeap { world, evaluator: boot::boot(world)?, declined: OrderedSet::default() })
+    }
+
+    pub fn heap(&self) -> &snapshot::Heap<'a> {
+        &self.evaluator.heap
+    }
+
+    pub fn decide(&mut self, class: ClassId) {
+        self.evaluator.decide(class);
+    }
+
+    /// Why `class` is initialized at run time, if it is.
+    pub fn reason(&self, class: ClassId) -> Option<String> {
+        Some(self.evaluator.reason(class)?.describe(self.world.classes))
+    }
+
+    pub fn materialize(&mut self, object: Constant) -> ObjectId {
+        if let Constant::String(string) = object {
+            self.world.knowledge().inference.note_literal(string);
+        }
+        self.evaluator.heap.materialize(object).expect("only objects are materialized")
+    }
+
+    pub fn read_field(&mut self, object: ObjectId, field: FieldId) -> Constant {
+        if !self.world.classes.field(field).hints.contains(Hints::COMPUTED) {
+            return self.evaluator.heap.field(object, field);
+        }
+        let value = self.read(self.evaluator.heap.constant(object), field);
+        if !self.evaluator.is_computed(object, field) {
+            self.declined.insert(object);
+        }
+        value
+    }
+
+    pub fn read_static(&mut self, field: FieldId) -> Constant {
+        self.read(Constant::Null, field)
+    }
+
+    pub fn take_changes(&mut self) -> Changes {
+        self.name_classes_from_text();
+        let (mut objects, statics) = self.evaluator.take_changes();
+        let mut knowledge = self.world.knowledge();
+        if knowledge.inference.take_grown() {
+            objects.extend(self.declined.drain(..));
+        }
+        let open_fields = std::mem::take(&mut knowledge.opened);
+        Changes { objects, statics, open_fields, classes: knowledge.inference.take_named() }
+    }
+
+    pub fn class_reached(&mut self, class: ClassId) {
+        if let Some(component) = self.world.classes.class(class).component() {
+            self.world.knowledge().inference.need_array_of(component);
+        }
+    }
+
+    /// Records in each class's mirror whether its initialization is complete when the executable starts.
+    pub fn finish(&mut self, classes: &[ClassId]) {
+        let (class, name) = KnownField::ClassInitialized.name();
+        let flag = self.world.field(class, name);
+        for &class in classes {
+            let initialized = self.needs_no_initialization(class);
+            self.evaluator
+                .evaluate(|evaluator| evaluator.set(Constant::Class(class), flag, initialized.into()));
+        }
+    }
+
+    fn needs_no_initialization(&self, class: ClassId) -> bool {
+        self.evaluator.initialization(class) == Initialization::Done
+            || self.world.classes.class(class).shape != Shape::Instance
+            || (self.world.classes.class_initializer(class).is_none()
+                && self
+                    .world
+                    .supertypes_to_initialize(class)
+                    .iter()
+                    .all(|&first| self.needs_no_initialization(first)))
+    }
+
+    fn read(&mut self, object: Constant, field: FieldId) -> Constant {
+        let value = self.evaluator.evaluate(|evaluator| evaluator.get(object, field));
+        value.unwrap_or_else(|| {
+            let trace = boot::describe_frames(&self.evaluator);
+            panic!("cannot compute {}\n{trace}", self.world.classes.describe_field(field))
+        })
+    }
+}
+
+impl Constants for BootedHeap<'_> {
+    fn class_of(&self, object: Constant) -> ClassId {
+        self.evaluator.class_of(object)
+    }
+
+    fn initialization(&self, class: ClassId) -> Initialization {
+        self.evaluator.initialization(class)
+    }
+
+    fn static_value(&self, field: FieldId) -> Option<Constant> {
+        let is_computed = self.world.classes.field(field).hints.contains(Hints::COMPUTED);
+        self.evaluator.static_value(field).filter(|_| !is_computed)
+    }
+
+    fn field_value(&self, object: Constant, field: FieldId) -> Option<Constant> {
+        match object {
+            Constant::Class(class) => self.world.foldable_fact(class, field),
+            _ => self.evaluator.field_value(object, field),
+        }
+    }
+
+    fn element_value(&self, array: Constant, index: i32) -> Option<Constant> {
+        self.evaluator.element_value(array, index)
+    }
+
+    fn length(&self, array: Constant) -> Option<i32> {
+        self.evaluator.length(array)
+    }
+}
+
+impl<'a> Machine for World<'a> {
+    fn build_native(&self, method: MethodId) -> Option<BuildNative<Self>> {
+        build_natives::find(self.names(method))
+    }
+
+    fn compute(
+        evaluator: &mut Evaluator<'_, 'a>,
+        object: Constant,
+        field: FieldId,
+    ) -> Outcome<Option<Constant>> {
+        let field = evaluator.classes.field(field);
+        match (&*evaluator.classes.class(field.class).name, object) {
+            (CLASS, Constant::Class(class)) => mirrors::compute(evaluator, class, &field.name),
+            (CATALOG, _) => catalog::compute(evaluator, &field.name).map(Some),
+            _ => members::compute(evaluator, object, &field.name),
+        }
+    }
+
+    fn initial_value(&self, field: FieldId) -> Option<Constant> {
+        Some(match self.classes.constant_value(field)? {
+            Entry::Int(value) => Constant::Int(value),
+            Entry::Long(value) => Constant::Long(value),
+            Entry::Float(bits) => Constant::Float(bits),
+            Entry::Double(bits) => Constant::Double(bits),
+            Entry::String(text) => Constant::String(self.classes.intern(&text)),
+            _ => return None,
+        })
+    }
+
+    fn class_initializer(&self, class: ClassId) -> Option<MethodId> {
+        self.classes.class_initializer(class)
+    }
+
+    fn initialized_first(&self, class: ClassId) -> Vec<ClassId> {
+        self.supertypes_to_initialize(class)
+    }
+
+    fn run_time_initializer(&self, class: ClassId) -> MethodId {
+        self.method_for(crate::code::Recipe::Initializer(class))
+    }
+
+    /// A reference in the image would never be cleared, and a thread takes on its parent's traits.
+    fn depends_on_run(&self, class: ClassId) -> bool {
+        std::iter::successors(Some(class), |&class| self.classes.class(class).superclass).any(|class| {
+            matches!(&*self.classes.class(class).name, "java/lang/ref/Reference" | "java/lang/Thread")
+        })
+    }
+}
+
+/// Whether the builder itself is asking, on the analysis's behalf, and not code that it evaluates.
+fn is_for_image(evaluator: &Evaluator) -> bool {
+    evaluator.frames().is_empty()
+}
+
+fn string(evaluator: &Evaluator, text: &str) -> Constant {
+    Constant::String(evaluator.classes.intern_str(text))
+}
+
+/// `None` for null.
+fn text(evaluator: &Evaluator, string: Constant) -> Option<String> {
+    evaluator.heap.text(string).map(|units| String::from_utf16_lossy(&units))
+}
+
+/// Calls a static method, or makes an instance with a constructor.
+fn invoke(evaluator: &mut Evaluator, class: &str, member: &str, args: &[Constant]) -> Outcome<Constant> {
+    let (class, method) = (evaluator.machine.class(class), evaluator.machine.method(class, member));
+    evaluator.initialize(class)?;
+    if evaluator.classes.method(method).is_static() {
+        return evaluator.call(method, args);
+    }
+    let object = evaluator.new_instance(class)?;
+    evaluator.call(method, &[&[object], args].concat())?;
+    Ok(object)
+}

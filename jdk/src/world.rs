@@ -1,0 +1,111 @@
+use crate::code::Recipe;
+use crate::heap::Knowledge;
+use classpath::{Body, ClassPath};
+use dashmap::DashMap;
+use frontend::Frontend;
+use ir::{Constant, Graph, Helper, Program, Value};
+use model::{ClassId, Classes, MethodId};
+use rustc_hash::{FxBuildHasher, FxHashSet};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
+
+/// How the executable starts its program.
+pub struct Launch {
+    pub main_class: ClassId,
+    pub main_method: MethodId,
+    /// The value of `java.class.path`.
+    pub class_path: String,
+}
+
+/// A program together with the JDK: the source of every method's graph.
+pub struct World<'a> {
+    pub(crate) classes: &'a ClassPath,
+    pub(crate) launch: Launch,
+    pub(crate) runtime_symbols: FxHashSet<String>,
+    pub(crate) main_thread: OnceLock<Constant>,
+    pub(crate) generated: DashMap<Recipe, MethodId, FxBuildHasher>,
+    pub(crate) recipes: DashMap<MethodId, Recipe, FxBuildHasher>,
+    frontend: Frontend<'a>,
+    graphs: DashMap<MethodId, Arc<OnceLock<Arc<Graph>>>, FxBuildHasher>,
+    helpers: DashMap<Helper, MethodId, FxBuildHasher>,
+    knowledge: Mutex<Knowledge>,
+}
+
+impl<'a> World<'a> {
+    /// `runtime_symbols` are the functions that the runtime defines.
+    pub fn new(classes: &'a ClassPath, launch: Launch, runtime_symbols: FxHashSet<String>) -> World<'a> {
+        World {
+            classes,
+            launch,
+            runtime_symbols,
+            main_thread: OnceLock::new(),
+            generated: DashMap::default(),
+            recipes: DashMap::default(),
+            frontend: Frontend::new(classes),
+            graphs: DashMap::default(),
+            helpers: DashMap::default(),
+            knowledge: Mutex::default(),
+        }
+    }
+
+    /// Frees the parsed graphs, once the analysis has made its own.
+    pub fn release_graphs(&self) {
+        self.graphs.clear();
+    }
+
+    /// Only the evaluating thread takes this, and never while it runs Java code.
+    pub(crate) fn knowledge(&self) -> MutexGuard<'_, Knowledge> {
+        self.knowledge.lock().expect("a panic ends the build")
+    }
+
+    fn make_graph(&self, method: MethodId) -> Graph {
+        if let Some(recipe) = self.recipes.get(&method).map(|entry| *entry) {
+            return self.generate(method, recipe);
+        }
+        self.intrinsic(method).unwrap_or_else(|| match self.classes.body(method) {
+            Body::Native | Body::Polymorphic => self.native(method),
+            _ => self.frontend.parse(method),
+        })
+    }
+}
+
+impl Program for World<'_> {
+    fn classes(&self) -> &dyn Classes {
+        self.classes
+    }
+
+    fn graph(&self, method: MethodId) -> Arc<Graph> {
+        let slot = self.graphs.entry(method).or_default().clone();
+        slot.get_or_init(|| Arc::new(self.make_graph(method))).clone()
+    }
+
+    fn dispatch(&self, receiver: ClassId, method: MethodId) -> Option<MethodId> {
+        let declared = self.classes.method(method);
+        if declared.flags.contains(model::Flags::NATIVE)
+            && matches!(self.classes.body(method), Body::Polymorphic)
+        {
+            let accepts = self.classes.is_subtype(receiver, declared.class);
+            return accepts.then(|| self.polymorphic_target(receiver, method));
+        }
+        self.classes.select(receiver, method)
+    }
+
+    fn helper(&self, helper: Helper) -> MethodId {
+        let (class, name) = match helper {
+            Helper::NullPointer => ("jkiln/vm/Faults", "nullPointer"),
+            Helper::IndexOutOfBounds => ("jkiln/vm/Faults", "indexOutOfBounds"),
+            Helper::DivisionByZero => ("jkiln/vm/Faults", "divisionByZero"),
+            Helper::NegativeArraySize => ("jkiln/vm/Faults", "negativeArraySize"),
+            Helper::ClassCast => ("jkiln/vm/Faults", "classCast"),
+            Helper::ArrayStore => ("jkiln/vm/Faults", "arrayStore"),
+            Helper::ThrowPending => ("jkiln/vm/Faults", "throwPending"),
+            Helper::MonitorEnter => ("jkiln/vm/Monitors", "enter"),
+            Helper::MonitorExit => ("jkiln/vm/Monitors", "exit"),
+        };
+        let known = self.helpers.get(&helper).map(|entry| *entry);
+        known.unwrap_or_else(|| *self.helpers.entry(helper).or_insert_with(|| self.method(class, name)))
+    }
+
+    fn specialize(&self, graph: &Graph, call: Value) -> Option<Graph> {
+        self.specialized(graph, call)
+    }
+}
