@@ -7,6 +7,7 @@
 //! the results into the graphs.
 
 mod causes;
+mod closed_world;
 mod flows;
 mod host;
 mod lattice;

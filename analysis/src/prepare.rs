@@ -4,9 +4,10 @@
 use crate::{Budget, Host, Limits};
 use abi::symbols::NativeStyle;
 use dashmap::DashMap;
-use ir::{Exit, Graph, Initialization, Node, Op, Place};
+use ir::{Exit, Graph, Initialization, Node, Op, Place, Value};
 use model::{Flags, Hints, MethodId};
 use optimize::Context;
+use rayon::prelude::*;
 use rustc_hash::FxBuildHasher;
 use std::sync::Arc;
 
@@ -54,14 +55,10 @@ impl Preparer<'_> {
         let mut allowance = self.limits.growth;
         for depth in 0.. {
             let mut calls = Vec::new();
-            for block in graph.reverse_postorder() {
-                for &value in &graph.blocks[block].body {
-                    if let Some(callee) = self.choose(&graph, &graph.nodes[value], depth)
-                        && (callee.is_intrinsic || callee.nodes <= allowance)
-                    {
-                        allowance = allowance.saturating_sub(callee.nodes);
-                        calls.push((value, callee.graph));
-                    }
+            for (call, callee) in self.choices(&graph, depth) {
+                if callee.is_intrinsic || callee.nodes <= allowance {
+                    allowance = allowance.saturating_sub(callee.nodes);
+                    calls.push((call, callee.graph));
                 }
             }
             if calls.is_empty() {
@@ -80,6 +77,15 @@ impl Preparer<'_> {
         }
         optimize::simplify(&mut graph, self.context());
         graph
+    }
+
+    /// Judging a callee parses it. Predicates make many waves narrow, so that too is done in parallel.
+    fn choices(&self, graph: &Graph, depth: usize) -> Vec<(Value, Candidate)> {
+        let values = graph.reverse_postorder().into_iter().flat_map(|block| &graph.blocks[block].body);
+        let calls: Vec<Value> =
+            values.copied().filter(|&it| matches!(graph.nodes[it].op, Op::Call(_))).collect();
+        let choose = |call| Some((call, self.choose(graph, &graph.nodes[call], depth)?));
+        calls.into_par_iter().filter_map(choose).collect()
     }
 
     fn choose(&self, graph: &Graph, call: &Node, depth: usize) -> Option<Candidate> {

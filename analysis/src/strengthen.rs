@@ -1,14 +1,14 @@
 //! Writes what the analysis has proved into a method's graph.
 
+use crate::closed_world::ClosedWorld;
 use crate::flows::{FlowMap, Local};
 use crate::lattice::{TypeState, Values};
 use crate::solver::{Body, FlowRange, Solver};
 use abi::known::KnownField;
-use ir::{Access, Block, BlockData, Edge, Exit, Graph, Helper, Node, Op, Place, Program, Stamp, Type, Value};
-use model::{ClassId, Classes, FieldId, Kind, MethodId};
+use ir::{Access, Block, BlockData, Edge, Exit, Graph, Node, Op, Place, Stamp, Type, Value};
+use model::{ClassId, FieldId, Kind};
 use optimize::Context;
 use rustc_hash::FxHashMap;
-use std::sync::Arc;
 
 pub struct Strengthener<'a, 'host> {
     solver: &'a Solver<'host>,
@@ -33,9 +33,8 @@ impl<'a, 'host> Strengthener<'a, 'host> {
             pending.extend(targets.filter(|&target| live.insert(target)));
         }
         let mut graph = rewrite.finish();
-        // Folding can only turn a load that survives into a value that was scanned for that load.
-        let (program, constants) = (&Closed(self.solver.host.program()), self.solver.host.constants());
-        optimize::simplify(&mut graph, Context { program, constants });
+        let closed = &ClosedWorld { host: self.solver.host, reads: &self.solver.causes.reads };
+        optimize::simplify(&mut graph, Context { program: closed, constants: closed });
         graph
     }
 
@@ -199,26 +198,5 @@ impl Rewrite<'_, '_> {
             block.exit.edges_mut().iter_mut().flat_map(|edge| &mut edge.args).for_each(replace);
         }
         graph
-    }
-}
-
-/// The program without [`Program::specialize`], which could bring in code that was not analyzed.
-struct Closed<'a>(&'a dyn Program);
-
-impl Program for Closed<'_> {
-    fn classes(&self) -> &dyn Classes {
-        self.0.classes()
-    }
-
-    fn graph(&self, method: MethodId) -> Arc<Graph> {
-        self.0.graph(method)
-    }
-
-    fn dispatch(&self, receiver: ClassId, method: MethodId) -> Option<MethodId> {
-        self.0.dispatch(receiver, method)
-    }
-
-    fn helper(&self, helper: Helper) -> MethodId {
-        self.0.helper(helper)
     }
 }

@@ -2,8 +2,8 @@
 
 use crate::world::{OBJECT, World, operations, when};
 use analysis::Limits;
-use ir::{Check, Condition, Constant, Exit, Op};
-use model::{ClassId, Flags, Hints, MethodId};
+use ir::{Access, Check, Condition, Constant, Edge, Exit, Op, Order, Place};
+use model::{ClassId, Classes, Flags, Hints, Kind, MethodId};
 
 /// `Base` and two subclasses, each with its own `run`.
 pub fn family(world: &mut World) -> [(ClassId, MethodId); 3] {
@@ -41,7 +41,7 @@ fn a_call_is_bound_to_the_class_that_flows_there() {
     let operations = operations(&results, main);
     assert!(operations.contains(&Op::Call(left_run)));
     assert!(
-        !operations.iter().any(|op| matches!(op, Op::Memory(ir::Place::Field(field), _) if *field == unused))
+        !operations.iter().any(|op| matches!(op, Op::Memory(Place::Field(field), _) if *field == unused))
     );
     assert_eq!(
         results.why(&world, left_run),
@@ -142,7 +142,7 @@ fn code_after_a_call_that_never_returns_is_dead() {
         let head = builder.new_block();
         builder.jump(head, &[]);
         builder.block = head;
-        builder.exit(Exit::Jump(ir::Edge::new(head, &[])));
+        builder.exit(Exit::Jump(Edge::new(head, &[])));
         builder.block = builder.new_block();
         None
     });
@@ -189,4 +189,76 @@ fn a_watched_call_is_reported_with_its_constant_arguments() {
     });
     world.analyze(main);
     assert_eq!(world.observed, [(wrapper, vec![Some(Constant::Int(7)), None])]);
+}
+
+#[test]
+fn copied_elements_reach_the_target_arrays_class_alone() {
+    let mut world = World::new();
+    let [(base, run), (left, left_run), (right, right_run)] = family(&mut world);
+    let [objects, lefts, bases] = [world.object_class(), left, base].map(|class| world.array_of(class));
+    let main = world.function("main", "()V", |builder, _| {
+        let [zero, one] = [0, 1].map(|value| builder.constant(value));
+        let [source, target, aside] =
+            [lefts, objects, bases].map(|class| builder.push(Op::NewArray(class), &[one]));
+        let element = Place::Element(Kind::Reference);
+        for (array, class) in [(source, left), (aside, right)] {
+            let object = builder.push(Op::New(class), &[]);
+            builder.push(Op::Memory(element, Access::Store(Order::Plain)), &[array, zero, object]);
+        }
+        builder.push(Op::ArrayCopy, &[source, zero, target, zero, one]);
+        let copy = builder.push(Op::Clone, &[target]);
+        let receiver = builder.push(Op::Memory(element, Access::Load(Order::Plain)), &[copy, zero]);
+        Some(builder.call_virtual(run, &[receiver]))
+    });
+    let results = world.analyze(main);
+    assert!(results.methods().contains(&left_run) && !results.methods().contains(&right_run));
+}
+
+#[test]
+fn a_raw_store_reaches_elements_and_a_raw_load_gives_any_object() {
+    for (place, gives_any) in [(Place::Element(Kind::Reference), false), (Place::Raw(Kind::Reference), true)]
+    {
+        let mut world = World::new();
+        let [(base, run), (left, left_run), (right, right_run)] = family(&mut world);
+        let bases = world.array_of(base);
+        let main = world.function("main", "(IJ)V", |builder, parameters| {
+            let array = builder.push(Op::NewArray(bases), &parameters[..1]);
+            let [stored, other] = [left, right].map(|class| builder.push(Op::New(class), &[]));
+            builder.push(Op::KeepAlive, &[other]);
+            let store = Op::Memory(Place::Raw(Kind::Reference), Access::Store(Order::Plain));
+            builder.push(store, &[array, parameters[1], stored]);
+            let load = Op::Memory(place, Access::Load(Order::Plain));
+            let receiver = builder.push(load, &[array, parameters[usize::from(gives_any)]]);
+            Some(builder.call_virtual(run, &[receiver]))
+        });
+        let results = world.analyze(main);
+        assert!(results.methods().contains(&left_run));
+        assert_eq!(results.methods().contains(&right_run), gives_any);
+    }
+}
+
+#[test]
+fn a_switch_on_a_constant_takes_one_edge() {
+    for (argument, taken) in [(2, 0), (5, 1), (3, 2)] {
+        let mut world = World::new();
+        let probes = ["two", "five", "other"].map(|name| world.probe(name));
+        let callee = world.function("callee", "(I)V", |builder, parameters| {
+            let blocks = probes.map(|_| builder.new_block());
+            let edges = blocks.map(|block| Edge::new(block, &[])).into();
+            builder.exit(Exit::Switch { value: parameters[0], keys: [2, 5].into(), edges });
+            let after = builder.new_block();
+            for (block, probe) in blocks.into_iter().zip(probes) {
+                builder.block = block;
+                builder.call(probe, &[]);
+                builder.jump(after, &[]);
+            }
+            builder.block = after;
+            None
+        });
+        let main = world.function("main", "()V", |builder, _| {
+            let argument = builder.constant(argument);
+            Some(builder.call(callee, &[argument]))
+        });
+        assert_eq!(world.analyze(main).methods(), [main, callee, probes[taken]]);
+    }
 }
