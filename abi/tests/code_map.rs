@@ -1,0 +1,38 @@
+use abi::code_map::{Handler, PositionIndex, Site, encode, find};
+use abi::memory::{CodeOffset, ImageAddress};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+fn sites() -> impl Strategy<Value = Vec<Site>> {
+    let gap = prop_oneof![1..40u32, 1..1_000_000u32];
+    let stack_map = prop_oneof![0..3u32, any::<u32>()];
+    let site = (gap, any::<u32>(), stack_map, any::<Option<(u32, u32)>>());
+    prop::collection::vec(site, 0..100).prop_map(|sites| {
+        let mut offset = 0;
+        let place = |(gap, position, stack_map, handler): (u32, u32, u32, Option<(u32, u32)>)| {
+            offset += gap;
+            Site {
+                return_offset: CodeOffset(offset),
+                position: PositionIndex(position),
+                stack_map: ImageAddress(stack_map),
+                handler: handler
+                    .map(|(landing, frame_size)| Handler { landing: CodeOffset(landing), frame_size }),
+            }
+        };
+        sites.into_iter().map(place).collect()
+    })
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn finds_exactly_the_sites_that_were_encoded(sites in sites()) {
+        let (index, bytes) = encode(&sites);
+        let near_sites = sites.iter().flat_map(|site| site.return_offset.0 - 1..=site.return_offset.0 + 1);
+        for offset in near_sites.chain([0, u32::MAX]).map(CodeOffset) {
+            let expected = sites.iter().copied().find(|site| site.return_offset == offset);
+            prop_assert_eq!(find(&index, &bytes, offset), expected);
+        }
+    }
+}

@@ -1,0 +1,151 @@
+//! The classes that the tests use, and their layout.
+
+use crate::classes::DeclaredClasses;
+use abi::hub::TypeTest;
+use abi::memory::{IMAGE_BASE, ImageAddress};
+use codegen::{Initializer, InstanceTest, Layout};
+use cranelift_entity::EntityRef;
+use ir::{Builder, Constant, Exit, Graph, Helper, Op};
+use model::{ClassId, Classes, FieldId, Flags, Kind, MethodId};
+
+/// The helpers that throw. Each throws a new node whose value is its index here, plus one.
+pub const FAILURES: [Helper; 7] = [
+    Helper::NullPointer,
+    Helper::IndexOutOfBounds,
+    Helper::DivisionByZero,
+    Helper::NegativeArraySize,
+    Helper::ClassCast,
+    Helper::ArrayStore,
+    Helper::ThrowPending,
+];
+
+/// The room that each class has in the image, for its slots, hub, dispatch table and mirror.
+const CLASS_SIZE: u32 = 256;
+const STATICS: u32 = IMAGE_BASE as u32 + 0x8000;
+
+pub struct World {
+    pub classes: DeclaredClasses,
+    pub object: ClassId,
+    /// Has the fields `value` and `next`. Its one subclass is `leaf`.
+    pub node: ClassId,
+    pub leaf: ClassId,
+    pub value: FieldId,
+    pub next: FieldId,
+    /// An `int`, which `initializer` increments.
+    pub counter: FieldId,
+    pub initializer: MethodId,
+    /// By element kind; that of references holds nodes.
+    arrays: Vec<ClassId>,
+    helpers: Vec<MethodId>,
+}
+
+impl World {
+    pub fn new() -> World {
+        let mut classes = DeclaredClasses::default();
+        let object = classes.add_class("Object", None);
+        let node = classes.add_class("Node", Some(object));
+        let value = classes.add_field(node, "value", Kind::Int, Flags::empty());
+        let next = classes.add_field(node, "next", Kind::Reference, Flags::empty());
+        let counter = classes.add_field(node, "counter", Kind::Int, Flags::STATIC);
+        let leaf = classes.add_class("Leaf", Some(node));
+        let kinds = Kind::PRIMITIVES.into_iter().chain([Kind::Reference]);
+        let arrays = kinds.map(|kind| classes.add_array(node, kind, object)).collect();
+        let helpers = FAILURES.map(|helper| classes.add_method(object, &format!("{helper:?}"), "()V")).into();
+        let initializer = classes.add_method(node, "<clinit>", "()V");
+        World { classes, object, node, leaf, value, next, counter, initializer, arrays, helpers }
+    }
+
+    pub fn array(&self, element: Kind) -> ClassId {
+        self.arrays[element as usize]
+    }
+
+    pub fn class_at(&self, hub: u32) -> ClassId {
+        ClassId::new(((hub - IMAGE_BASE as u32) / CLASS_SIZE) as usize)
+    }
+
+    /// Classes were declared in preorder.
+    pub fn type_test(&self, class: ClassId) -> TypeTest {
+        let count = match class {
+            _ if class == self.object => self.classes.classes.len() as u16,
+            _ if class == self.node => 2,
+            _ => 1,
+        };
+        TypeTest { slot: 0, start: class.index() as u16, count }
+    }
+
+    pub fn declare(&mut self, descriptor: &str) -> MethodId {
+        self.classes.add_method(self.object, "test", descriptor)
+    }
+
+    pub fn builder(&self, method: MethodId) -> Builder<'_> {
+        Builder::new(&self.classes, method).with_frame()
+    }
+
+    pub fn new_node(&self, builder: &mut Builder, class: ClassId, value: ir::Value) -> ir::Value {
+        let node = builder.push(Op::New(class), &[]);
+        builder.store(self.value, &[node, value]);
+        node
+    }
+
+    pub fn support_graphs(&self) -> Vec<Graph> {
+        let thrower = |(number, &method)| {
+            let mut builder = self.builder(method);
+            let number = builder.constant(Constant::Int(number));
+            let exception = self.new_node(&mut builder, self.node, number);
+            builder.exit(Exit::Throw(exception));
+            builder.graph
+        };
+        let mut graphs: Vec<_> = (1..).zip(&self.helpers).map(thrower).collect();
+        let mut builder = self.builder(self.initializer);
+        builder.push(Op::Poll, &[]);
+        let (count, one) = (builder.load(self.counter, &[]), builder.constant(1));
+        let count = builder.binary(ir::BinaryOp::Add, count, one);
+        builder.store(self.counter, &[count]);
+        graphs.push(builder.finish(None));
+        graphs
+    }
+}
+
+impl Layout for World {
+    fn classes(&self) -> &dyn Classes {
+        &self.classes
+    }
+
+    fn object(&self, constant: Constant) -> ImageAddress {
+        let Constant::Class(class) = constant else { panic!("only mirrors are in the image") };
+        ImageAddress(self.hub(class).0 + CLASS_SIZE / 2)
+    }
+
+    fn static_field(&self, field: FieldId) -> ImageAddress {
+        ImageAddress(STATICS + 8 * field.index() as u32)
+    }
+
+    fn hub(&self, class: ClassId) -> ImageAddress {
+        ImageAddress(IMAGE_BASE as u32 + CLASS_SIZE * class.index() as u32 + 8)
+    }
+
+    fn mirror_hub_offset(&self) -> u32 {
+        abi::object::HEADER_SIZE
+    }
+
+    fn instance_test(&self, class: ClassId) -> InstanceTest {
+        match class {
+            _ if class == self.object => InstanceTest::Always,
+            _ if class == self.leaf => InstanceTest::Exact(self.hub(class)),
+            _ => InstanceTest::Range(self.type_test(class)),
+        }
+    }
+
+    fn dispatch_index(&self, _method: MethodId) -> u32 {
+        1
+    }
+
+    /// The counter doubles as the flag.
+    fn initializer(&self, _class: ClassId) -> Option<Initializer> {
+        Some(Initializer { flag: self.static_field(self.counter), method: self.initializer })
+    }
+
+    fn helper(&self, helper: Helper) -> MethodId {
+        self.helpers[FAILURES.iter().position(|&failure| failure == helper).unwrap()]
+    }
+}
