@@ -2,7 +2,7 @@
 
 use crate::precision::family;
 use crate::world::{OBJECT, World, operations, when};
-use ir::{Access, Check, Constant, Initialization, Op, Place};
+use ir::{Access, Check, Condition, Constant, Initialization, Op, Place};
 use model::{FieldId, Flags, Hints, MethodId};
 
 /// A `main` that calls `run` on a field of a constant.
@@ -144,4 +144,27 @@ fn a_decision_lets_a_constant_handle_collapse_before_its_code_is_reached() {
     let results = world.analyze(main);
     assert_eq!(results.methods(), [main]);
     assert!(!results.instantiated().contains(&left));
+}
+
+#[test]
+fn a_callee_learns_of_other_receivers_of_a_constants_class() {
+    let mut world = World::new();
+    let class = world.subclass("Only", world.object_class());
+    let constant = world.heap.add(class, &[], &[]);
+    let probe = world.probe("probe");
+    let run = world.declare(class, "run", "()V", Flags::PUBLIC);
+    world.define(run, |builder, this| {
+        let constant = builder.constant(constant);
+        let is_other = builder.compare(Condition::Ne, this[0], constant);
+        when(builder, is_other, |builder| _ = builder.call(probe, &[]));
+        None
+    });
+    let relay = world.function("relay", "(LOnly;)V", |builder, only| Some(builder.call_virtual(run, only)));
+    let main = world.function("main", "()V", |builder, _| {
+        let first = builder.constant(constant);
+        builder.call(relay, &[first]);
+        let second = builder.push(Op::New(class), &[]);
+        Some(builder.call(relay, &[second]))
+    });
+    assert!(world.analyze(main).methods().contains(&probe));
 }
