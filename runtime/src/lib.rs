@@ -7,6 +7,8 @@
 pub mod api;
 mod heap;
 mod image;
+#[cfg(test)]
+mod mock;
 pub mod natives;
 mod object;
 pub mod process;

@@ -15,6 +15,8 @@ mod scan;
 mod scavenge;
 mod sizing;
 mod space;
+#[cfg(test)]
+mod tests;
 
 pub use allocate::{clone, new_array, new_instance};
 
@@ -83,6 +85,17 @@ pub fn map(image_size: u64) -> bool {
         heap.spaces();
     }
     mapped
+}
+
+/// Replaces the image and the heap of an earlier test.
+#[cfg(test)]
+pub fn map_afresh(image_size: u64, limit: u64) {
+    // SAFETY: nothing else of a position-independent executable lies this low.
+    unsafe { libc::munmap(CARD_TABLE as *mut _, (abi::memory::ADDRESS_LIMIT - CARD_TABLE) as usize) };
+    assert!(map(image_size));
+    let heap = &mut *threads::lock_briefly(&HEAP);
+    heap.collector = Collector::reserve(&mut heap.eden, limit, process::options());
+    heap.spaces().1.poisons = true;
 }
 
 /// This is a safepoint.

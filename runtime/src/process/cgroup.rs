@@ -28,3 +28,23 @@ fn read_under(root: &Path, membership: &str, controller: &str, [unified, legacy]
     }
     values
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn reads_every_level_of_both_versions() {
+        let root = tempfile::tempdir().unwrap();
+        for (path, value) in
+            [("a/b/max", "max\n"), ("a/max", "7\n"), ("memory/limit", "9\n"), ("cpu/c/limit", "1")]
+        {
+            let path = root.path().join(path);
+            std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+            std::fs::write(path, value).unwrap();
+        }
+        let read = |membership| read_under(root.path(), membership, "memory", ["max", "limit"]);
+        assert_eq!(read("0::/a/b\n"), ["max", "7"]);
+        assert_eq!(read("3:cpu,cpuacct:/c\n2:memory:/unseen/group\n"), ["9"]);
+    }
+}

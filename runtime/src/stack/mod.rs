@@ -7,10 +7,14 @@
 //! ```
 
 mod frames;
+mod relocation;
 mod stubs;
+#[cfg(test)]
+mod tests;
 mod trace;
 
 pub use frames::{Frames, SiteCache, set_code};
+pub use relocation::Relocation;
 pub use trace::{SourceFrame, capture, source_frames};
 
 use crate::threads::Carrier;

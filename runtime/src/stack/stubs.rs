@@ -29,11 +29,27 @@ pub(super) unsafe extern "C" fn enter(carrier: &Carrier, code: u64, top: u64) {
     )
 }
 
-/// Where a stub goes next: back to its caller if zero, or else to this address, as if the caller had called it.
-#[repr(transparent)]
-struct Next(u64);
+/// What a stub does after its function, which returns this in rax and rdx.
+#[repr(C)]
+struct Next {
+    /// Zero to return, or else where to go on, as if the stub's caller had called that.
+    code: u64,
+    /// How far the stack has moved.
+    shift: i64,
+}
 
-const RETURN: Next = Next(0);
+impl Next {
+    const RETURN: Next = Next { code: 0, shift: 0 };
+
+    fn throw(entry: EntryPoint) -> Next {
+        Next { code: entry_point(entry), shift: 0 }
+    }
+}
+
+/// Room for the vector registers, and for alignment.
+const VECTOR_AREA: u64 = 16 * 16 + 8;
+/// With the return address, the frame pointer and nine more registers.
+const STUB_FRAME: u64 = VECTOR_AREA + 11 * 8;
 
 /// Defines a stub that sets the anchor, calls `$function(rdi, rsi, carrier)`, and preserves every register.
 /// Generated code uses only the low 128 bits of the vector registers.
@@ -47,7 +63,7 @@ macro_rules! stub {
                 "push rbp",
                 "mov rbp, rsp",
                 ".irp register, rax, rcx, rdx, rsi, rdi, r8, r9, r10, r11; push \\register; .endr",
-                "sub rsp, 264",
+                "sub rsp, {vector_area}",
                 ".irp n, 0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15; movups [rsp + 16 * \\n], xmm\\n; .endr",
                 "lea rax, [rbp + 16]",
                 "mov [r15 + {anchor_sp}], rax",
@@ -55,8 +71,9 @@ macro_rules! stub {
                 "call {function}",
                 "test rax, rax",
                 "jnz 2f",
+                "add rsp, rdx",
                 ".irp n, 0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15; movups xmm\\n, [rsp + 16 * \\n]; .endr",
-                "add rsp, 264",
+                "add rsp, {vector_area}",
                 ".irp register, r11, r10, r9, r8, rdi, rsi, rdx, rcx, rax, rbp; pop \\register; .endr",
                 "ret",
                 "2:",
@@ -64,6 +81,7 @@ macro_rules! stub {
                 "jmp rax",
                 anchor_fp = const offset_of!(ThreadBlock, anchor_fp),
                 anchor_sp = const offset_of!(ThreadBlock, anchor_sp),
+                vector_area = const VECTOR_AREA,
                 function = sym $function,
             )
         }
@@ -92,17 +110,21 @@ fn deliver(carrier: &Carrier, object: Result<Object>) -> Next {
     match object {
         Ok(object) => {
             carrier.result().set(object.address());
-            RETURN
+            let mut relocation = carrier.relocation.borrow_mut();
+            Next {
+                shift: relocation.as_mut().map_or(0, |it| it.move_frames(carrier, STUB_FRAME)),
+                ..Next::RETURN
+            }
         }
         Err(failure) => {
             carrier.set_pending(failure);
-            Next(entry_point(EntryPoint::OutOfMemory))
+            Next::throw(EntryPoint::OutOfMemory)
         }
     }
 }
 
 extern "C" fn poll(_: u64, _: u64, carrier: &Carrier) -> Next {
-    carrier.blocking(|| RETURN)
+    carrier.blocking(|| Next::RETURN)
 }
 
 extern "C" fn stack_overflow(_: u64, _: u64, carrier: &Carrier) -> Next {
@@ -112,7 +134,7 @@ extern "C" fn stack_overflow(_: u64, _: u64, carrier: &Carrier) -> Next {
     }
     // A native method's failure is superseded if it was `throwPending` that found no room.
     carrier.pending().set(0);
-    Next(entry_point(EntryPoint::StackOverflow))
+    Next::throw(EntryPoint::StackOverflow)
 }
 
 /// A frame with a handler has saved every register that its caller needs, so unwinding restores none.

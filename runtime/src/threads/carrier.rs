@@ -3,7 +3,7 @@
 use crate::api::Failure;
 use crate::heap::Root;
 use crate::object::Object;
-use crate::stack::{Frames, SiteCache};
+use crate::stack::{Frames, Relocation, SiteCache};
 use abi::thread::ThreadBlock;
 use smallvec::SmallVec;
 use std::cell::{Cell, RefCell, UnsafeCell};
@@ -25,6 +25,7 @@ pub struct Carrier {
     pub usual_limit: Cell<u64>,
     pub sites: RefCell<SiteCache>,
     pub failure: RefCell<Option<Failure>>,
+    pub relocation: RefCell<Option<Relocation>>,
     handles: UnsafeCell<Handles>,
 }
 
@@ -43,6 +44,7 @@ macro_rules! block_field {
 
 impl Carrier {
     pub fn new() -> Carrier {
+        let moves_frames = crate::process::options().is_enabled("MoveFramesAtEveryAllocation");
         Carrier {
             block: UnsafeCell::default(),
             is_running: AtomicU32::new(0),
@@ -50,6 +52,7 @@ impl Carrier {
             usual_limit: Cell::new(0),
             sites: RefCell::default(),
             failure: RefCell::default(),
+            relocation: RefCell::new(moves_frames.then(Relocation::default)),
             handles: UnsafeCell::default(),
         }
     }

@@ -7,6 +7,8 @@ mod spawn;
 
 pub use carrier::Carrier;
 pub use event::Event;
+#[cfg(test)]
+pub use safepoint::unregister;
 pub use safepoint::{StoppedWorld, register};
 pub use spawn::Unstarted;
 

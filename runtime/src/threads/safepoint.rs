@@ -27,7 +27,7 @@ pub fn register(carrier: &'static Carrier, caller: Option<&Carrier>) {
 }
 
 /// The calling thread must not be running.
-pub(super) fn unregister(carrier: &Carrier) {
+pub fn unregister(carrier: &Carrier) {
     let mut carriers = lock_briefly(&CARRIERS);
     let index = carrier.index.get();
     carriers.swap_remove(index);
