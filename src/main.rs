@@ -1,1 +1,17 @@
-fn main() {}
+//! jkiln turns JVM bytecode and the JDK's class library into a standalone executable.
+//!
+//! `driver` gathers and checks the inputs, and `pipeline` builds from them.
+
+mod driver;
+mod host;
+mod pipeline;
+mod progress;
+
+use std::process::ExitCode;
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+fn main() -> ExitCode {
+    driver::run(std::env::args_os())
+}

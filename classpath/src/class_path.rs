@@ -161,14 +161,12 @@ impl ClassPath {
 
     /// Internal names, sorted.
     pub fn application_class_names(&self) -> Vec<String> {
-        let files = self.application.names();
-        let classes = files.iter().filter_map(|file| file.strip_suffix(".class"));
-        let is_loadable = |name: &&str| {
-            text::is_class_name(name) && !name.starts_with("META-INF/") && *name != "module-info"
-        };
-        let mut names: Vec<_> = classes.filter(is_loadable).map(str::to_owned).collect();
-        names.sort_unstable();
-        names
+        class_names(&self.application.names())
+    }
+
+    /// Likewise, for one of [`ClassPath::entries`].
+    pub fn class_names_in(&self, entry: usize) -> Vec<String> {
+        class_names(&self.application.names_in(entry))
     }
 
     /// The files that were asked for so far and turned out to be damaged, sorted.
@@ -250,6 +248,15 @@ impl Classes for ClassPath {
         let key = |&method: &MethodId| (&*self.method(method).name, &*self.method(method).descriptor);
         methods.binary_search_by_key(&(name, descriptor), key).ok().map(|position| methods[position])
     }
+}
+
+fn class_names(files: &[String]) -> Vec<String> {
+    let classes = files.iter().filter_map(|file| file.strip_suffix(".class"));
+    let is_loadable =
+        |name: &&str| text::is_class_name(name) && !name.starts_with("META-INF/") && *name != "module-info";
+    let mut names: Vec<_> = classes.filter(is_loadable).map(str::to_owned).collect();
+    names.sort_unstable();
+    names
 }
 
 /// Nothing that these locks guard is left half done by a panic.

@@ -63,12 +63,14 @@ impl Application {
         })
     }
 
+    /// In no particular order.
+    pub fn names_in(&self, entry: usize) -> Vec<String> {
+        self.jars[entry].as_ref().map_or_else(|| folder::names(&self.paths[entry]), Jar::names)
+    }
+
     /// Sorted, each once.
     pub fn names(&self) -> Vec<String> {
-        let entries = self.jars.iter().zip(&self.paths);
-        let mut names: Vec<_> = entries
-            .flat_map(|(jar, path)| jar.as_ref().map_or_else(|| folder::names(path), Jar::names))
-            .collect();
+        let mut names: Vec<_> = (0..self.paths.len()).flat_map(|entry| self.names_in(entry)).collect();
         names.sort_unstable();
         names.dedup();
         names

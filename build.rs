@@ -1,0 +1,63 @@
+//! Embeds what an installed jkiln needs besides a JDK and `cc`: the runtime's archive and the Java support.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs, io};
+
+const JAVA_SUPPORT: &str = "jdk/java";
+const RUNTIME_INPUTS: [&str; 5] =
+    ["runtime/src", "runtime/Cargo.toml", "abi/src", "abi/Cargo.toml", "Cargo.lock"];
+
+fn main() -> io::Result<()> {
+    let (root, out) = (path_in("CARGO_MANIFEST_DIR"), path_in("OUT_DIR"));
+    for input in RUNTIME_INPUTS.into_iter().chain([JAVA_SUPPORT]) {
+        println!("cargo::rerun-if-changed={input}");
+    }
+    fs::copy(build_runtime(&root, &out)?, out.join("libruntime.a"))?;
+    fs::write(out.join("java_support.rs"), source_table(&root.join(JAVA_SUPPORT))?)
+}
+
+fn path_in(variable: &str) -> PathBuf {
+    env::var_os(variable).unwrap_or_else(|| panic!("Cargo sets {variable}")).into()
+}
+
+/// The runtime is always optimized, so all of the builder's profiles share one build of it.
+fn build_runtime(root: &Path, out: &Path) -> io::Result<PathBuf> {
+    // OUT_DIR is TARGET/PROFILE/build/PACKAGE/out.
+    let target = out.ancestors().nth(4).unwrap_or(out).join("runtime-archive");
+    // The unwinder and the collector walk through the runtime's frames.
+    let flags = ["-Cforce-frame-pointers=yes".to_owned(), format!("--remap-path-prefix={}=", root.display())];
+    let status = Command::new(path_in("CARGO"))
+        .args(["rustc", "--locked", "--package=runtime", "--crate-type=staticlib", "--profile=runtime"])
+        .arg("--target-dir")
+        .arg(&target)
+        .env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"))
+        .env_remove("RUSTC_WORKSPACE_WRAPPER")
+        .env_remove("CARGO_BUILD_TARGET")
+        .env("CARGO_BUILD_BUILD_DIR", &target)
+        .status()?;
+    if !status.success() {
+        return Err(io::Error::other("the runtime does not build"));
+    }
+    Ok(target.join("runtime/libruntime.a"))
+}
+
+/// A Rust slice of each source's relative name and text.
+fn source_table(folder: &Path) -> io::Result<String> {
+    let mut sources = Vec::new();
+    let mut pending = vec![PathBuf::new()];
+    while let Some(parent) = pending.pop() {
+        for child in fs::read_dir(folder.join(&parent))? {
+            let name = parent.join(child?.file_name());
+            if folder.join(&name).is_dir() {
+                pending.push(name);
+            } else if name.extension().is_some_and(|extension| extension == "java") {
+                sources.push(name);
+            }
+        }
+    }
+    sources.sort();
+    let rows: String =
+        sources.iter().map(|name| format!("({name:?}, include_str!({:?})),\n", folder.join(name))).collect();
+    Ok(format!("&[\n{rows}]"))
+}

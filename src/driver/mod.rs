@@ -1,0 +1,97 @@
+//! From the command line to a checked [`Job`], and from its result to an exit code.
+
+mod error;
+mod javac;
+mod launch;
+mod options;
+mod output;
+mod support;
+
+use std::ffi::OsString;
+use std::process::ExitCode;
+use std::time::Instant;
+
+use classpath::{ClassPath, Jdk};
+
+use crate::pipeline::{self, Job};
+use error::Error;
+use options::{Options, Program};
+use output::Output;
+
+const RUNTIME_ARCHIVE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/libruntime.a"));
+
+/// The evaluator recurses as deeply as the Java code that it runs.
+const STACK_SIZE: usize = 64 << 20;
+
+pub fn run(arguments: impl Iterator<Item = OsString>) -> ExitCode {
+    let options = match Options::from_arguments(arguments) {
+        Ok(options) => options,
+        Err(usage) => {
+            // If the stream is closed, there is nowhere left to say so.
+            let _ = usage.print();
+            return if usage.use_stderr() { error::BAD_REQUEST.into() } else { ExitCode::SUCCESS };
+        }
+    };
+    let threads = rayon::ThreadPoolBuilder::new().num_threads(options.parallelism.map_or(0, usize::from));
+    let pool = threads.stack_size(STACK_SIZE).build().map_err(Error::from);
+    match pool.and_then(|pool| pool.install(|| build(&options))) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error}");
+            error.exit_code().into()
+        }
+    }
+}
+
+fn build(options: &Options) -> Result<(), Error> {
+    let start = Instant::now();
+    let program = options.program()?;
+    let jdk = Jdk::find(options.jdk.as_deref())?;
+    if options.verbose {
+        eprintln!("Using the JDK in {}", jdk.home.display());
+    }
+    let compile =
+        || (!program.sources.is_empty()).then(|| javac::compile_program(&jdk, &program)).transpose();
+    let (compiled, support) = rayon::join(compile, || support::compiled(&jdk));
+    let compiled = compiled?;
+    let entries: Vec<_> =
+        compiled.iter().map(|folder| folder.path().to_owned()).chain(program.entries()).collect();
+    let classes = ClassPath::open(&jdk, &support?, &entries)?;
+    classes.check_patches()?;
+
+    let built = build_executable(options, &program, &classes);
+    // A damaged file explains whatever else went wrong, and would make a finished executable fail later.
+    let damaged = classes.damaged();
+    if !damaged.is_empty() {
+        return Err(Error::Damaged(damaged));
+    }
+    let (path, size) = built?.install()?;
+    if !options.silent {
+        let (megabytes, seconds) = (size as f64 / 1e6, start.elapsed().as_secs_f64());
+        eprintln!("Built {} ({megabytes:.1} MB) in {seconds:.1} s", path.display());
+    }
+    // The process is about to end, and freeing every class would only delay that.
+    std::mem::forget(classes);
+    Ok(())
+}
+
+fn build_executable(options: &Options, program: &Program, classes: &ClassPath) -> Result<Output, Error> {
+    let main_class = launch::main_class(classes, program)?;
+    let main_method = launch::main_method(classes, main_class)?;
+    let output = Output::prepare(
+        program.output(classes, main_class),
+        classes.entries().iter().chain(&program.sources),
+    )?;
+    pipeline::build(&Job {
+        classes,
+        main_class,
+        main_method,
+        class_path: &program.class_path.to_string_lossy(),
+        level: options.level,
+        runtime_archive: RUNTIME_ARCHIVE,
+        output: &output.draft(),
+        keep_symbols: options.keep_symbols,
+        verbose: options.verbose,
+    })?;
+    Ok(output)
+}

@@ -1,0 +1,62 @@
+//! The output file, which changes only once the whole build has succeeded.
+
+use std::fmt::Display;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use tempfile::TempDir;
+
+use super::Error;
+
+const INPUT_EXTENSIONS: [&str; 3] = ["class", "jar", "java"];
+
+pub struct Output {
+    path: PathBuf,
+    /// Beside the output, so that a rename can replace that in one step.
+    staging: TempDir,
+}
+
+impl Output {
+    pub fn prepare<'a>(
+        path: PathBuf,
+        mut inputs: impl Iterator<Item = &'a PathBuf>,
+    ) -> Result<Output, Error> {
+        if let Ok(existing) = fs::canonicalize(&path) {
+            if !existing.is_file() {
+                return Err(refusal(
+                    &path,
+                    if existing.is_dir() { "it is a folder" } else { "it is not a regular file" },
+                ));
+            }
+            if inputs.any(|input| fs::canonicalize(input).is_ok_and(|input| input == existing)) {
+                return Err(refusal(&path, "it is one of the inputs"));
+            }
+            if INPUT_EXTENSIONS.iter().any(|&extension| existing.extension() == Some(extension.as_ref())) {
+                return Err(refusal(&path, "it is an existing source, class or jar file"));
+            }
+        }
+        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        if !folder.is_dir() {
+            return Err(refusal(&path, format!("there is no folder {}", folder.display())));
+        }
+        let staging =
+            TempDir::with_prefix_in(".jkiln-", folder).map_err(|cause| refusal(&path, cause.kind()))?;
+        Ok(Output { path, staging })
+    }
+
+    /// Where the pipeline writes the executable.
+    pub fn draft(&self) -> PathBuf {
+        self.staging.path().join("executable")
+    }
+
+    /// Returns the executable's path and size.
+    pub fn install(self) -> Result<(PathBuf, u64), Error> {
+        let installed = fs::rename(self.draft(), &self.path).and_then(|()| fs::metadata(&self.path));
+        let size = installed.map_err(|cause| refusal(&self.path, cause))?.len();
+        Ok((self.path, size))
+    }
+}
+
+fn refusal(path: &Path, cause: impl Display) -> Error {
+    Error::Output { path: path.to_owned(), cause: cause.to_string() }
+}

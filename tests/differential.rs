@@ -1,0 +1,152 @@
+//! Every folder of `tests/programs` is a program whose executables, at `-O0` and at `-O2`, must give the standard
+//! output and the exit code that HotSpot gives. `cargo test --test differential NAME` runs one.
+//!
+//! | File | Meaning |
+//! |---|---|
+//! | `Main.java` | The program, compiled together with any other sources beside it |
+//! | `res/` | Goes on the class path |
+//! | `args` | The arguments, one on each line |
+//! | `env` | `NAME=value` lines, set for the runs and not for the build; `JAVA_TOOL_OPTIONS` goes here |
+//! | `stress` | Each line is added to `JAVA_TOOL_OPTIONS` for one more run of the executables. If the file is empty, that run collects at every allocation |
+
+mod harness;
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitCode};
+use std::sync::{Arc, OnceLock};
+use std::{env, fs};
+
+use harness::{JDK, Outcome};
+use libtest_mimic::{Arguments, Failed, Trial};
+
+const LEVELS: [&str; 2] = ["O0", "O2"];
+const TOOL_OPTIONS: &str = "JAVA_TOOL_OPTIONS";
+const COLLECT_ALWAYS: &str = "-XX:+CollectAtEveryAllocation";
+
+fn main() -> ExitCode {
+    let mut trials = Vec::new();
+    for folder in children(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/programs")) {
+        let name = folder.file_name().unwrap().display().to_string();
+        let program = Arc::new(Program { name, folder, reference: OnceLock::new() });
+        for level in LEVELS {
+            let program = program.clone();
+            trials.push(Trial::test(format!("{}::{level}", program.name), move || program.check(level)));
+        }
+    }
+    libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
+}
+
+struct Program {
+    name: String,
+    folder: PathBuf,
+    reference: OnceLock<Reference>,
+}
+
+/// What the levels share.
+struct Reference {
+    work: PathBuf,
+    class_path: OsString,
+    hotspot: Outcome,
+}
+
+impl Program {
+    fn check(&self, level: &str) -> Result<(), Failed> {
+        let Reference { work, class_path, hotspot } = self.reference.get_or_init(|| self.run_on_hotspot());
+        let executable = work.join(level);
+        let mut build = harness::jkiln();
+        harness::succeed(
+            build.arg(format!("-{level}")).arg("-cp").arg(class_path).arg("Main").arg("-o").arg(&executable),
+        );
+
+        let mut runs = vec![None];
+        if let Some(stresses) = self.lines("stress") {
+            runs.extend(
+                if stresses.is_empty() { vec![COLLECT_ALWAYS.to_owned()] } else { stresses }
+                    .into_iter()
+                    .map(Some),
+            );
+        }
+        for options in runs {
+            let outcome = self.run(Command::new(&executable), level, options.as_deref());
+            if let Some(difference) = difference(hotspot, &outcome) {
+                let (path, options) = (executable.display(), options.unwrap_or_default());
+                return Err(format!(
+                    "{path} {options}\n{difference}\nits standard error:\n{}",
+                    outcome.stderr
+                )
+                .into());
+            }
+        }
+        Ok(())
+    }
+
+    fn run_on_hotspot(&self) -> Reference {
+        let work = harness::fresh_folder(&format!("programs/{}", self.name));
+        let classes = work.join("classes");
+        let sources =
+            children(&self.folder).into_iter().filter(|file| file.extension() == Some("java".as_ref()));
+        harness::succeed(
+            harness::tool("javac").args(["-encoding", "UTF-8", "-d"]).arg(&classes).args(sources),
+        );
+
+        let entries = [classes, self.folder.join("res")].into_iter().filter(|entry| entry.exists());
+        let class_path = env::join_paths(entries).unwrap();
+        let mut java = Command::new(JDK.tool("java"));
+        java.arg("-cp").arg(&class_path).arg("Main");
+        let hotspot = self.run(java, "hotspot", None);
+        assert!(!hotspot.stdout.is_empty(), "there is no output to compare with:\n{}", hotspot.stderr);
+        Reference { work, class_path, hotspot }
+    }
+
+    /// Each run starts in an empty folder.
+    fn run(&self, mut command: Command, label: &str, extra_options: Option<&str>) -> Outcome {
+        command.current_dir(harness::fresh_folder(&format!("programs/{}/run-{label}", self.name)));
+        command.args(self.lines("args").unwrap_or_default()).env_remove(TOOL_OPTIONS);
+        let lines = self.lines("env").unwrap_or_default();
+        let variables = lines.iter().filter_map(|line| line.split_once('='));
+        command.envs(variables.clone());
+        if let Some(extra) = extra_options {
+            let given =
+                variables.into_iter().find(|&(name, _)| name == TOOL_OPTIONS).map_or("", |(_, value)| value);
+            command.env(TOOL_OPTIONS, format!("{given} {extra}").trim_start());
+        }
+        harness::run(&mut command)
+    }
+
+    fn lines(&self, file: &str) -> Option<Vec<String>> {
+        Some(fs::read_to_string(self.folder.join(file)).ok()?.lines().map(str::to_owned).collect())
+    }
+}
+
+fn children(folder: &Path) -> Vec<PathBuf> {
+    let mut children: Vec<_> = fs::read_dir(folder).unwrap().map(|child| child.unwrap().path()).collect();
+    children.sort();
+    children
+}
+
+/// Describes how the exit status and the first few lines differ.
+fn difference(hotspot: &Outcome, ours: &Outcome) -> Option<String> {
+    const MOST_LINES: usize = 8;
+    if (hotspot.status, &hotspot.stdout) == (ours.status, &ours.stdout) {
+        return None;
+    }
+    let [expected, actual] =
+        [hotspot, ours].map(|run| run.stdout.split_inclusive(|&byte| byte == b'\n').collect::<Vec<_>>());
+    let show = |line: Option<&&[u8]>| {
+        line.map_or("nothing".to_owned(), |line| format!("{:?}", String::from_utf8_lossy(line)))
+    };
+    let lines: String = (0..expected.len().max(actual.len()).min(actual.len() + 1))
+        .filter(|&index| expected.get(index) != actual.get(index))
+        .take(MOST_LINES)
+        .map(|index| {
+            format!(
+                "\nline {}\n  HotSpot: {}\n  jkiln:   {}",
+                index + 1,
+                show(expected.get(index)),
+                show(actual.get(index))
+            )
+        })
+        .collect();
+    Some(format!("HotSpot ended with {}, and the executable with {}{lines}", hotspot.status, ours.status))
+}
