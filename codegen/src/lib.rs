@@ -25,6 +25,8 @@ use ir::{Exit, Graph};
 pub enum Error {
     #[error("its graph still holds a deoptimization exit")]
     Deoptimize,
+    #[error(transparent)]
+    Malformed(#[from] ir::Fault),
     #[error("Cranelift rejected it: {0}")]
     Cranelift(String),
     #[error("its frame is too large for a stack map")]
@@ -49,7 +51,7 @@ impl Default for Workspace {
 }
 
 impl Compiler {
-    /// Targets x86-64-v3. Cranelift's verifier runs only if `JKILN_VERIFY` is set.
+    /// Targets x86-64-v3. The graph's verifier and Cranelift's run only if `JKILN_VERIFY` is set.
     pub fn new(optimize: bool) -> Compiler {
         let verify = std::env::var_os("JKILN_VERIFY").is_some();
         let mut shared = settings::builder();
@@ -76,6 +78,9 @@ impl Compiler {
         layout: &dyn Layout,
         workspace: &mut Workspace,
     ) -> Result<Code, Error> {
+        if self.isa.flags().enable_verifier() {
+            ir::verify(graph, layout.classes())?;
+        }
         let flow = flow::Flow::of(graph);
         if flow.order.iter().any(|&block| matches!(graph.blocks[block].exit, Exit::Deoptimize(_))) {
             return Err(Error::Deoptimize);

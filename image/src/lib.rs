@@ -15,6 +15,8 @@ mod link;
 mod memory;
 mod objects;
 mod reach;
+#[cfg(test)]
+mod tests;
 mod text;
 mod trace;
 mod type_tests;

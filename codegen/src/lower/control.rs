@@ -15,11 +15,13 @@ pub(super) const UNREACHABLE: clif::TrapCode = clif::TrapCode::unwrap_user(1);
 
 type BlockArgs = SmallVec<[BlockArg; 4]>;
 type EdgeKey<'a> = (Block, &'a [Value]);
+/// Failed checks share a call if they agree in its helper, its line and its handler.
+type FailureKey<'a> = (Helper, Option<FrameId>, Option<EdgeKey<'a>>);
 
 /// Blocks that are written last, once all their predecessors are.
 #[derive(Default)]
 pub(super) struct SharedExits<'a> {
-    failures: OrderedMap<(Helper, Option<FrameId>, Option<EdgeKey<'a>>), (clif::Block, Option<&'a Edge>)>,
+    failures: OrderedMap<FailureKey<'a>, (clif::Block, Option<&'a Edge>)>,
     landings: OrderedMap<EdgeKey<'a>, (clif::Block, &'a Edge)>,
     /// How often each value is used, up to 255. Counted on demand.
     uses: Option<SecondaryMap<Value, u8>>,

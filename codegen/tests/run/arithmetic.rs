@@ -118,9 +118,11 @@ fn agrees_with_the_semantics_on_variables_and_constants() {
     for (op, left, right) in operations() {
         let (xs, ys) = (samples(left, &mut runner), samples(right, &mut runner));
         let arity = if matches!(op, Op::Unary(_)) { 1 } else { 2 };
+        let result = expected(&op, xs[1], ys[4]).unwrap().ty();
+        let result = NUMBERS.into_iter().find(|&kind| Type::from(kind) == result).unwrap().letter();
         let mut world = World::new();
         let mut graph_for = |constant: Option<Constant>| -> Graph {
-            let method = world.declare(&format!("({}{})V", left.letter(), right.letter()));
+            let method = world.declare(&format!("({}{}){result}", left.letter(), right.letter()));
             let mut builder = world.builder(method);
             let mut operands = builder.parameters();
             if let Some(constant) = constant {

@@ -1,0 +1,4 @@
+mod building;
+#[path = "../../../codegen/tests/run/classes.rs"]
+mod classes;
+mod colouring;
