@@ -33,7 +33,11 @@ pub enum Error {
 
 pub fn build(job: &Job) -> Result<(), Error> {
     let mut progress = Progress::new(job.verbose);
-    let launch = Launch { main_class: job.main_class, main_method: job.main_method, class_path: job.class_path.into() };
+    let launch = Launch {
+        main_class: job.main_class,
+        main_method: job.main_method,
+        class_path: job.class_path.into(),
+    };
     let world = World::new(job.classes, launch, image::runtime_symbols(job.runtime_archive)?);
     let mut host = Host { world: &world, heap: BootedHeap::new(&world)? };
     progress.finished("boot", "");
@@ -68,8 +72,16 @@ pub fn build(job: &Job) -> Result<(), Error> {
 /// What the runtime uses by name.
 fn roots(world: &World) -> Roots {
     Roots {
-        methods: EntryPoint::ALL.iter().map(|entry| entry.name()).map(|(class, name)| world.method(class, name)).collect(),
+        methods: EntryPoint::ALL
+            .iter()
+            .map(|entry| entry.name())
+            .map(|(class, name)| world.method(class, name))
+            .collect(),
         instantiated: KnownClass::ALL.iter().map(|class| world.class(class.name())).collect(),
-        open_fields: KnownField::ALL.iter().map(|field| field.name()).map(|(class, name)| world.field(class, name)).collect(),
+        open_fields: KnownField::ALL
+            .iter()
+            .map(|field| field.name())
+            .map(|(class, name)| world.field(class, name))
+            .collect(),
     }
 }

@@ -23,7 +23,10 @@ impl Progress {
     }
 
     pub fn analyzed(&mut self, host: &Host, results: &Results) {
-        self.finished("analyze", &format!("{} methods, {} classes", results.methods().len(), results.classes().len()));
+        self.finished(
+            "analyze",
+            &format!("{} methods, {} classes", results.methods().len(), results.classes().len()),
+        );
         if let Ok(pattern) = std::env::var("JKILN_EXPLAIN") {
             explain(host, results, &pattern);
         }
@@ -45,14 +48,16 @@ impl Progress {
 /// Says why the matching methods are reachable, and why the matching classes are initialized at run time.
 fn explain(host: &Host, results: &Results, pattern: &str) {
     let classes = host.world.classes();
-    for &method in results.methods().iter().filter(|&&method| classes.describe_method(method).contains(pattern)) {
+    for &method in
+        results.methods().iter().filter(|&&method| classes.describe_method(method).contains(pattern))
+    {
         println!("{}", classes.describe_method(method));
         results.why(classes, method).iter().for_each(|cause| println!("    {cause}"));
     }
     for &class in results.classes() {
         let name = classes.class(class).java_name();
         if let Some(reason) = host.heap.reason(class).filter(|_| name.contains(pattern)) {
-            println!("{name} is initialized at run time: its initializer {reason}");
+            print!("{name} is initialized at run time: its initializer {reason}");
         }
     }
 }

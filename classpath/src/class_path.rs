@@ -145,6 +145,10 @@ impl ClassPath {
         self.application.names().into_iter().filter(|name| !name.ends_with(".class")).collect()
     }
 
+    pub fn is_in_jar(&self, resource: &str) -> bool {
+        self.application.is_in_jar(resource)
+    }
+
     pub fn jdk_resource(&self, module: &str, name: &str) -> Option<Vec<u8>> {
         self.or_remember(self.jimage.read(module, name))?.map(|bytes| bytes.to_vec())
     }

@@ -110,7 +110,10 @@ impl<'a> Site<'a> {
         let culprit = if field.class != user.class {
             let class = self.classes.class(user.class).java_name();
             format!("class ({class}) than the field's declaring class")
-        } else if version >= STRICT_FINALS_VERSION && &*user.name != initializer {
+        } else if version >= STRICT_FINALS_VERSION
+            && !self.classes.class(user.class).is_jdk()
+            && &*user.name != initializer
+        {
             format!("method ({}) than the initializer method {initializer} ", user.name)
         } else {
             return Ok(id);

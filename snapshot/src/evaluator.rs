@@ -3,12 +3,12 @@
 use crate::heap::{Heap, Owner, Role, element_offset};
 use crate::initialization::{Attempt, Progress, Undo};
 use crate::interpreter::Callee;
-use crate::{Outcome, Reason};
+use crate::{Outcome, Reason, Refusal};
 use abi::object::{STATUS_OFFSET, array_size, status};
 use cranelift_entity::SecondaryMap;
 use ir::{Constant, Program};
 use model::{ClassId, Classes, FieldId, Kind, MethodId, ObjectId, OrderedSet};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Stands in for a method at build time. One without a result returns `Constant::Null`.
 pub type BuildNative<M> = fn(&mut Evaluator<'_, M>, &[Constant]) -> Outcome<Constant>;
@@ -51,6 +51,7 @@ pub struct Evaluator<'a, M: Machine> {
     pub(crate) attempt: Attempt,
     pub(crate) attempts_made: u32,
     pub(crate) progress: SecondaryMap<ClassId, Progress>,
+    pub(crate) refusals: FxHashMap<ClassId, Refusal>,
     pub(crate) journal: Vec<Undo>,
     pub(crate) changed: OrderedSet<ObjectId>,
     pub(crate) computed: FxHashSet<(ObjectId, FieldId)>,
@@ -77,6 +78,7 @@ impl<'a, M: Machine> Evaluator<'a, M> {
             attempt: Attempt::unlimited(Owner(1)),
             attempts_made: 1,
             progress: SecondaryMap::new(),
+            refusals: FxHashMap::default(),
             journal: Vec::new(),
             changed: OrderedSet::default(),
             computed: FxHashSet::default(),

@@ -16,7 +16,7 @@ impl<M: Machine> Constants for Evaluator<'_, M> {
         match self.progress[class] {
             Progress::Undecided | Progress::Running => Initialization::Undecided,
             Progress::Done => Initialization::Done,
-            Progress::AtRunTime(_) => Initialization::AtRunTime(self.machine.run_time_initializer(class)),
+            Progress::AtRunTime => Initialization::AtRunTime(self.machine.run_time_initializer(class)),
         }
     }
 

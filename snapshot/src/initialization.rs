@@ -1,7 +1,7 @@
 //! Runs static initializers as transactions.
 
 use crate::heap::Owner;
-use crate::{Evaluator, Machine, Outcome, Reason, Stop};
+use crate::{Evaluator, Machine, Outcome, Reason, Refusal, Stop};
 use model::{ClassId, FieldId, Kind, ObjectId};
 
 /// How many operations one initializer may run, apart from those of the initializers that it triggers.
@@ -16,7 +16,7 @@ pub(crate) enum Progress {
     Undecided,
     Running,
     Done,
-    AtRunTime(Reason),
+    AtRunTime,
 }
 
 /// One run of an initializer, or of something that the builder itself evaluates.
@@ -80,26 +80,27 @@ impl<M: Machine> Evaluator<'_, M> {
     }
 
     /// Why `class` is initialized at run time, if it is.
-    pub fn reason(&self, class: ClassId) -> Option<Reason> {
-        match self.progress[class] {
-            Progress::AtRunTime(reason) => Some(reason),
-            _ => None,
-        }
+    pub fn refusal(&self, class: ClassId) -> Option<&Refusal> {
+        self.refusals.get(&class)
     }
 
     /// What `Op::Initialize` does.
     pub fn initialize(&mut self, class: ClassId) -> Outcome<()> {
         match self.progress[class] {
             Progress::Done => Ok(()),
-            Progress::AtRunTime(_) => Err(Reason::Needs(class).into()),
+            Progress::AtRunTime => Err(Reason::Needs(class).into()),
             Progress::Running if self.may_use_unfinished(class) => Ok(()),
             Progress::Running => Err(Reason::Cycle(class).into()),
             Progress::Undecided => match self.run_initializer(class) {
                 Err(stop) if !self.booting => {
-                    self.progress[class] = Progress::AtRunTime(match stop {
+                    let reason = match stop {
                         Stop::Abandon(reason) => reason,
                         Stop::Throw(exception) => Reason::Throws(self.heap.class_of_constant(exception)),
-                    });
+                    };
+                    let frames = self.stopped_at.get(self.frames.len()..).unwrap_or_default().to_vec();
+                    self.stopped_at.clear();
+                    self.refusals.insert(class, Refusal { reason, frames });
+                    self.progress[class] = Progress::AtRunTime;
                     Err(Reason::Needs(class).into())
                 }
                 result => result,

@@ -13,4 +13,4 @@ mod stop;
 
 pub use evaluator::{BuildNative, Evaluator, Machine};
 pub use heap::Heap;
-pub use stop::{Outcome, Reason, Stop};
+pub use stop::{Outcome, Reason, Refusal, Stop};

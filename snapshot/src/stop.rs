@@ -13,6 +13,14 @@ pub enum Stop {
 }
 
 /// Why a class is initialized at run time.
+#[derive(Clone, Debug)]
+pub struct Refusal {
+    pub reason: Reason,
+    /// The methods that were active, starting with the initializer.
+    pub frames: Vec<MethodId>,
+}
+
+/// What an initializer did that others could have noticed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reason {
     Reads(FieldId),

@@ -4,6 +4,7 @@ use super::{Evaluator, invoke, string, text};
 use crate::names::{CLASS, STRING};
 use crate::{BootError, World};
 use ir::Constant;
+use model::{Classes, MethodId};
 use snapshot::{Outcome, Stop};
 
 const SYSTEM: &str = "java/lang/System";
@@ -39,7 +40,7 @@ pub(super) fn boot<'a>(world: &'a World<'a>) -> Result<Evaluator<'a, 'a>, BootEr
             Stop::Abandon(reason) => reason.describe(world.classes),
             Stop::Throw(exception) => format!("throws {}", describe_exception(&mut evaluator, exception)),
         };
-        return Err(failure(cause, describe_frames(&evaluator)));
+        return Err(failure(cause, describe_frames(world, evaluator.stopped_at())));
     }
     evaluator.finish_boot();
     Ok(evaluator)
@@ -89,8 +90,7 @@ fn describe_exception(evaluator: &mut Evaluator, exception: Constant) -> String 
     format!("{class}: {}", message.ok().and_then(|message| text(evaluator, message)).unwrap_or_default())
 }
 
-/// Where the evaluation stopped, innermost frame first.
-pub(super) fn describe_frames(evaluator: &Evaluator) -> String {
-    let frames = evaluator.stopped_at().iter().rev();
-    frames.map(|&method| format!("  at {}\n", evaluator.classes.describe_method(method))).collect()
+/// A line for each frame, innermost first.
+pub(super) fn describe_frames(world: &World, frames: &[MethodId]) -> String {
+    frames.iter().rev().map(|&method| format!("    at {}\n", world.classes.describe_method(method))).collect()
 }

@@ -1,18 +1,16 @@
 //! The builder's side of `jkiln.vm.Catalog`: resources, and the names of all that could have been included.
 
-use super::{Evaluator, invoke, string, text};
-use crate::names::{CATALOG, STRING};
+use super::{Evaluator, text};
 use ir::Constant;
 use snapshot::Outcome;
 
-pub(super) fn compute(evaluator: &mut Evaluator, field: &str) -> Outcome<Constant> {
-    let (world, classes) = (evaluator.machine, evaluator.machine.classes);
-    if field == "applicationResources" {
-        let names: Vec<_> = classes.resource_names().iter().map(|name| string(evaluator, name)).collect();
-        let names = evaluator.array_of(world.class(STRING), &names)?;
-        return invoke(evaluator, CATALOG, "collect", &[names]);
-    }
-    let application = classes.application_class_names().into_iter().map(|name| name + ".class");
+pub(super) fn known_paths(evaluator: &mut Evaluator) -> Outcome<Constant> {
+    let classes = evaluator.machine.classes;
+    let application = classes
+        .application_class_names()
+        .into_iter()
+        .map(|name| name + ".class")
+        .chain(classes.resource_names());
     let mut hashes: Vec<i32> = application.chain(classes.jdk_paths()).map(|path| hash_code(&path)).collect();
     hashes.sort_unstable();
     hashes.dedup();

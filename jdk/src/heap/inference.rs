@@ -5,7 +5,7 @@
 
 use crate::World;
 use crate::names::OBJECT;
-use model::{ClassId, Classes, Hints, OrderedSet, Shape, StringId};
+use model::{ClassId, Classes, Hints, Shape};
 use rustc_hash::FxHashSet;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -19,6 +19,7 @@ pub(super) enum Sort {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Open {
     Names,
+    Resources,
     Arrays,
     Allocation,
 }
@@ -40,8 +41,6 @@ pub(super) struct Inference {
     named: FxHashSet<ClassId>,
     array_components: FxHashSet<ClassId>,
     newly_named: Vec<ClassId>,
-    literals: OrderedSet<StringId>,
-    literals_taken: usize,
     grown: bool,
 }
 
@@ -58,11 +57,8 @@ impl Inference {
         }
     }
 
-    /// Returns whether that is new.
-    pub fn open(&mut self, operation: Open) -> bool {
-        let is_new = self.open.insert(operation);
-        self.grown |= is_new;
-        is_new
+    pub fn open(&mut self, operation: Open) {
+        self.grown |= self.open.insert(operation);
     }
 
     pub fn name(&mut self, class: ClassId) {
@@ -76,17 +72,8 @@ impl Inference {
         self.grown |= self.array_components.insert(component);
     }
 
-    pub fn note_literal(&mut self, literal: StringId) {
-        self.literals.insert(literal);
-    }
-
-    /// The literals that have not yet been tried as class names, once the application looks up unknown names.
-    pub fn take_literals(&mut self) -> Vec<StringId> {
-        if !self.open.contains(&Open::Names) {
-            return Vec::new();
-        }
-        let taken = std::mem::replace(&mut self.literals_taken, self.literals.len());
-        self.literals.iter().skip(taken).copied().collect()
+    pub fn is_open(&self, operation: Open) -> bool {
+        self.open.contains(&operation)
     }
 
     pub fn take_named(&mut self) -> Vec<ClassId> {

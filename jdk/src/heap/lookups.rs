@@ -29,6 +29,7 @@ enum Lookup {
     /// Relative to the receiver, which is a class.
     ClassResource,
     LoaderResource(usize),
+    Bundle,
     Service,
 }
 
@@ -77,6 +78,7 @@ fn lookup_by(world: &World, method: MethodId) -> Option<Lookup> {
             members(Sort::Field, 0, Some(last))
         }
         ("sun/misc/Unsafe", "allocateInstance") => Lookup::Allocation,
+        ("java/util/ResourceBundle", "getBundle") => Lookup::Bundle,
         ("java/util/ServiceLoader", "load" | "loadInstalled") => Lookup::Service,
         _ => return None,
     })
@@ -118,81 +120,73 @@ impl BootedHeap<'_> {
             }
             Lookup::ClassByName(index) => match text_at(index) {
                 Some(name) => self.name_class(&name),
-                None if is_open => self.open_names(),
+                None if is_open => self.open(Open::Names),
                 None => {}
             },
             Lookup::Initialization(index) => match class_at(index) {
                 Some(class) => world.knowledge().inference.name(class),
-                None if is_open => self.open_names(),
+                None if is_open => self.open(Open::Names),
                 None => {}
             },
             Lookup::Array(index) => match class_at(index) {
                 Some(class) if world.classes.method(callee).descriptor.contains(";I)") => {
                     world.knowledge().inference.need_array_of(class)
                 }
-                _ if is_open => _ = world.knowledge().inference.open(Open::Arrays),
+                _ if is_open => self.open(Open::Arrays),
                 _ => {}
             },
-            Lookup::Allocation if is_open => _ = world.knowledge().inference.open(Open::Allocation),
-            Lookup::ClassResource => {
-                let class = class_at(0).unwrap_or(world.classes.method(caller).class);
-                text_at(1).into_iter().for_each(|name| self.include_class_resource(class, &name));
-            }
-            Lookup::LoaderResource(index) => {
-                text_at(index).into_iter().for_each(|name| self.include_resource(None, &name))
-            }
+            Lookup::Allocation if is_open => self.open(Open::Allocation),
+            Lookup::ClassResource => match (class_at(0), text_at(1)) {
+                (Some(class), Some(name)) => self.include_class_resource(class, &name),
+                _ if is_open => self.open(Open::Resources),
+                (None, Some(name)) => self.include_class_resource(world.classes.method(caller).class, &name),
+                _ => {}
+            },
+            Lookup::LoaderResource(index) => match text_at(index) {
+                Some(name) => self.include_resource(None, &name),
+                None if is_open => self.open(Open::Resources),
+                None => {}
+            },
+            Lookup::Bundle => match text_at(0) {
+                Some(name) => self.include_bundle(&name),
+                None if is_open => self.open(Open::Resources),
+                None => {}
+            },
             Lookup::Service => self.include_providers((0..arguments.len()).find_map(class_at), is_open),
             Lookup::Members { .. } | Lookup::Allocation => {}
         }
     }
 
-    /// Tries each new string literal as the name of a class, or as the start of several.
-    pub(super) fn name_classes_from_text(&mut self) {
-        let literals = self.world.knowledge().inference.take_literals();
-        let mut application = None;
-        for literal in literals {
-            let text = String::from_utf16_lossy(self.world.classes.text(literal));
-            if text.len() > 1 && text.ends_with(['.', '$']) {
-                let names = application.get_or_insert_with(|| self.world.classes.application_class_names());
-                let prefix = text.replace('.', "/");
-                let members = names[names.partition_point(|name| *name < prefix)..]
-                    .iter()
-                    .map_while(|name| name.strip_prefix(&prefix));
-                members
-                    .filter(|rest| !rest.contains('/'))
-                    .for_each(|rest| self.name_class(&format!("{text}{rest}")));
-            } else {
-                self.name_if_class(&text);
+    fn open(&self, operation: Open) {
+        self.world.knowledge().inference.open(operation);
+    }
+
+    /// A bundle's versions are classes or property files, with the locale after its name.
+    fn include_bundle(&mut self, name: &str) {
+        let (classes, path) = (self.world.classes, name.replace('.', "/"));
+        let is_version = |other: &&str| {
+            other.strip_prefix(&path).is_some_and(|rest| rest.is_empty() || rest.starts_with('_'))
+        };
+        for file in classes.resource_names() {
+            if file.strip_suffix(".properties").filter(is_version).is_some() {
+                self.include_resource(None, &file);
             }
         }
-    }
-
-    fn open_names(&mut self) {
-        if !self.world.knowledge().inference.open(Open::Names) {
-            return;
-        }
-        let classes = self.world.classes;
-        for resource in classes.resource_names().iter().flat_map(|name| classes.resource(name)) {
-            let text = String::from_utf8_lossy(&resource.bytes);
-            text.split(|c: char| !c.is_alphanumeric() && !"._$".contains(c))
-                .for_each(|word| self.name_if_class(word));
+        for class in classes.application_class_names().iter().map(String::as_str).filter(is_version) {
+            self.name_provider(&class.replace('/', "."));
         }
     }
 
-    /// The JDK's own text names many of its internal classes, which the application cannot use.
-    fn name_if_class(&self, word: &str) {
-        let could_be_name = word.len() < 256
-            && word.rsplit('.').next().is_some_and(|last| last.contains(char::is_alphabetic));
-        if let Some(class) = could_be_name.then(|| self.world.class_named(word)).flatten()
-            && (!self.world.classes.class(class).is_jdk()
-                || word.trim_start_matches("[L").starts_with("java")
-                || word.starts_with('['))
-        {
-            self.world.knowledge().inference.name(class);
+    /// A class that the JDK looks up and instantiates.
+    fn name_provider(&self, name: &str) {
+        if let Some(class) = self.world.class_named(name) {
+            let inference = &mut self.world.knowledge().inference;
+            inference.name(class);
+            inference.look_up(self.world, Some(class), Sort::Constructor, None);
         }
     }
 
-    fn name_class(&self, name: &str) {
+    pub(super) fn name_class(&self, name: &str) {
         self.world
             .class_named(name)
             .into_iter()
@@ -210,21 +204,18 @@ impl BootedHeap<'_> {
         self.include_resource(module, &path);
     }
 
-    fn include_resource(&mut self, module: Option<&str>, path: &str) {
-        // The application's other resources are all included.
-        if module.is_some() || path.ends_with(".class") {
-            let args = [
-                module.map_or(Constant::Null, |name| string(&self.evaluator, name)),
-                string(&self.evaluator, path),
-            ];
-            self.evaluator.evaluate(|evaluator| invoke(evaluator, CATALOG, "include", &args));
-        }
+    pub(super) fn include_resource(&mut self, module: Option<&str>, path: &str) {
+        let args = [
+            module.map_or(Constant::Null, |name| string(&self.evaluator, name)),
+            string(&self.evaluator, path),
+        ];
+        self.evaluator.evaluate(|evaluator| invoke(evaluator, CATALOG, "include", &args));
     }
 
     /// The providers that the class path lists for a service, or for every service if that is unknown.
     fn include_providers(&mut self, service: Option<ClassId>, is_open: bool) {
         const FOLDER: &str = "META-INF/services/";
-        let (world, classes) = (self.world, self.world.classes);
+        let classes = self.world.classes;
         let files = match service {
             Some(service) => vec![format!("{FOLDER}{}", classes.class(service).java_name())],
             None if is_open => {
@@ -232,13 +223,13 @@ impl BootedHeap<'_> {
             }
             None => return,
         };
-        for file in files.iter().flat_map(|name| classes.resource(name)) {
-            let text = String::from_utf8_lossy(&file.bytes);
-            for provider in text.lines().filter_map(|line| world.class_named(line.split('#').next()?.trim()))
-            {
-                let inference = &mut world.knowledge().inference;
-                inference.name(provider);
-                inference.look_up(world, Some(provider), Sort::Constructor, None);
+        for name in files {
+            self.include_resource(None, &name);
+            for file in classes.resource(&name) {
+                let text = String::from_utf8_lossy(&file.bytes);
+                text.lines()
+                    .filter_map(|line| line.split('#').next())
+                    .for_each(|line| self.name_provider(line.trim()));
             }
         }
     }

@@ -5,6 +5,7 @@ mod attributes;
 mod boot;
 mod build_natives;
 mod catalog;
+mod clues;
 mod inference;
 mod lookups;
 mod members;
@@ -48,11 +49,17 @@ pub struct BootedHeap<'a> {
     evaluator: Evaluator<'a, 'a>,
     /// Objects with a computed field that the program has shown no need for yet.
     declined: OrderedSet<ObjectId>,
+    clues: clues::Clues,
 }
 
 impl<'a> BootedHeap<'a> {
     pub fn new(world: &'a World<'a>) -> Result<BootedHeap<'a>, BootError> {
-        Ok(BootedHeap { world, evaluator: boot::boot(world)?, declined: OrderedSet::default() })
+        Ok(BootedHeap {
+            world,
+            evaluator: boot::boot(world)?,
+            declined: OrderedSet::default(),
+            clues: Default::default(),
+        })
     }
 
     pub fn heap(&self) -> &snapshot::Heap<'a> {
@@ -65,13 +72,12 @@ impl<'a> BootedHeap<'a> {
 
     /// Why `class` is initialized at run time, if it is.
     pub fn reason(&self, class: ClassId) -> Option<String> {
-        Some(self.evaluator.reason(class)?.describe(self.world.classes))
+        let refusal = self.evaluator.refusal(class)?;
+        let frames = boot::describe_frames(self.world, &refusal.frames);
+        Some(format!("{}\n{frames}", refusal.reason.describe(self.world.classes)))
     }
 
     pub fn materialize(&mut self, object: Constant) -> ObjectId {
-        if let Constant::String(string) = object {
-            self.world.knowledge().inference.note_literal(string);
-        }
         self.evaluator.heap.materialize(object).expect("only objects are materialized")
     }
 
@@ -91,7 +97,7 @@ impl<'a> BootedHeap<'a> {
     }
 
     pub fn take_changes(&mut self) -> Changes {
-        self.name_classes_from_text();
+        self.follow_clues();
         let (mut objects, statics) = self.evaluator.take_changes();
         let mut knowledge = self.world.knowledge();
         if knowledge.inference.take_grown() {
@@ -102,6 +108,7 @@ impl<'a> BootedHeap<'a> {
     }
 
     pub fn class_reached(&mut self, class: ClassId) {
+        self.clues.add_class(self.world, class);
         if let Some(component) = self.world.classes.class(class).component() {
             self.world.knowledge().inference.need_array_of(component);
         }
@@ -132,7 +139,7 @@ impl<'a> BootedHeap<'a> {
     fn read(&mut self, object: Constant, field: FieldId) -> Constant {
         let value = self.evaluator.evaluate(|evaluator| evaluator.get(object, field));
         value.unwrap_or_else(|| {
-            let trace = boot::describe_frames(&self.evaluator);
+            let trace = boot::describe_frames(self.world, self.evaluator.stopped_at());
             panic!("cannot compute {}\n{trace}", self.world.classes.describe_field(field))
         })
     }
@@ -181,7 +188,7 @@ impl<'a> Machine for World<'a> {
         let field = evaluator.classes.field(field);
         match (&*evaluator.classes.class(field.class).name, object) {
             (CLASS, Constant::Class(class)) => mirrors::compute(evaluator, class, &field.name),
-            (CATALOG, _) => catalog::compute(evaluator, &field.name).map(Some),
+            (CATALOG, _) => catalog::known_paths(evaluator).map(Some),
             _ => members::compute(evaluator, object, &field.name),
         }
     }

@@ -10,10 +10,8 @@ public final class Catalog {
 
     /** The sorted hash codes of the paths of every class and resource that the builder could have included. */
     @Computed private static int[] knownPaths;
-    /** Every resource of the class path but its classes: each path, then its versions in class path order. */
-    @Computed private static HashMap<String, byte[][]> applicationResources;
-    /** The other resources that the program names. The JDK's start with the module's name and a slash. */
-    private static final HashMap<String, byte[][]> NAMED_RESOURCES = new HashMap<>();
+    /** Each path, and its versions in class path order. The JDK's paths start with a slash and the module's name. */
+    private static final HashMap<String, byte[][]> RESOURCES = new HashMap<>();
 
     private Catalog() {}
 
@@ -29,13 +27,9 @@ public final class Catalog {
 
     /** The contents of each resource of that name in a JDK module, or on the class path if that is null. */
     public static byte[][] findResources(String module, String name) {
-        String path = module == null ? name : module + "/" + name;
-        byte[][] found = Build.isBuildTime() ? read(module, name) : NAMED_RESOURCES.get(path);
-        if (found == null && module == null && !Build.isBuildTime()) {
-            found = applicationResources.get(name);
-        }
-        if (found == null && !Build.isBuildTime() && isKnown(name) && (module != null || name.endsWith(".class"))) {
-            throw Unsupported.leftOut("The resource", path);
+        byte[][] found = Build.isBuildTime() ? read(module, name) : RESOURCES.get(path(module, name));
+        if (found == null && isKnown(name)) {
+            throw Unsupported.leftOut("The resource", name);
         }
         return found == null ? NONE : found;
     }
@@ -44,21 +38,18 @@ public final class Catalog {
         return !Build.isBuildTime() && Arrays.binarySearch(knownPaths, path.hashCode()) >= 0;
     }
 
-    /** The builder implements this, and calls the remaining methods. */
-    private static native byte[][] read(String module, String name);
-
-    private static void include(String module, String name) {
-        byte[][] found = read(module, name);
-        if (found != null) {
-            NAMED_RESOURCES.put(module == null ? name : module + "/" + name, found);
-        }
+    private static String path(String module, String name) {
+        return module == null ? name : "/".concat(module).concat("/").concat(name);
     }
 
-    private static HashMap<String, byte[][]> collect(String[] names) {
-        HashMap<String, byte[][]> resources = new HashMap<>();
-        for (String name : names) {
-            resources.put(name, read(null, name));
+    /** The builder implements this. */
+    private static native byte[][] read(String module, String name);
+
+    /** The builder calls this. */
+    private static void include(String module, String name) {
+        byte[][] found = RESOURCES.containsKey(path(module, name)) ? null : read(module, name);
+        if (found != null) {
+            RESOURCES.put(path(module, name), found);
         }
-        return resources;
     }
 }
