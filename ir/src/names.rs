@@ -10,6 +10,18 @@ impl<T: PartialEq + Clone> Names<T> {
     pub fn name(&self, member: &T) -> Option<&'static str> {
         self.0.iter().find(|entry| entry.1 == *member).map(|entry| entry.0)
     }
+
+    pub fn find(&self, name: &str) -> Option<T> {
+        self.0.iter().find(|entry| entry.0 == name).map(|entry| entry.1.clone())
+    }
+
+    pub fn position(&self, member: &T) -> Option<u8> {
+        self.0.iter().position(|entry| entry.1 == *member).map(|position| position as u8)
+    }
+
+    pub fn at(&self, position: u8) -> T {
+        self.0[usize::from(position)].1.clone()
+    }
 }
 
 /// The operations that name no class, member, constant or place.
@@ -102,3 +114,15 @@ pub(crate) static TYPES: Names<Type> = Names(&[
 
 pub(crate) static NATIVE_STYLES: Names<NativeStyle> =
     Names(&[("full", NativeStyle::Full), ("leaf", NativeStyle::Leaf)]);
+
+pub(crate) static KINDS: Names<Kind> = Names(&[
+    (Kind::Reference.name(), Kind::Reference),
+    (Kind::Int.name(), Kind::Int),
+    (Kind::Byte.name(), Kind::Byte),
+    (Kind::Char.name(), Kind::Char),
+    (Kind::Long.name(), Kind::Long),
+    (Kind::Double.name(), Kind::Double),
+    (Kind::Float.name(), Kind::Float),
+    (Kind::Short.name(), Kind::Short),
+    (Kind::Boolean.name(), Kind::Boolean),
+]);

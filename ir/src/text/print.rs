@@ -48,16 +48,10 @@ impl Printer<'_> {
         writeln!(out, "{}:", if data.cold { " cold" } else { "" })?;
         for &value in &data.body {
             let node = &self.graph.nodes[value];
-            write!(out, "    ")?;
-            if node.ty.is_some() {
-                write!(out, "{} = ", self.definition(value))?;
-            }
-            write!(out, "{}", self.op(&node.op))?;
+            let name = if node.ty.is_some() { self.definition(value) } else { value.to_string() };
+            write!(out, "    {name} = {}", self.op(&node.op))?;
             node.args.iter().try_for_each(|arg| write!(out, " {arg}"))?;
             node.state.iter().try_for_each(|state| write!(out, " at {state}"))?;
-            if node.ty.is_none() {
-                write!(out, "  # {value}")?;
-            }
             writeln!(out)?;
         }
         self.exit(out, &data.exit)
