@@ -2,7 +2,7 @@
 
 use abi::symbols::NativeStyle;
 use ir::{Check, Constant, Graph, Helper, Op, Place, Value};
-use model::{ClassId, FieldId, MethodId, OrderedSet};
+use model::{ClassId, Classes, FieldId, MethodId, OrderedSet};
 use std::sync::Arc;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -22,7 +22,7 @@ pub enum Need {
 }
 
 /// In the order of first use.
-pub fn needs(graph: &Graph, classes: &dyn model::Classes) -> OrderedSet<Need> {
+pub fn needs(graph: &Graph, classes: &dyn Classes) -> OrderedSet<Need> {
     let mut needs = OrderedSet::default();
     let mut seen_states = cranelift_entity::EntitySet::with_capacity(graph.states.len());
     let object = |&value: &Value| match graph.constant(value)? {
@@ -37,8 +37,14 @@ pub fn needs(graph: &Graph, classes: &dyn model::Classes) -> OrderedSet<Need> {
         for node in block.body.iter().map(|&value| &graph.nodes[value]) {
             needs.extend(node.args.iter().filter_map(object));
             needs.extend(of_operation(&node.op));
-            if let Op::Check(Check::Cast(class)) = node.op {
-                needs.extend([Need::InstanceTest(class), Need::Object(Constant::Class(class))]);
+            match node.op {
+                Op::Check(Check::Cast(class)) => {
+                    needs.extend([Need::InstanceTest(class), Need::Object(Constant::Class(class))]);
+                }
+                Op::Check(Check::Store) => {
+                    needs.extend(exact_component(graph, classes, node.args[0]).map(Need::InstanceTest));
+                }
+                _ => {}
             }
             let mut next = node.state;
             while let Some(state) = next.filter(|&state| seen_states.insert(state)) {
@@ -50,6 +56,12 @@ pub fn needs(graph: &Graph, classes: &dyn model::Classes) -> OrderedSet<Need> {
         needs.extend(block.exit.edges().iter().flat_map(|edge| &edge.args).filter_map(object));
     }
     needs
+}
+
+/// The component type of an array whose class is known exactly.
+pub(crate) fn exact_component(graph: &Graph, classes: &dyn Classes, array: Value) -> Option<ClassId> {
+    let stamp = graph.nodes[array].stamp;
+    classes.class(stamp.class.filter(|_| stamp.exact)?).component()
 }
 
 fn of_operation(op: &Op) -> Option<Need> {

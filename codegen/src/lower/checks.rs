@@ -3,6 +3,7 @@
 use super::memory::Region;
 use super::{Lowering, Site};
 use crate::InstanceTest;
+use crate::needs::exact_component;
 use abi::hub::{Hub, slot_offset};
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{self as clif, BlockArg, InstBuilder, types};
@@ -28,9 +29,14 @@ impl<'a> Lowering<'a> {
             }
             Check::Store => {
                 return self.unless_null(site.node.args[1], |this| {
-                    let (array, element) = (this.hub_of(args[0]), this.hub_of(args[1]));
-                    let component = this.load_from_hub(array, offset_of!(Hub, component));
-                    let passes = this.is_subhub(element, component);
+                    let passes = match exact_component(this.graph, this.layout.classes(), site.node.args[0]) {
+                        Some(component) => this.passes(args[1], this.layout.instance_test(component)),
+                        None => {
+                            let (array, element) = (this.hub_of(args[0]), this.hub_of(args[1]));
+                            let component = this.load_from_hub(array, offset_of!(Hub, component));
+                            this.is_subhub(element, component)
+                        }
+                    };
                     this.require(site, passes, check.helper(), &args[1..]);
                 });
             }

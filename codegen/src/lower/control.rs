@@ -23,6 +23,8 @@ type FailureKey<'a> = (Helper, Option<FrameId>, Option<EdgeKey<'a>>);
 pub(super) struct SharedExits<'a> {
     failures: OrderedMap<FailureKey<'a>, (clif::Block, Option<&'a Edge>)>,
     landings: OrderedMap<EdgeKey<'a>, (clif::Block, &'a Edge)>,
+    /// Cranelift repeats the whole epilogue at each return, so there is only one.
+    epilogue: Option<clif::Block>,
     /// How often each value is used, up to 255. Counted on demand.
     uses: Option<SecondaryMap<Value, u8>>,
 }
@@ -82,8 +84,9 @@ impl<'a> Lowering<'a> {
             }
             Exit::Switch { value, keys, edges } => self.switch(*value, keys, edges),
             Exit::Return(value) => {
-                let results = self.arguments(value.as_slice());
-                self.ins().return_(&results);
+                let result = value.map(|value| BlockArg::Value(self.value(value)));
+                let epilogue = *self.exits.epilogue.get_or_insert_with(|| self.builder.create_block());
+                self.ins().jump(epilogue, result.as_slice());
             }
             &Exit::Throw(exception) => {
                 let exception = self.value(exception);
@@ -230,6 +233,12 @@ impl<'a> Lowering<'a> {
     }
 
     pub(super) fn finish_shared_exits(&mut self) {
+        if let Some(block) = self.exits.epilogue {
+            self.builder.append_block_params_for_function_returns(block);
+            self.enter(block);
+            let results = self.builder.block_params(block).to_vec();
+            self.ins().return_(&results);
+        }
         for ((helper, frame, _), (block, handler)) in std::mem::take(&mut self.exits.failures) {
             self.enter_with_spilled(block, handler);
             let args = self.builder.block_params(block).to_vec();

@@ -84,8 +84,8 @@ impl Lowering<'_> {
     }
 
     pub(super) fn hub_of(&mut self, object: clif::Value) -> clif::Value {
-        let word = self.hub_word(object);
-        self.ins().uextend(types::I64, word)
+        let flags = self.flags(Region::Headers);
+        self.ins().uload32(flags, object, HUB_OFFSET as i32)
     }
 
     /// Loads 32 bits, and widens them.
@@ -179,9 +179,11 @@ impl Lowering<'_> {
         result
     }
 
+    /// A reference is widened by its load, which saves an instruction.
     fn load(&mut self, address: Address, kind: Kind, order: Order) -> clif::Value {
-        self.ordered(address, order, |this, flags| {
-            this.ins().load(stored_type(kind), flags, address.base, address.offset)
+        self.ordered(address, order, |this, flags| match kind {
+            Kind::Reference => this.ins().uload32(flags, address.base, address.offset),
+            _ => this.ins().load(stored_type(kind), flags, address.base, address.offset),
         })
     }
 
@@ -233,7 +235,8 @@ impl Lowering<'_> {
     pub(super) fn unpack(&mut self, stored: clif::Value, kind: Kind) -> clif::Value {
         match kind {
             Kind::Reference => {
-                let wide = self.ins().uextend(types::I64, stored);
+                let is_wide = self.builder.func.dfg.value_type(stored) == types::I64;
+                let wide = if is_wide { stored } else { self.ins().uextend(types::I64, stored) };
                 self.ins().ishl_imm_u(wide, i64::from(REFERENCE_SHIFT))
             }
             Kind::Boolean | Kind::Char => self.ins().uextend(types::I32, stored),

@@ -154,14 +154,17 @@ fn type_tests_tell_null_classes_and_subclasses_apart() {
     };
     check(build, &[(0, Ok(0)), (1, Ok(0b110)), (2, Ok(0b111)), (3, Ok(0b100))]);
 
-    let build = |world: &World, b: &mut Builder, choice| {
-        let (object, array) = (choose_object(world, b, choice), new_array(world, b, Kind::Reference, 1));
-        b.check(Check::Store, &[array, object]);
-        b.check(Check::NotNull, &[object]);
-        let (class, leaf) = (b.push(Op::ClassOf, &[object]), b.constant(Constant::Class(world.leaf)));
-        b.push(Op::IsSubtype, &[class, leaf])
-    };
-    check(build, &[(0, Err(Helper::NullPointer)), (1, Ok(0)), (2, Ok(1)), (3, Err(Helper::ArrayStore))]);
+    for exact in [false, true] {
+        let build = |world: &World, b: &mut Builder, choice| {
+            let (object, array) = (choose_object(world, b, choice), new_array(world, b, Kind::Reference, 1));
+            b.graph.nodes[array].stamp.exact = exact;
+            b.check(Check::Store, &[array, object]);
+            b.check(Check::NotNull, &[object]);
+            let (class, leaf) = (b.push(Op::ClassOf, &[object]), b.constant(Constant::Class(world.leaf)));
+            b.push(Op::IsSubtype, &[class, leaf])
+        };
+        check(build, &[(0, Err(Helper::NullPointer)), (1, Ok(0)), (2, Ok(1)), (3, Err(Helper::ArrayStore))]);
+    }
 }
 
 #[test]
