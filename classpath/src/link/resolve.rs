@@ -138,7 +138,7 @@ impl ClassPath {
     fn with_descriptor(&self, polymorphic: MethodId, descriptor: &str) -> Result<MethodId, LinkError> {
         let entry = self.polymorphic.entry((polymorphic, descriptor.into())).or_try_insert_with(|| {
             let method = self.method(polymorphic);
-            let flags = method.flags - Flags::NATIVE - Flags::VARARGS;
+            let flags = method.flags - Flags::FINAL - Flags::VARARGS;
             let member = NewMember {
                 name: method.name.to_string(),
                 descriptor: descriptor.to_owned(),
