@@ -1,0 +1,44 @@
+/* measure REPORT PROGRAM [ARGUMENT...]
+ *
+ * Runs the program and writes its wall time in seconds and its peak resident KiB to REPORT.
+ * Python cannot do this itself: Linux starts a child's peak at the size of the process that
+ * spawned it, and the interpreter is larger than a small executable. */
+#include <stdio.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+static double now(void) {
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return time.tv_sec + time.tv_nsec / 1e9;
+}
+
+int main(int argc, char **argv) {
+    if (argc < 3) {
+        fputs("usage: measure REPORT PROGRAM [ARGUMENT...]\n", stderr);
+        return 2;
+    }
+    double start = now();
+    pid_t child = fork();
+    if (child == 0) {
+        execv(argv[2], argv + 2);
+        perror(argv[2]);
+        _exit(127);
+    }
+    int status;
+    struct rusage usage;
+    if (child < 0 || wait4(child, &status, 0, &usage) < 0) {
+        perror("measure");
+        return 1;
+    }
+    double seconds = now() - start;
+
+    FILE *report = fopen(argv[1], "w");
+    if (!report || fprintf(report, "%.9f %ld\n", seconds, usage.ru_maxrss) < 0 || fclose(report) != 0) {
+        perror(argv[1]);
+        return 1;
+    }
+    return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+}
