@@ -107,9 +107,9 @@ impl Collector {
         let used = self.used() + if fits { incoming } else { 0 };
         if reached == Depth::Full {
             self.sizing.after_full(used);
-            self.old.space.release_from(self.old.space.start + self.sizing.old_threshold);
         }
         eden.resize(self.sizing.eden(used));
+        self.old.space.release_from(self.old.space.start + self.sizing.old_allowance(eden.capacity()));
         self.spare.resize(survivor_capacity(eden.capacity()));
         self.survivors.release_from(self.survivors.start + self.spare.capacity());
         (reached, fits)

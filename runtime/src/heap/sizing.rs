@@ -61,7 +61,7 @@ impl Sizing {
         self.cheap_collections = if effort < eden / SHRINK_BELOW { self.cheap_collections + 1 } else { 0 };
         if effort > eden / GROW_ABOVE {
             // A program that keeps a steady share of its objects gains nothing from an ever larger eden.
-            let in_proportion = round((3 * used).max(16 * MB));
+            let in_proportion = round((2 * used).max(16 * MB));
             self.wanted_eden = (2 * eden).min(in_proportion.max(eden)).min(self.largest_eden);
         } else if self.cheap_collections >= SHRINK_AFTER && eden >= 2 * INITIAL_EDEN {
             self.wanted_eden = round(eden / 2);
@@ -75,17 +75,22 @@ impl Sizing {
             (live * 5 / 2).max(self.smallest_threshold).min(live + room * 3 / 5).min(self.limit);
     }
 
+    /// How much of old space may stay in memory, used or not, beside an eden of this size.
+    pub fn old_allowance(&self, eden: u64) -> u64 {
+        self.old_threshold.min(self.limit.saturating_sub(eden + 2 * survivor_capacity(eden)))
+    }
+
     /// Whether a heap with this much live data has room to work, rather than only to collect.
     pub fn fits(&self, live: u64) -> bool {
         live + (self.limit / 64).max(2 * SMALLEST_EDEN) <= self.limit
     }
 
-    /// Leaves room for all of eden to survive within the limit.
+    /// Leaves room within the limit for both survivor spaces, and for all of eden to be promoted.
     pub fn eden(&self, used: u64) -> u64 {
         if used + SMALLEST_EDEN > self.limit + GRACE {
             return 0;
         }
-        round(self.limit.saturating_sub(used) / 2).clamp(SMALLEST_EDEN, self.wanted_eden)
+        round(self.limit.saturating_sub(used) * 2 / 5).clamp(SMALLEST_EDEN, self.wanted_eden)
     }
 }
 

@@ -9,7 +9,7 @@ public final class StackTraceElement_Format {
     @Alias private static byte BUILTIN_CLASS_LOADER;
     @Alias private static byte JDK_NON_UPGRADEABLE_MODULE;
 
-    @Alias private byte format;
+    @Alias byte format;
 
     private StackTraceElement_Format() {}
 

@@ -91,6 +91,10 @@ final class Thread_Natives {
         StackTraceElement[][] traces = new StackTraceElement[threads.length][];
         for (int index = 0; index < threads.length; index++) {
             traces[index] = Traces.elements(threads[index]);
+            for (StackTraceElement element : traces[index]) {
+                // HotSpot prints these with every loader's name and module's version.
+                ((StackTraceElement_Format) (Object) element).format = 0;
+            }
         }
         return traces;
     }
