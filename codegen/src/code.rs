@@ -1,14 +1,23 @@
 //! A compiled method, and how it is read from Cranelift's output.
 
 use crate::Error;
-use crate::lower::Lowered;
+use crate::lower::{Lowered, thread_field};
 use cranelift_codegen::binemit::Reloc;
 use cranelift_codegen::ir::ExternalName;
 use cranelift_codegen::{CompiledCode, FinalizedMachExceptionHandler, FinalizedRelocTarget};
 use cranelift_entity::{EntityRef, PrimaryMap, entity_impl};
 use model::MethodId;
+use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 use std::borrow::Cow;
+
+const ANCHOR_THUNK: [&[u8]; 4] = [
+    &[0x49, 0x89, 0x6f, thread_field!(anchor_fp) as u8], // mov [r15 + anchor_fp], rbp
+    &[0x48, 0x8d, 0x44, 0x24, 0x08],                     // lea rax, [rsp + 8]
+    &[0x49, 0x89, 0x47, thread_field!(anchor_sp) as u8], // mov [r15 + anchor_sp], rax
+    &[0xe9, 0, 0, 0, 0],                                 // jmp
+];
+const _: () = assert!(size_of::<abi::thread::ThreadBlock>() <= 128, "the thunk has 8-bit displacements");
 
 /// Position-independent code. All offsets count from its first byte.
 #[derive(Debug)]
@@ -113,6 +122,21 @@ impl Code {
             sites.push(CallSite { return_offset: call.ret_addr, frame: safepoint.frame, stack_map, handler });
         }
         let (bytes, frames) = (buffer.data().to_vec(), lowered.frames);
-        Ok(Code { bytes, alignment: buffer.alignment, relocations, sites, frames })
+        let mut code = Code { bytes, alignment: buffer.alignment, relocations, sites, frames };
+        code.add_anchor_thunks(&lowered.anchored);
+        Ok(code)
+    }
+
+    /// Cranelift would read the frame and stack pointers once and keep them across calls, during which the
+    /// frame may be copied elsewhere. So each native method is called through a thunk that reads them.
+    fn add_anchor_thunks(&mut self, anchored: &FxHashSet<Target>) {
+        let thunk_code = ANCHOR_THUNK.concat();
+        for relocation in self.relocations.iter_mut().filter(|call| anchored.contains(&call.target)) {
+            let (call, thunk) = (relocation.offset, self.bytes.len() as u32);
+            self.bytes.extend(&thunk_code);
+            let distance = thunk.wrapping_add_signed(relocation.addend).wrapping_sub(call);
+            self.bytes[call as usize..][..4].copy_from_slice(&distance.to_le_bytes());
+            relocation.offset = self.bytes.len() as u32 - 4;
+        }
     }
 }

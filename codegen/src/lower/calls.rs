@@ -19,7 +19,8 @@ pub(super) enum Callee {
     /// The address of a Java method.
     Indirect(clif::Value),
     Stub(Target),
-    C(Target),
+    /// A native method, reached through a thunk that sets the anchor.
+    Native(Target),
 }
 
 impl Callee {
@@ -77,15 +78,10 @@ impl<'a> Lowering<'a> {
             return self.call_leaf(symbol, &site.node.args, result);
         }
         let mut args = self.arguments(&site.node.args);
-        let (thread, flags) = (self.thread(), self.flags(Region::Thread));
-        args.insert(0, thread);
-        let frame_pointer = self.ins().get_frame_pointer(types::I64);
-        self.ins().store(flags, frame_pointer, thread, thread_field!(anchor_fp));
-        let stack_pointer = self.ins().get_stack_pointer(types::I64);
-        self.ins().store(flags, stack_pointer, thread, thread_field!(anchor_sp));
+        args.insert(0, self.thread());
         // The call itself never unwinds: a failure is thrown by the helper.
         let result =
-            self.call(Site { handler: None, ..site }, Callee::C(Target::Runtime(symbol)), &args, result);
+            self.call(Site { handler: None, ..site }, Callee::Native(Target::Runtime(symbol)), &args, result);
         let pending = self.load_from_thread(types::I32, thread_field!(pending));
         let succeeded = self.ins().icmp_imm_u(IntCC::Equal, pending, 0);
         self.require(site, succeeded, Helper::ThrowPending, &[]);
@@ -181,8 +177,11 @@ impl<'a> Lowering<'a> {
         let convention = match callee {
             Callee::Java(_) | Callee::Indirect(_) => CallConv::Tail,
             Callee::Stub(_) => CallConv::PreserveAll,
-            Callee::C(_) => CallConv::SystemV,
+            Callee::Native(_) => CallConv::SystemV,
         };
+        if let Callee::Native(target) = &callee {
+            self.out.anchored.insert(target.clone());
+        }
         let signature = self.import_signature(convention, args, result);
         let catching = handler.map(|edge| self.exception_table(signature, result, edge, is_cold));
 
@@ -194,7 +193,7 @@ impl<'a> Lowering<'a> {
             (Callee::Indirect(address), Some((table, _))) => {
                 self.ins().try_call_indirect(address, args, table)
             }
-            (Callee::Java(target) | Callee::Stub(target) | Callee::C(target), _) => {
+            (Callee::Java(target) | Callee::Stub(target) | Callee::Native(target), _) => {
                 let function = self.import_function(target, signature);
                 match catching {
                     None => self.ins().call(function, args),

@@ -17,7 +17,7 @@ macro_rules! thread_field {
         std::mem::offset_of!(abi::thread::ThreadBlock, $field) as i32
     };
 }
-pub(super) use thread_field;
+pub(crate) use thread_field;
 
 /// Accesses to different regions never overlap, which lets Cranelift reuse loaded values.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

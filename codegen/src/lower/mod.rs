@@ -13,6 +13,8 @@ mod frames;
 mod memory;
 mod values;
 
+pub(crate) use memory::thread_field;
+
 use crate::bits::Bits;
 use crate::flow::{Flow, handler_of};
 use crate::roots::{Homes, Roots, Safepoint};
@@ -22,12 +24,15 @@ use cranelift_codegen::isa::{CallConv, TargetFrontendConfig};
 use cranelift_entity::{PrimaryMap, SecondaryMap, packed_option::PackedOption};
 use cranelift_frontend::{FunctionBuilder, Variable};
 use ir::{Block, Edge, Exit, Graph, Helper, Op, Type, Value};
+use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 /// What is needed to make sense of Cranelift's output.
 pub struct Lowered {
     /// By the number of Cranelift's external name.
     pub targets: Vec<Target>,
+    /// The targets whose calls must go through a thunk that sets the anchor.
+    pub anchored: FxHashSet<Target>,
     /// By the source location of the call.
     pub safepoints: Vec<LoweredSafepoint>,
     pub frames: PrimaryMap<FrameId, Frame>,
@@ -91,7 +96,13 @@ pub fn lower(
         roots: &roots,
         layout,
         builder,
-        out: Lowered { targets: Vec::new(), safepoints: Vec::new(), frames: PrimaryMap::new(), root_area },
+        out: Lowered {
+            targets: Vec::new(),
+            anchored: FxHashSet::default(),
+            safepoints: Vec::new(),
+            frames: PrimaryMap::new(),
+            root_area,
+        },
         blocks: SecondaryMap::with_capacity(graph.blocks.len()),
         values: SecondaryMap::with_capacity(graph.nodes.len()),
         variables,
