@@ -4,6 +4,7 @@
 //! | File | Meaning |
 //! |---|---|
 //! | `Main.java` | The program, compiled together with any other sources beside it |
+//! | `Generate.java` | Runs after compiling, and may write or delete class files in the folder that its argument names |
 //! | `res/` | Goes on the class path |
 //! | `args` | The arguments, one on each line |
 //! | `env` | `NAME=value` lines, set for the runs and not for the build; `JAVA_TOOL_OPTIONS` goes here |
@@ -84,11 +85,15 @@ impl Program {
     fn run_on_hotspot(&self) -> Reference {
         let work = harness::fresh_folder(&format!("programs/{}", self.name));
         let classes = work.join("classes");
-        let sources =
-            children(&self.folder).into_iter().filter(|file| file.extension() == Some("java".as_ref()));
+        let generator = self.folder.join("Generate.java");
+        let is_source = |file: &PathBuf| file.extension() == Some("java".as_ref()) && *file != generator;
+        let sources = children(&self.folder).into_iter().filter(is_source);
         harness::succeed(
             harness::tool("javac").args(["-encoding", "UTF-8", "-d"]).arg(&classes).args(sources),
         );
+        if generator.exists() {
+            harness::succeed(Command::new(JDK.tool("java")).arg(generator).arg(&classes));
+        }
 
         let entries = [classes, self.folder.join("res")].into_iter().filter(|entry| entry.exists());
         let class_path = env::join_paths(entries).unwrap();

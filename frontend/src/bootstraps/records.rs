@@ -74,11 +74,9 @@ impl Record<'_> {
 
     fn hash_code(&self, builder: &mut Builder, this: Value) -> Result<Value, Failure> {
         let (mut hash, factor) = (builder.constant(0), builder.constant(31));
-        // Likewise, the JDK hashes the last component first.
-        let mut hashes = Vec::new();
-        for getter in self.getters.iter().rev() {
+        for getter in &self.getters {
             let value = self.get(builder, getter, this)?;
-            hashes.push(match emit::kind_of(&getter.result) {
+            let component = match emit::kind_of(&getter.result) {
                 Some(Kind::Reference) => {
                     emit::call(builder, OBJECTS, "hashCode", &format!("({OBJECT})I"), &[value])
                 }
@@ -86,9 +84,7 @@ impl Record<'_> {
                     emit::call(builder, wrapper(kind), "hashCode", &format!("({})I", kind.letter()), &[value])
                 }
                 _ => value,
-            });
-        }
-        for component in hashes.into_iter().rev() {
+            };
             let scaled = builder.binary(BinaryOp::Mul, hash, factor);
             hash = builder.binary(BinaryOp::Add, scaled, component);
         }

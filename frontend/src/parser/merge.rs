@@ -165,10 +165,8 @@ impl Parser<'_> {
     /// Records what all of a parameter's arguments have in common.
     fn describe_parameter(&mut self, parameter: Operand, mut arguments: impl Iterator<Item = Operand>) {
         match parameter.ty {
-            Type::I32 if !self.is_trusted => {
-                if arguments.all(|argument| self.booleans.contains(argument.value)) {
-                    self.booleans.insert(parameter.value);
-                }
+            Type::I32 if arguments.all(|argument| self.booleans.contains(argument.value)) => {
+                self.booleans.insert(parameter.value);
             }
             Type::Ref => {
                 let nodes = &mut self.builder.graph.nodes;

@@ -23,12 +23,12 @@ public final class Concat {
 
     @ForceInline
     public static long measure(long size, String part) {
-        return size + 2L * part.length() | internals(part).coder;
+        return (size + 2L * part.length()) | internals(part).coder;
     }
 
     @ForceInline
     public static long measure(long size, char part) {
-        return size + 2 | (0xFF - part) >>> 31;
+        return (size + 2) | ((0xFF - part) >>> 31);
     }
 
     public static long measure(long size, boolean part) {
@@ -54,7 +54,7 @@ public final class Concat {
     }
 
     public static byte[] allocate(long size) {
-        long bytes = size >> 1 << coder(size);
+        long bytes = (size >> 1) << coder(size);
         if (bytes > Integer.MAX_VALUE) {
             throw new OutOfMemoryError("Overflow: String length out of range");
         }
@@ -84,7 +84,7 @@ public final class Concat {
     /** The low byte comes first, and for Latin-1 it overwrites the high one. */
     @ForceInline
     public static int prepend(byte[] bytes, byte coder, int end, char part) {
-        int offset = end - 1 << coder;
+        int offset = (end - 1) << coder;
         bytes[offset + coder] = (byte) (part >> 8);
         bytes[offset] = (byte) part;
         return end - 1;
