@@ -8,7 +8,7 @@ use smallvec::{SmallVec, smallvec};
 /// Nested subroutines multiply, so hostile code could ask for any number of copies.
 const MAX_NODES: usize = 200_000;
 
-/// The locals that hold return addresses, in ascending order, each with the node that it returns to.
+/// The locals that hold return addresses, from the outermost call on, each with the node that it returns to.
 type Returns = SmallVec<[(u16, NodeId); 2]>;
 
 /// Afterwards `jsr` and `ret` each have one successor.
@@ -19,7 +19,9 @@ pub fn duplicate(flow: &Flow) -> Result<PrimaryMap<NodeId, Node>, Invalid> {
         _ => None,
     });
     let still_needed = |target: NodeId, returns: &Returns| -> Returns {
-        returns.iter().copied().filter(|&(local, _)| needed[target].contains(local.into())).collect()
+        // A subroutine that may still return keeps its callers' addresses too.
+        let innermost = returns.iter().rposition(|&(local, _)| needed[target].contains(local.into()));
+        returns[..innermost.map_or(0, |position| position + 1)].into()
     };
 
     let mut copies = OrderedSet::from_iter([(Flow::ENTRY, Returns::new())]);
@@ -37,7 +39,6 @@ pub fn duplicate(flow: &Flow) -> Result<PrimaryMap<NodeId, Node>, Invalid> {
                 if let Some(local) = address_local(flow, subroutine) {
                     inner.retain(|entry| entry.0 != local);
                     inner.push((local, after));
-                    inner.sort_unstable();
                 }
                 smallvec![copy(subroutine, inner)]
             }

@@ -70,6 +70,17 @@ fn a_subroutine_is_copied_for_each_caller() {
 }
 
 #[test]
+fn a_nested_subroutine_returns_through_its_caller() {
+    #[rustfmt::skip]
+    let code = [
+        JSR, 0, 6, ILOAD, 0, IRETURN,
+        ASTORE, 3, JSR, 0, 5, RET, 3,
+        ASTORE, 4, ILOAD, 0, IFEQ, 0, 6, IINC, 0, 1, RET, 4,
+    ];
+    assert_eq!(parse(&code, &[]).errors, [""; 0]);
+}
+
+#[test]
 fn subroutines_that_are_left_by_a_jump_do_not_multiply() {
     // Each piece calls a subroutine from one of two places, and the subroutine never returns.
     let piece = [ILOAD, 0, IFEQ, 0, 6, JSR, 0, 6, JSR, 0, 3, ASTORE, 3];
