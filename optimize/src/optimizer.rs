@@ -1,38 +1,158 @@
-//! The list of passes.
+//! The list of passes, and its driver.
+//!
+//! Three environment variables help in finding a faulty pass:
+//!
+//! - `JKILN_VERIFY` verifies the graph after each one.
+//! - `JKILN_SKIP_PASSES=a,b` leaves out those with these names.
+//! - `JKILN_PRINT=text` prints, after each one, the graphs of the methods whose descriptions hold the text.
 
 use crate::context::{Context, Facts, World};
-use crate::edit::prune_states;
-use crate::passes::polls;
+use crate::edit::{compact, prune_states};
+use crate::passes::inlining::{self, Calls, Summaries, has_loop};
+use crate::passes::loops::{hoist, rotate, version};
+use crate::passes::{cold, escape, loads, polls, select};
 use crate::simplify;
 use ir::Graph;
 use model::MethodId;
 use std::sync::Arc;
 
+/// `simplify` follows each pass that returns true.
+const PASSES: &[Pass] = &[
+    Pass::new("inline", |graph, it| inlining::run(graph, it.world, &it.summaries, Calls::AllButBoxing)),
+    Pass::new("loads", |graph, it| loads::run(graph, it.world.classes)),
+    // Replacing one object frees those that only it held.
+    Pass::new("escape", |graph, it| escape::run(graph, it.world.classes)).up_to(4),
+    Pass::new("inline-boxing", |graph, it| inlining::run(graph, it.world, &it.summaries, Calls::Boxing)),
+    Pass::new("hoist", |graph, it| hoist::run(graph, it.world.classes)).for_loops(),
+    Pass::new("induction", |graph, it| simplify::use_induction(graph, it.world)).for_loops(),
+    Pass::new("version", |graph, it| version::run(graph, it.world)).for_loops(),
+    Pass::new("rotate", |graph, _| rotate::run(graph)).for_loops(),
+    Pass::new("hoist", |graph, it| hoist::run(graph, it.world.classes)).for_loops(),
+    Pass::new("loads", |graph, it| loads::run(graph, it.world.classes)).for_loops(),
+    Pass::new("select", |graph, _| select::run(graph)),
+    Pass::new("cold", |graph, _| cold::run(graph)),
+];
+
+struct Pass {
+    name: &'static str,
+    run: fn(&mut Graph, &Optimizer) -> bool,
+    /// How often it runs while it keeps finding work.
+    max_runs: usize,
+    needs_loop: bool,
+}
+
+impl Pass {
+    const fn new(name: &'static str, run: fn(&mut Graph, &Optimizer) -> bool) -> Pass {
+        Pass { name, run, max_runs: 1, needs_loop: false }
+    }
+
+    const fn up_to(self, max_runs: usize) -> Pass {
+        Pass { max_runs, ..self }
+    }
+
+    const fn for_loops(self) -> Pass {
+        Pass { needs_loop: true, ..self }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Level {
+    /// Only places safepoints.
     None,
     Full,
 }
 
+/// Any number of threads may share one. Its results do not depend on the order in which they ask.
 pub struct Optimizer<'a> {
     world: World<'a>,
     facts: &'a dyn Facts,
     level: Level,
+    summaries: Summaries<'a>,
+    verifies: bool,
+    skipped: Vec<String>,
+    printed: Option<String>,
 }
 
 impl<'a> Optimizer<'a> {
     pub fn new(context: Context<'a>, facts: &'a dyn Facts, level: Level) -> Optimizer<'a> {
-        Optimizer { world: World::new(context, Some(facts)), facts, level }
+        let world = World::new(context, Some(facts));
+        let setting = |name| std::env::var(name).ok();
+        Optimizer {
+            world,
+            facts,
+            level,
+            summaries: Summaries::new(world, facts),
+            verifies: setting("JKILN_VERIFY").is_some(),
+            skipped: setting("JKILN_SKIP_PASSES")
+                .iter()
+                .flat_map(|list| list.split(','))
+                .map(String::from)
+                .collect(),
+            printed: setting("JKILN_PRINT"),
+        }
+    }
+
+    /// Makes it panic, naming the pass, if one leaves a faulty graph.
+    pub fn verifying(self) -> Optimizer<'a> {
+        Optimizer { verifies: true, ..self }
+    }
+
+    /// Makes it leave out the passes whose names `runs` rejects.
+    pub fn with_only(self, runs: impl Fn(&str) -> bool) -> Optimizer<'a> {
+        let skipped =
+            PASSES.iter().map(|pass| pass.name).filter(|name| !runs(name)).map(String::from).collect();
+        Optimizer { skipped, ..self }
     }
 
     /// The method's graph, ready for code generation. `None` if it is never called.
     pub fn optimize(&self, method: MethodId) -> Option<Graph> {
-        let mut graph = Arc::unwrap_or_clone(self.facts.graph(method)?);
-        if self.level == Level::Full {
-            prune_states(&mut graph);
-            simplify::run(&mut graph, self.world);
+        if self.verifies || self.printed.is_some() {
+            self.inspect(&*self.facts.graph(method)?, "analysis");
         }
+        let mut graph = match self.level {
+            Level::None => Arc::unwrap_or_clone(self.facts.graph(method)?),
+            Level::Full => self.run_passes(self.summaries.get(method)?.graph.decode()),
+        };
+        prune_states(&mut graph);
         polls::run(&mut graph, self.world);
+        self.inspect(&graph, "polls");
         Some(graph)
+    }
+
+    fn run_passes(&self, mut graph: Graph) -> Graph {
+        self.inspect(&graph, "simplify");
+        for pass in PASSES.iter().filter(|pass| !self.skipped.iter().any(|name| name == pass.name)) {
+            if pass.needs_loop && !has_loop(&graph) {
+                continue;
+            }
+            for _ in 0..pass.max_runs {
+                let size = (graph.blocks.len(), graph.nodes.len());
+                let has_changed = (pass.run)(&mut graph, self);
+                self.inspect(&graph, pass.name);
+                if !has_changed {
+                    // Each pass starts from a compact graph, without the last one's scaffolding.
+                    if size != (graph.blocks.len(), graph.nodes.len()) {
+                        simplify::tidy(&mut graph);
+                        compact(&mut graph);
+                    }
+                    break;
+                }
+                simplify::run(&mut graph, self.world);
+                self.inspect(&graph, "simplify");
+            }
+        }
+        graph
+    }
+
+    fn inspect(&self, graph: &Graph, pass: &str) {
+        let classes = self.world.classes;
+        if self.printed.as_ref().is_some_and(|text| classes.describe_method(graph.method).contains(text)) {
+            eprintln!("# after {pass}\n{}", ir::print(graph, classes));
+        }
+        if self.verifies
+            && let Err(fault) = ir::verify(graph, classes)
+        {
+            panic!("after {pass}: {fault}\n{}", ir::print(graph, classes));
+        }
     }
 }

@@ -1,4 +1,4 @@
-//! Copies blocks for one of the edges that lead to them. Threading a jump, rotating a loop and peeling one are
+//! Copies blocks for one of the edges that lead to them. Threading a jump, rotating a loop and versioning one are
 //! all this.
 
 use super::ssa::{Ssa, Variable};
@@ -15,8 +15,7 @@ pub(crate) struct Duplicator {
 }
 
 impl Duplicator {
-    /// Copies `region`, and leads `entry`, an edge to its first block, to the copy. The copy's edges to that
-    /// first block, and out of the region, keep their targets.
+    /// Appends a copy of `region` to the graph, and leads `entry`, an edge to its first block, to the copy.
     pub fn copy(&mut self, graph: &mut Graph, region: &[Block], entry: EdgeId) {
         let first = graph.blocks.next_key();
         let mut copies = FxHashMap::default();
@@ -31,7 +30,7 @@ impl Duplicator {
         }
         for block in region {
             for edge in graph.blocks[copies[block]].exit.edges_mut() {
-                if let Some(&copy) = copies.get(&edge.target).filter(|&&copy| copy != first) {
+                if let Some(&copy) = copies.get(&edge.target) {
                     edge.target = copy;
                 }
             }

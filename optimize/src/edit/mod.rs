@@ -10,6 +10,7 @@ pub(crate) use aliases::Aliases;
 pub use compact::{compact, prune_states};
 pub(crate) use duplicate::Duplicator;
 pub use inline::inline;
+pub(crate) use ssa::{Ssa, Variable};
 
 use ir::{Block, BlockData, Constant, Edge, Exit, Graph, Node, Op, Type, Value};
 

@@ -69,6 +69,11 @@ impl<'a> Ssa<'a> {
         }
     }
 
+    /// The latest of its definitions in `block` so far.
+    pub fn defined_in(&self, variable: Variable, block: Block) -> Option<Value> {
+        self.at_end.get(&(variable, block)).copied()
+    }
+
     /// Its value where `block` starts. Every path to there must pass a definition.
     pub fn at_start(&mut self, graph: &mut Graph, variable: Variable, block: Block) -> Value {
         self.find_merges(variable);
@@ -100,7 +105,7 @@ impl<'a> Ssa<'a> {
         while let Some(&(variable, block)) = self.unfilled.get(next) {
             next += 1;
             for edge @ (from, _) in self.dominators.incoming(block) {
-                let defined = self.at_end.get(&(variable, from)).copied();
+                let defined = self.defined_in(variable, from);
                 let value = defined.unwrap_or_else(|| self.at_start(graph, variable, from));
                 graph.edge_mut(edge).args.push(value);
             }

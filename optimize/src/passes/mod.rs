@@ -1,3 +1,18 @@
-//! The passes that run after the analysis.
+//! The passes that run after the analysis. Each returns whether it has left work for `simplify`.
 
+mod boxes;
+pub(crate) mod cold;
+mod effects;
+pub(crate) mod escape;
+pub(crate) mod inlining;
+pub(crate) mod loads;
+pub(crate) mod loops;
 pub(crate) mod polls;
+pub(crate) mod select;
+mod size;
+
+use ir::{Block, Graph, Op};
+
+fn has_op(graph: &Graph, block: Block, test: impl Fn(&Op) -> bool) -> bool {
+    graph.blocks[block].body.iter().any(|&value| test(&graph.nodes[value].op))
+}

@@ -3,10 +3,12 @@
 //! An allocation counts as one, since the thread's buffer runs out. A call does not: methods have none of their
 //! own unless they loop or call themselves.
 
+use super::has_op;
+use super::loops::Body;
 use crate::context::World;
-use crate::edit::Edit;
+use crate::edit::tried_node;
 use cranelift_entity::EntitySet;
-use ir::{BinaryOp, Block, Condition, Constant, Dominators, Exit, Graph, Loop, Loops, Node, Op, Type, Value};
+use ir::{Block, Check, Dominators, Graph, Loop, Loops, Node, Op, Value};
 use model::Hints;
 
 pub(crate) fn run(graph: &mut Graph, world: World) {
@@ -16,9 +18,8 @@ pub(crate) fn run(graph: &mut Graph, world: World) {
     let dominators = Dominators::new(graph);
     let loops = Loops::new(&dominators);
     let mut needy = Vec::new();
-    for (id, found) in loops.iter() {
-        let is_inside = |block| loops.contains(id, block);
-        if !(is_brief(graph, found) && is_counted(graph, &dominators, found, is_inside)) {
+    for (_, found) in loops.iter() {
+        if !(is_brief(graph, found) && is_counted(graph, &dominators, found)) {
             needy.extend(unguarded_back_edges(graph, &dominators, found));
         }
     }
@@ -35,10 +36,6 @@ pub(crate) fn run(graph: &mut Graph, world: World) {
         let poll = graph.nodes.push(Node::new(Op::Poll, &[], None));
         graph.blocks[block].body.insert(0, poll);
     }
-}
-
-fn has_op(graph: &Graph, block: Block, test: impl Fn(&Op) -> bool) -> bool {
-    graph.blocks[block].body.iter().any(|&value| test(&graph.nodes[value].op))
 }
 
 /// The block that all the method's calls of itself come after. Calls that end the recursion need no poll.
@@ -79,71 +76,21 @@ fn unguarded_back_edges(graph: &Graph, dominators: &Dominators, found: &Loop) ->
     if latches.len() > 1 { vec![found.header] } else { latches }
 }
 
-/// Whether each iteration steps an `int` towards a fixed limit, and tests it.
-fn is_counted(
-    graph: &Graph,
-    dominators: &Dominators,
-    found: &Loop,
-    is_inside: impl Fn(Block) -> bool,
-) -> bool {
-    let back_edges = dominators.incoming(found.header).filter(|&(from, _)| is_inside(from));
-    let Some(latch) =
-        back_edges.clone().map(|(from, _)| from).reduce(|a, b| dominators.common_dominator(a, b))
-    else {
-        return false;
-    };
-    let mut varying = EntitySet::<Value>::new();
-    for data in found.blocks.iter().map(|&block| &graph.blocks[block]) {
-        varying
-            .extend(data.params.iter().chain(&data.body).copied().filter(|&it| graph.constant(it).is_none()));
-    }
-    // The parameter that a value is a fixed distance from, with the sign of that distance if it is a constant.
-    let base = |value: Value| match &graph.nodes[value] {
-        Node { op: Op::Binary(BinaryOp::Add), args, .. } => {
-            let (x, y) = if varying.contains(args[0]) { (args[0], args[1]) } else { (args[1], args[0]) };
-            if varying.contains(y) { (value, None) } else { (x, Some(y)) }
-        }
-        _ => (value, None),
-    };
-    // `Some(true)` for a counter that rises, `Some(false)` for one that falls.
-    let rises = |value: Value| {
-        let counter = base(value).0;
-        let index = graph.blocks[found.header].params.iter().position(|&param| param == counter)?;
-        let mut steps = back_edges.clone().map(|edge| {
-            let (from, step) = base(crate::edit::argument(graph, edge, index)?);
-            match graph.constant(step.filter(|_| from == counter)?)? {
-                Constant::Int(step) if step != 0 => Some(step > 0),
-                _ => None,
-            }
-        });
-        let first = steps.next()??;
-        steps.all(|step| step == Some(first)).then_some(first)
-    };
-    let is_bounded = |low: Value, high: Value| {
-        graph.nodes[low].ty == Some(Type::I32)
-            && ((rises(low) == Some(true) && !varying.contains(high))
-                || (rises(high) == Some(false) && !varying.contains(low)))
-    };
-    let mut always =
-        std::iter::successors(Some(latch), |&block| dominators.idom(block).filter(|&it| is_inside(it)));
-    always.any(|block| {
-        // An index that moves leaves the bounds of any array in the end.
-        let mut nodes = graph.blocks[block].body.iter().map(|&value| &graph.nodes[value]);
-        let has_handler = matches!(graph.blocks[block].exit, Exit::Try { .. });
-        if !has_handler
-            && nodes.any(|node| node.op == Op::Check(ir::Check::Bounds) && rises(node.args[0]).is_some())
-        {
-            return true;
-        }
-        let Exit::Branch { condition, .. } = graph.blocks[block].exit else { return false };
-        let Node { op: Op::Compare(Condition::Lt | Condition::Le), args, .. } = &graph.nodes[condition]
-        else {
-            return false;
+/// Whether each iteration steps an `int`, and tests it against a fixed limit or the bounds of an array.
+fn is_counted(graph: &Graph, dominators: &Dominators, found: &Loop) -> bool {
+    let mut body = Body::new(graph, dominators, found);
+    body.varying.retain(|&value| graph.constant(value).is_none());
+    let counts = |value| body.step(graph, body.split(graph, value).0).is_some();
+    let meets = |counter, limit| counts(counter) && body.is_invariant(limit);
+    body.always.iter().any(|&block| {
+        let data = &graph.blocks[block];
+        let leaves_by_throwing = |&value: &Value| {
+            let node = &graph.nodes[value];
+            node.op == Op::Check(Check::Bounds) && tried_node(data) != Some(value) && counts(node.args[0])
         };
-        match [0, 1].map(|index| is_inside(graph.edge((block, index)).target)) {
-            [true, false] => is_bounded(args[0], args[1]),
-            [false, true] => is_bounded(args[1], args[0]),
-            _ => false,
-        }
+        data.body.iter().any(leaves_by_throwing)
+            || body
+                .test(graph, block)
+                .is_some_and(|test| meets(test.low, test.high) || meets(test.high, test.low))
     })
 }

@@ -16,7 +16,7 @@ use crate::context::{Context, World};
 use crate::edit::{Duplicator, compact, inline};
 use ir::{Graph, Op};
 use std::sync::Arc;
-use tidy::tidy;
+pub(crate) use tidy::tidy;
 
 /// A round only follows one that has changed the control flow, so few graphs need more than three.
 const MAX_ROUNDS: usize = 8;
@@ -54,4 +54,12 @@ pub(crate) fn run(graph: &mut Graph, world: World) {
         }
     }
     compact(graph);
+}
+
+/// Removes the checks and tests that follow from how loops' variables move. A first walk finds those that only rise
+/// or only fall, and a second one knows that from each loop's start.
+pub(crate) fn use_induction(graph: &mut Graph, world: World) -> bool {
+    let first = walk::run(graph, world, None);
+    walk::run(graph, world, Some(&first));
+    true
 }

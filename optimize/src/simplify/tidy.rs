@@ -5,7 +5,7 @@ use cranelift_entity::EntityRef;
 use ir::{Access, Block, Dominators, Edge, Exit, Graph, Node, Op, Order, Value};
 
 /// Returns whether another walk may now find more.
-pub(super) fn tidy(graph: &mut Graph) -> bool {
+pub(crate) fn tidy(graph: &mut Graph) -> bool {
     let dominators = Dominators::new(graph);
     let has_replaced = replace_trivial_params(graph, &dominators);
     let has_lost_handler = remove_dead_code(graph, &dominators);

@@ -1,0 +1,107 @@
+//! Which nodes change which memory, and which may run where they would not have.
+
+use super::boxes::boxed_field;
+use abi::known::KnownField;
+use ir::{Access, BinaryOp, Block, Graph, Node, Op, Order, Place, Type};
+use model::{Classes, FieldId, Flags, Hints, Kind};
+use smallvec::SmallVec;
+
+/// Whether the node is pure, and relies on no check.
+pub(super) fn can_speculate(node: &Node) -> bool {
+    match node.op {
+        Op::Binary(BinaryOp::Div | BinaryOp::Rem) => matches!(node.ty, Some(Type::F32 | Type::F64)),
+        Op::Const(_) | Op::Unary(_) | Op::Binary(_) | Op::Compare(_) | Op::Select | Op::InstanceOf(_) => true,
+        _ => false,
+    }
+}
+
+/// The collector clears this field, so no two loads of it are the same.
+pub(super) fn is_referent(field: FieldId, classes: &dyn Classes) -> bool {
+    let (field, (class, name)) = (classes.field(field), KnownField::Referent.name());
+    &*field.name == name && &*classes.class(field.class).name == class
+}
+
+/// The place of a plain access whose value only stores can change.
+pub(super) fn tracked_place(op: &Op, classes: &dyn Classes) -> Option<Place> {
+    match *op {
+        Op::Memory(Place::Raw(_), _) => None,
+        Op::Memory(Place::Field(field), _) if is_referent(field, classes) => None,
+        Op::Memory(place, Access::Load(Order::Plain) | Access::Store(Order::Plain)) => Some(place),
+        _ => None,
+    }
+}
+
+/// A set of places that may have changed, whatever their objects.
+#[derive(Default)]
+pub(super) struct Writes {
+    places: SmallVec<[Place; 4]>,
+    /// Unknown code has run, or another thread's stores have become visible.
+    all_mutable: bool,
+    /// A raw store can even change a final field.
+    all: bool,
+}
+
+impl Writes {
+    /// Beyond this many places, a search among them would take too long.
+    const MAX_PLACES: usize = 32;
+
+    pub fn of_blocks(graph: &Graph, blocks: &[Block], classes: &dyn Classes) -> Writes {
+        let mut writes = Writes::default();
+        let values = blocks.iter().flat_map(|&block| &graph.blocks[block].body);
+        values.for_each(|&value| writes.add(&graph.nodes[value].op, classes));
+        writes
+    }
+
+    pub fn add(&mut self, op: &Op, classes: &dyn Classes) {
+        match *op {
+            Op::Memory(_, Access::Load(order)) => self.all_mutable |= order != Order::Plain,
+            Op::Memory(Place::Raw(_), _) => self.all = true,
+            Op::Memory(place, access) => {
+                self.all_mutable |= access != Access::Store(Order::Plain);
+                self.all |= self.places.len() == Writes::MAX_PLACES;
+                if !self.all && !self.places.contains(&family(place)) {
+                    self.places.push(family(place));
+                }
+            }
+            Op::Call(_) => self.all_mutable |= boxed_field(op, classes).is_none(),
+            Op::CallVirtual { .. }
+            | Op::CallNative(_)
+            | Op::ArrayCopy
+            | Op::Fence(_)
+            | Op::Initialize(_)
+            | Op::MonitorEnter
+            | Op::MonitorExit => self.all_mutable = true,
+            _ => {}
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        !self.all && !self.all_mutable && self.places.is_empty()
+    }
+
+    pub fn may_change(&self, place: Place, classes: &dyn Classes) -> bool {
+        self.all
+            || self.places.contains(&family(place))
+            || (self.all_mutable && !is_immutable(place, classes))
+    }
+}
+
+/// Places of one family may be the same memory.
+pub(super) fn family(place: Place) -> Place {
+    if place == Place::Element(Kind::Boolean) { Place::Element(Kind::Byte) } else { place }
+}
+
+/// Reflection may set the final fields of an application's classes, and HotSpot's code would notice.
+fn is_immutable(place: Place, classes: &dyn Classes) -> bool {
+    let Place::Field(field) = place else { return false };
+    let field = classes.field(field);
+    let holder = classes.class(field.class);
+    let is_record =
+        || holder.superclass.is_some_and(|class| &*classes.class(class).name == "java/lang/Record");
+    field.flags.contains(Flags::FINAL)
+        && !field.hints.intersects(Hints::MUTABLE | Hints::RUN_TIME_STATE | Hints::RESET | Hints::COMPUTED)
+        && (holder.is_jdk()
+            || holder.hints.contains(Hints::HIDDEN)
+            || field.flags.contains(Flags::SYNTHETIC)
+            || is_record())
+}
