@@ -22,6 +22,8 @@ enum Lookup {
     OwnField {
         name: usize,
     },
+    /// `ldc` of a method handle.
+    HandleConstant,
     ClassByName(usize),
     Initialization(usize),
     Array(usize),
@@ -62,6 +64,7 @@ fn lookup_by(world: &World, method: MethodId) -> Option<Lookup> {
         {
             Lookup::LoaderResource(last)
         }
+        ("java/lang/invoke/MethodHandleNatives", "linkMethodHandleConstant") => Lookup::HandleConstant,
         (LOOKUP, "findClass") => Lookup::ClassByName(1),
         (LOOKUP, "ensureInitialized") => Lookup::Initialization(1),
         (LOOKUP, "findStatic" | "findVirtual" | "findSpecial") => members(Sort::Method, 1, Some(2)),
@@ -117,6 +120,16 @@ impl BootedHeap<'_> {
                     Sort::Field,
                     text_at(name).as_deref(),
                 );
+            }
+            Lookup::HandleConstant => {
+                // The reference kinds of JVMS 5.4.3.5.
+                let sort = match arguments[1] {
+                    Some(Constant::Int(1..=4)) => Sort::Field,
+                    Some(Constant::Int(8)) => Sort::Constructor,
+                    _ => Sort::Method,
+                };
+                let name = text_at(3).filter(|name| name != "<init>");
+                world.knowledge().inference.look_up(world, class_at(2), sort, name.as_deref());
             }
             Lookup::ClassByName(index) => match text_at(index) {
                 Some(name) => self.name_class(&name),

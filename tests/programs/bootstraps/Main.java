@@ -1,4 +1,6 @@
 import java.io.Serializable;
+import java.lang.invoke.SerializedLambda;
+import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -9,9 +11,10 @@ public class Main {
     /** Zero, but not before the program runs. */
     static int zero;
 
-    public static void main(String[] args) {
+    public static void main(String[] args) throws ReflectiveOperationException {
         zero = args.length;
         selection();
+        serializedForm(zero + 5);
         new Main().lambdas();
         conversions();
         concatenation();
@@ -176,6 +179,14 @@ public class Main {
         for (StackTraceElement frame : opaque(tracing).get().getStackTrace()) {
             print(frame.getClassName(), frame.getMethodName());
         }
+    }
+
+    static void serializedForm(long captured) throws ReflectiveOperationException {
+        Object lambda = (Function<String, String> & Serializable) text -> text + captured;
+        Method writeReplace = lambda.getClass().getDeclaredMethod("writeReplace");
+        writeReplace.setAccessible(true);
+        SerializedLambda form = (SerializedLambda) writeReplace.invoke(lambda);
+        print(form, form.getCapturedArg(0));
     }
 
     static Throwable trace() {

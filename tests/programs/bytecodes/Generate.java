@@ -186,6 +186,7 @@ public class Generate {
         ConstantDesc computed = DynamicConstantDesc.of(BSM_INVOKE, ofMain("compute", CD_String, CD_long.arrayType()), "made", 1, 2L);
         ClassDesc state = ClassDesc.of("java.lang.Thread$State");
         List<ConstantDesc> constants = List.of(NULL, TRUE, CD_int, computed,
+                MethodTypeDesc.of(CD_void, CD_int, CD_String.arrayType()),
                 DynamicConstantDesc.ofNamed(BSM_ENUM_CONSTANT, "BLOCKED", state),
                 DynamicConstantDesc.ofNamed(BSM_GET_STATIC_FINAL, "TYPE", CD_Class, CD_Double));
         BODIES.put("constants", code -> {
@@ -200,7 +201,7 @@ public class Generate {
         DirectMethodHandleDesc concat =
                 ofCallsiteBootstrap(ClassDesc.of("java.lang.invoke.StringConcatFactory"), "makeConcat", CD_CallSite);
         BODIES.put("withoutRecipe", code -> code.iload(0).aload(1)
-                .loadConstant(DynamicConstantDesc.ofNamed(BSM_GET_STATIC_FINAL, "MAX_VALUE", CD_long))
+                .loadConstant(DynamicConstantDesc.ofNamed(BSM_GET_STATIC_FINAL, "MAX_VALUE", CD_long, CD_Long))
                 .invokedynamic(DynamicCallSiteDesc.of(concat, MethodTypeDesc.of(CD_String, CD_int, CD_Object, CD_long)))
                 .areturn());
     }
