@@ -3,7 +3,8 @@
 //!
 //! | File | Meaning |
 //! |---|---|
-//! | `Main.java` | The program, compiled together with any other sources beside it |
+//! | `Main.java` | The program, compiled together with the sources beside it and the packages that it uses |
+//! | `changed/` | Sources that are compiled afterwards and replace classes, to provoke linkage errors |
 //! | `Generate.java` | Runs after compiling, and may write or delete class files in the folder that its argument names |
 //! | `res/` | Goes on the class path |
 //! | `args` | The arguments, one on each line |
@@ -26,12 +27,16 @@ const TOOL_OPTIONS: &str = "JAVA_TOOL_OPTIONS";
 const COLLECT_ALWAYS: &str = "-XX:+CollectAtEveryAllocation";
 
 fn main() -> ExitCode {
-    let mut trials = Vec::new();
-    for folder in children(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/programs")) {
+    let program = |folder: PathBuf| {
         let name = folder.file_name().unwrap().display().to_string();
-        let program = Arc::new(Program { name, folder, reference: OnceLock::new() });
-        for level in LEVELS {
-            let program = program.clone();
+        Arc::new(Program { name, folder, reference: OnceLock::new() })
+    };
+    let folders = children(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/programs"));
+    let programs: Vec<_> = folders.into_iter().map(program).collect();
+    // Level by level, so that no thread waits for another's run of HotSpot.
+    let mut trials = Vec::new();
+    for level in LEVELS {
+        for program in programs.iter().cloned() {
             trials.push(Trial::test(format!("{}::{level}", program.name), move || program.check(level)));
         }
     }
@@ -87,10 +92,14 @@ impl Program {
         let classes = work.join("classes");
         let generator = self.folder.join("Generate.java");
         let is_source = |file: &PathBuf| file.extension() == Some("java".as_ref()) && *file != generator;
-        let sources = children(&self.folder).into_iter().filter(is_source);
-        harness::succeed(
-            harness::tool("javac").args(["-encoding", "UTF-8", "-d"]).arg(&classes).args(sources),
-        );
+        let folders = [self.folder.clone(), self.folder.join("changed")];
+        for folder in folders.iter().filter(|folder| folder.exists()) {
+            let mut javac = harness::tool("javac");
+            javac.args(["-encoding", "UTF-8", "--source-path"]).arg(folder).arg("-cp").arg(&classes);
+            harness::succeed(
+                javac.arg("-d").arg(&classes).args(children(folder).into_iter().filter(is_source)),
+            );
+        }
         if generator.exists() {
             harness::succeed(Command::new(JDK.tool("java")).arg(generator).arg(&classes));
         }

@@ -34,12 +34,7 @@ impl ClassPath {
         let named = self.resolve_class(from, member.class)?;
         let class = self.class(named);
         if class.is_interface() != member.is_interface {
-            let (found, expected) =
-                if member.is_interface { ("class", "interface") } else { ("interface", "class") };
-            let name = class.java_name();
-            return Err(
-                IncompatibleClassChange.error(format!("Found {found} {name}, but {expected} was expected"))
-            );
+            return Err(self.wrong_kind_of_class(named, member));
         }
         let resolved = match self.polymorphic_method(named, member.name) {
             Some(method) => self.with_descriptor(method, member.descriptor)?,
@@ -124,6 +119,22 @@ impl ClassPath {
     /// As HotSpot's messages name a method: `'void A.run(int)'`.
     pub(super) fn quote(&self, class: ClassId, name: &str, descriptor: &str) -> String {
         format!("'{}'", external_method(&format!("{}.{name}", self.class(class).java_name()), descriptor))
+    }
+
+    fn wrong_kind_of_class(&self, named: ClassId, member: &MemberRef) -> LinkError {
+        let (found, expected, constant) = match member.is_interface {
+            true => ("class", "interface", "Methodref"),
+            false => ("interface", "class", "InterfaceMethodref"),
+        };
+        let method = self.lookup_method(named, member.name, member.descriptor);
+        IncompatibleClassChange.error(if method.is_some_and(|method| self.method(method).is_static()) {
+            format!(
+                "Method {} must be {constant} constant",
+                self.quote(named, member.name, member.descriptor)
+            )
+        } else {
+            format!("Found {found} {}, but {expected} was expected", self.class(named).java_name())
+        })
     }
 
     fn polymorphic_method(&self, class: ClassId, name: &str) -> Option<MethodId> {

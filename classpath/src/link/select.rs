@@ -129,6 +129,12 @@ impl ClassPath {
 
     fn abstract_method_error(&self, receiver: ClassId, resolved: MethodId, selected: MethodId) -> LinkError {
         let method = self.method(resolved);
+        // HotSpot reports this in other words where it has processed default methods for the class.
+        if self.class(self.method(selected).class).is_interface() && self.has_default_methods(receiver) {
+            let class = &self.class(receiver).name;
+            return AbstractMethod
+                .error(format!("Method {class}.{}{} is abstract", method.name, method.descriptor));
+        }
         let declaring = self.class(method.class);
         let modifier = |flags: Flags| if flags.contains(Flags::ABSTRACT) { "abstract " } else { "" };
         let kind = if declaring.is_interface() {
@@ -149,6 +155,12 @@ impl ClassPath {
                 &format!(" Selected method is 'abstract {}'.", external_method(&name, &method.descriptor));
         }
         AbstractMethod.error(message)
+    }
+
+    fn has_default_methods(&self, class: ClassId) -> bool {
+        let mut methods =
+            self.data(class).all_interfaces.iter().flat_map(|&interface| &self.class(interface).methods);
+        methods.any(|&method| !self.method(method).flags.intersects(Flags::ABSTRACT | Flags::STATIC))
     }
 
     fn define_failing(&self, receiver: ClassId, like: &Method, error: LinkError) -> MethodId {

@@ -1,0 +1,8 @@
+package other;
+
+public class Library {
+    protected void nowProtected() {}
+    void nowPackagePrivate() {}
+}
+
+class NowHidden {}

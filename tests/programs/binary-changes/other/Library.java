@@ -1,0 +1,6 @@
+package other;
+
+public class Library {
+    public void nowProtected() {}
+    public void nowPackagePrivate() {}
+}
