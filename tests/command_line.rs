@@ -21,7 +21,7 @@ public class Hello {
 class Greeting { static String text() { return "Hello"; } }
 class NoMain { private static void main(String[] arguments) {} }
 class NoConstructor { NoConstructor(int unused) {} void main() {} }
-abstract class Abstract { void main() {} }
+abstract class Abstract { void main() { System.out.println("inherited"); } }
 class Inherits extends Abstract {}
 "#;
 
@@ -107,10 +107,11 @@ fn a_source_file_builds_under_its_class_name() {
 }
 
 #[test]
-fn an_instance_main_method_may_be_inherited() {
+fn an_argument_file_names_a_class_that_inherits_an_instance_main() {
     let project = Project::new("inherited");
-    project.build("-cp classes Inherits named");
-    assert_eq!(project.output_of("named", &[]), "");
+    project.write("arguments", "\u{FEFF}# The inputs\r\n-cp classes\r\nInherits \"two words\"\r\n");
+    project.build("@arguments");
+    assert_eq!(project.output_of("two words", &[]), "inherited\n");
 }
 
 #[test]
@@ -136,6 +137,7 @@ fn missing_files_are_named() {
     let project = Project::new("missing-files");
     project.refuses("-jar absent.jar", BAD_REQUEST, &["absent.jar"]);
     project.refuses("-cp classes:absent Hello", BAD_REQUEST, &["absent"]);
+    project.refuses("@absent", BAD_REQUEST, &["absent"]);
     project.refuses("Absent.java", BAD_REQUEST, &["Absent.java"]);
     project.refuses("--jdk classes -jar app.jar", BAD_REQUEST, &["classes", "JDK 25"]);
 }

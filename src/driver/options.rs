@@ -1,11 +1,12 @@
 //! The command line, which follows that of GraalVM's `native-image`.
 
-use std::env;
 use std::ffi::{OsStr, OsString};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
+use std::{env, fs};
 
 use clap::Parser;
+use clap::error::ErrorKind;
 use classpath::{ClassPath, Manifest};
 use model::{ClassId, Classes};
 use optimize::Level;
@@ -16,7 +17,7 @@ const USAGE: &str = "jkiln [OPTIONS] -jar JAR [OUTPUT]
        jkiln [OPTIONS] [-cp PATH] CLASS [OUTPUT]
        jkiln [OPTIONS] [-cp PATH] FILE.java... [CLASS]";
 
-/// Builds a Java program into a standalone Linux executable.
+/// Builds a Java program into a standalone Linux executable. @FILE stands for the arguments in FILE.
 #[derive(Debug, Parser)]
 #[command(name = "jkiln", version, override_usage = USAGE, args_override_self = true)]
 pub struct Options {
@@ -72,7 +73,8 @@ fn parse_level(level: &str) -> Result<Level, &'static str> {
 
 impl Options {
     pub fn from_arguments(arguments: impl Iterator<Item = OsString>) -> Result<Options, clap::Error> {
-        Options::try_parse_from(arguments.map(|argument| match argument.to_str() {
+        let arguments = arguments.map(expand_argument_file).collect::<Result<Vec<_>, _>>()?;
+        Options::try_parse_from(arguments.into_iter().flatten().map(|argument| match argument.to_str() {
             Some("-cp" | "-classpath") => "--class-path".into(),
             Some("-jar") => "--jar".into(),
             Some("-help") => "--help".into(),
@@ -109,6 +111,24 @@ impl Options {
         }
         Ok(Program { sources, class_path: paths.join(OsStr::new(":")), main_class, output })
     }
+}
+
+/// `@FILE` stands for the words in the file, which may have quotes and `#` comments.
+fn expand_argument_file(argument: OsString) -> Result<Vec<OsString>, clap::Error> {
+    let Some(file) = argument.to_str().and_then(|argument| argument.strip_prefix('@')) else {
+        return Ok(vec![argument]);
+    };
+    let refuse = |cause: &str| {
+        let fix = "check the path, and that the file is UTF-8 text with all its quotes closed";
+        clap::Error::raw(
+            ErrorKind::Io,
+            format!("cannot read arguments from {file}\n  cause: {cause}\n  fix: {fix}\n"),
+        )
+    };
+    let text = fs::read_to_string(file).map_err(|cause| refuse(&cause.to_string()))?;
+    let text = text.trim_start_matches('\u{FEFF}').replace("\r\n", "\n").replace('\r', "\n");
+    let words = shlex::split(&text).ok_or_else(|| refuse("a quote is not closed"))?;
+    Ok(words.into_iter().map(OsString::from).collect())
 }
 
 fn manifest_main_class(jar: &Path) -> Result<String, Error> {
