@@ -199,7 +199,8 @@ fn inputs_are_never_overwritten() {
 fn mistakes_on_the_command_line_are_explained() {
     let project = Project::new("usage");
     project.refuses("", BAD_REQUEST, &["nothing to build"]);
-    project.refuses("app.jar", BAD_REQUEST, &["-jar app.jar"]);
+    project.refuses("app.jar", BAD_REQUEST, &["app.jar is not a class name", "-jar"]);
+    project.refuses("classes/Hello.class", BAD_REQUEST, &["Hello.class is not a class name", "-cp"]);
     project.refuses("-cp classes Hello surplus", BAD_REQUEST, &["surplus"]);
     for option in ["--unknown", "-O7", "--parallelism=0"] {
         let outcome = harness::run(&mut project.jkiln(&format!("{option} -jar app.jar")));

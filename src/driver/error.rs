@@ -22,9 +22,10 @@ pub enum Error {
     )]
     ExtraArgument(String),
     #[error(
-        "{0} is not a class name\n  cause: it was given in the place of the main class\n  fix: write -jar {0}"
+        "{0} is not a class name\n  cause: it is a file, given in the place of the main class\n  \
+         fix: use -jar FILE for a jar, -cp FOLDER NAME for a class, and the extension .java for a source"
     )]
-    JarAsClass(String),
+    FileAsClass(String),
     #[error(
         "{0} has no main class\n  cause: its manifest has no Main-Class attribute\n  \
          fix: name the class: jkiln -cp {0} CLASS"
@@ -82,7 +83,7 @@ impl Error {
         match self {
             Error::NoProgram
             | Error::ExtraArgument(_)
-            | Error::JarAsClass(_)
+            | Error::FileAsClass(_)
             | Error::NoManifestMain(_)
             | Error::Output { .. }
             | Error::Input(NoJdk | WrongJdk { .. } | Unreadable { .. }) => BAD_REQUEST,

@@ -89,7 +89,7 @@ fn build_executable(options: &Options, program: &Program, classes: &ClassPath) -
         class_path: &program.class_path.to_string_lossy(),
         level: options.level,
         runtime_archive: RUNTIME_ARCHIVE,
-        output: &output.draft(),
+        output: output.draft(),
         keep_symbols: options.keep_symbols,
         verbose: options.verbose,
     })?;

@@ -94,8 +94,8 @@ impl Options {
         };
         match &main_class {
             None if sources.is_empty() => return Err(Error::NoProgram),
-            Some(name) if name.ends_with(".jar") && Path::new(name).is_file() => {
-                return Err(Error::JarAsClass(name.clone()));
+            Some(name) if is_input_file(Path::new(name)) => {
+                return Err(Error::FileAsClass(name.clone()));
             }
             _ => {}
         }
@@ -129,6 +129,12 @@ fn expand_argument_file(argument: OsString) -> Result<Vec<OsString>, clap::Error
     let text = text.trim_start_matches('\u{FEFF}').replace("\r\n", "\n").replace('\r', "\n");
     let words = shlex::split(&text).ok_or_else(|| refuse("a quote is not closed"))?;
     Ok(words.into_iter().map(OsString::from).collect())
+}
+
+/// Whether it is an existing source, class or jar file.
+pub fn is_input_file(path: &Path) -> bool {
+    let extension = path.extension().unwrap_or_default();
+    ["class", "jar", "java"].iter().any(|known| extension.eq_ignore_ascii_case(known)) && path.is_file()
 }
 
 fn manifest_main_class(jar: &Path) -> Result<String, Error> {

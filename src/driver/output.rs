@@ -4,16 +4,15 @@ use std::fmt::Display;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use tempfile::TempDir;
+use tempfile::{NamedTempFile, TempPath};
 
 use super::Error;
-
-const INPUT_EXTENSIONS: [&str; 3] = ["class", "jar", "java"];
+use super::options::is_input_file;
 
 pub struct Output {
     path: PathBuf,
     /// Beside the output, so that a rename can replace that in one step.
-    staging: TempDir,
+    draft: TempPath,
 }
 
 impl Output {
@@ -31,7 +30,7 @@ impl Output {
             if inputs.any(|input| fs::canonicalize(input).is_ok_and(|input| input == existing)) {
                 return Err(refusal(&path, "it is one of the inputs"));
             }
-            if INPUT_EXTENSIONS.iter().any(|&extension| existing.extension() == Some(extension.as_ref())) {
+            if is_input_file(&existing) {
                 return Err(refusal(&path, "it is an existing source, class or jar file"));
             }
         }
@@ -39,14 +38,17 @@ impl Output {
         if !folder.is_dir() {
             return Err(refusal(&path, format!("there is no folder {}", folder.display())));
         }
-        let staging =
-            TempDir::with_prefix_in(".jkiln-", folder).map_err(|cause| refusal(&path, cause.kind()))?;
-        Ok(Output { path, staging })
+        let probe =
+            NamedTempFile::with_prefix_in(".jkiln-", folder).map_err(|cause| refusal(&path, cause.kind()))?;
+        let draft = probe.into_temp_path();
+        // Only the name is kept, so that an interrupted build leaves nothing behind.
+        fs::remove_file(&draft).map_err(|cause| refusal(&path, cause))?;
+        Ok(Output { path, draft })
     }
 
     /// Where the pipeline writes the executable.
-    pub fn draft(&self) -> PathBuf {
-        self.staging.path().join("executable")
+    pub fn draft(&self) -> &Path {
+        &self.draft
     }
 
     /// Returns the executable's path and size.
