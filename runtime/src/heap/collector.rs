@@ -1,10 +1,11 @@
 //! The spaces beyond eden, and the choice between a young and a full collection.
 
+use super::Root;
 use super::cards::OldSpace;
+use super::compact::{Compactor, SoftReferences};
 use super::scavenge::Scavenge;
 use super::sizing::{GRACE, INITIAL_EDEN, Sizing, survivor_capacity};
 use super::space::{self, Chunk, HUGE_PAGE, Space};
-use super::{Root, compact};
 use crate::object::Object;
 use crate::process::Options;
 
@@ -25,6 +26,7 @@ pub struct Collector {
     survivors: Space,
     spare: Space,
     old: OldSpace,
+    compactor: Compactor,
     tenure_age: u32,
     /// Cleared references that wait to be enqueued.
     pub pending: Vec<Object>,
@@ -55,6 +57,7 @@ impl Collector {
                     survivors: Space::new(survivors, 0),
                     spare: Space::new(survivors + survivor_size, 0),
                     old: OldSpace::new(old, old_size),
+                    compactor: Compactor::default(),
                     tenure_age: TENURE_AGE,
                     pending: Vec::new(),
                     poisons: false,
@@ -102,7 +105,11 @@ impl Collector {
             }
         }
         if reached == Depth::Full {
-            fits = self.compact(roots, false, incoming) || self.compact(roots, true, incoming);
+            let has_soft = self.compact(roots, SoftReferences::Keep);
+            if has_soft && !self.sizing.fits(self.used() + incoming) {
+                self.compact(roots, SoftReferences::Clear);
+            }
+            fits = self.sizing.fits(self.used() + incoming);
         }
         let used = self.used() + if fits { incoming } else { 0 };
         if reached == Depth::Full {
@@ -137,12 +144,12 @@ impl Collector {
         effort
     }
 
-    fn compact(&mut self, roots: &[Root], clear_soft: bool, incoming: u64) -> bool {
+    fn compact(&mut self, roots: &[Root], soft: SoftReferences) -> bool {
         let top = self.old.space.top;
-        compact::collect(&mut self.old, roots, &mut self.pending, clear_soft);
+        let has_soft = self.compactor.collect(&mut self.old, roots, &mut self.pending, soft);
         if self.poisons {
             space::fill(self.old.space.top..top, POISON);
         }
-        self.sizing.fits(self.used() + incoming)
+        has_soft
     }
 }

@@ -12,20 +12,49 @@ use abi::memory::{OBJECT_ALIGNMENT as WORD, compress, expand};
 /// How many objects wait for their prefetch while others are scanned.
 const PREFETCH_DEPTH: usize = 8;
 
-pub fn collect(old: &mut OldSpace, roots: &[Root], pending: &mut Vec<Object>, clear_soft: bool) {
-    let bitmap =
-        Bitmap { start: old.space.start, bits: vec![0; (old.space.used() / WORD / 64 + 2) as usize] };
-    let mut marker = Marker { bitmap, clear_soft, stack: Vec::new(), weak: Vec::new() };
-    roots.iter().map(Root::get).chain(pending.iter().copied()).for_each(|object| marker.mark(object));
-    image_slots(|slot| marker.mark_slot(slot));
-    marker.drain();
-    for reference in marker.weak {
-        if reference.referent().load().is_some_and(|referent| marker.bitmap.is_dead(referent)) {
-            reference.clear(pending);
+/// The tables of a full collection. They are kept for the next, as each thread that made and freed its own would
+/// leave that memory with libc.
+#[derive(Default)]
+pub struct Compactor {
+    bitmap: Bitmap,
+    /// For each word of the bitmap, how many bits are set before it.
+    live_before: Vec<u32>,
+    stack: Vec<u32>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum SoftReferences {
+    Keep,
+    Clear,
+}
+
+impl Compactor {
+    /// Returns whether it kept the referent of any soft reference.
+    pub fn collect(
+        &mut self,
+        old: &mut OldSpace,
+        roots: &[Root],
+        pending: &mut Vec<Object>,
+        soft: SoftReferences,
+    ) -> bool {
+        let Compactor { bitmap, live_before, stack } = self;
+        bitmap.start = old.space.start;
+        bitmap.bits.clear();
+        bitmap.bits.resize((old.space.used() / WORD / 64 + 2) as usize, 0);
+
+        let mut marker = Marker { bitmap, stack, soft, has_kept_soft: false, weak: Vec::new() };
+        roots.iter().map(Root::get).chain(pending.iter().copied()).for_each(|object| marker.mark(object));
+        image_slots(|slot| marker.mark_slot(slot));
+        marker.drain();
+        for reference in marker.weak {
+            if reference.referent().load().is_some_and(|referent| marker.bitmap.is_dead(referent)) {
+                reference.clear(pending);
+            }
         }
+        // SAFETY: the runtime is built for any x86-64, but start-up has checked for this instruction.
+        unsafe { slide(marker.bitmap, live_before, old, roots, pending) };
+        marker.has_kept_soft
     }
-    // SAFETY: the runtime is built for any x86-64, but start-up has checked for this instruction.
-    unsafe { slide(marker.bitmap, old, roots, pending) }
 }
 
 /// The image's own `Reference`s were made at build time, so their referents are never in the heap.
@@ -34,8 +63,15 @@ fn image_slots(mut visit: impl FnMut(Slot)) {
 }
 
 #[target_feature(enable = "popcnt")]
-fn slide(bitmap: Bitmap, old: &mut OldSpace, roots: &[Root], pending: &mut [Object]) {
-    let mut live_before = Vec::with_capacity(bitmap.bits.len());
+fn slide(
+    bitmap: &Bitmap,
+    live_before: &mut Vec<u32>,
+    old: &mut OldSpace,
+    roots: &[Root],
+    pending: &mut [Object],
+) {
+    live_before.clear();
+    live_before.reserve(bitmap.bits.len());
     let mut live_words = 0;
     for bits in &bitmap.bits {
         live_before.push(live_words);
@@ -79,6 +115,7 @@ fn slide(bitmap: Bitmap, old: &mut OldSpace, roots: &[Root], pending: &mut [Obje
 }
 
 /// One bit for each word of old space, and then at least one that is clear.
+#[derive(Default)]
 struct Bitmap {
     start: u64,
     bits: Vec<u64>,
@@ -125,15 +162,16 @@ impl Bitmap {
     }
 }
 
-struct Marker {
-    bitmap: Bitmap,
-    clear_soft: bool,
+struct Marker<'c> {
+    bitmap: &'c mut Bitmap,
+    soft: SoftReferences,
+    has_kept_soft: bool,
     /// Compressed references to objects of which only the first word is marked so far.
-    stack: Vec<u32>,
+    stack: &'c mut Vec<u32>,
     weak: Vec<Reference>,
 }
 
-impl Marker {
+impl Marker<'_> {
     #[inline(always)]
     fn mark(&mut self, object: Object) {
         if self.bitmap.is_dead(object) {
@@ -173,7 +211,11 @@ impl Marker {
         self.bitmap.set(object.address(), object.size());
         scan::strong_slots(object, |slot| self.mark_slot(slot));
         match Reference::of(object) {
-            Some(reference) if reference.is_soft() && !self.clear_soft => {
+            Some(reference) if reference.is_soft() && self.soft == SoftReferences::Keep => {
+                self.has_kept_soft |= reference
+                    .referent()
+                    .load()
+                    .is_some_and(|referent| referent.address() >= self.bitmap.start);
                 self.mark_slot(reference.referent())
             }
             Some(reference) => self.weak.push(reference),
@@ -183,15 +225,14 @@ impl Marker {
 }
 
 /// Where each live object goes.
-struct Plan {
-    bitmap: Bitmap,
-    /// For each word of the bitmap, how many bits are set before it.
-    live_before: Vec<u32>,
+struct Plan<'c> {
+    bitmap: &'c Bitmap,
+    live_before: &'c [u32],
     /// Nothing below this address moves, and the image lies below it.
     first_gap: u64,
 }
 
-impl Plan {
+impl Plan<'_> {
     #[inline(always)]
     fn destination(&self, object: Object) -> Object {
         if object.address() < self.first_gap {
