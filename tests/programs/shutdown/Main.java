@@ -13,7 +13,7 @@ public class Main {
             }
         }));
         System.out.println(runtime.freeMemory() <= runtime.totalMemory() && runtime.totalMemory() <= runtime.maxMemory());
-        new ProcessBuilder("sh", "-c", "kill -TERM $PPID").start();
+        sun.misc.Signal.raise(new sun.misc.Signal("TERM"));
         Thread.sleep(Long.MAX_VALUE);
     }
 }
