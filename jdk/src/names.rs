@@ -6,6 +6,7 @@ use model::{ClassId, Classes, FieldId, MethodId};
 
 pub(crate) const CLASS: &str = "java/lang/Class";
 pub(crate) const OBJECT: &str = "java/lang/Object";
+pub(crate) const OBJECT_TYPE: &str = "Ljava/lang/Object;";
 pub(crate) const STRING: &str = "java/lang/String";
 pub(crate) const UNSAFE: &str = "jdk/internal/misc/Unsafe";
 pub(crate) const BUILD: &str = "jkiln/vm/Build";

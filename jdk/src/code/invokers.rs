@@ -1,10 +1,9 @@
 //! The code behind reflective calls: one subclass of `jkiln.vm.Invoker` for each target.
 
 use crate::World;
+use crate::names::OBJECT_TYPE;
 use ir::{Access, Builder, Check, Condition, Constant, Graph, Op, Order, Place, Type, Value};
 use model::{ClassId, Classes, Flags, Kind, MethodId};
-
-const OBJECT_TYPE: &str = "Ljava/lang/Object;";
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Invocation {

@@ -4,6 +4,7 @@ mod initializers;
 mod intrinsics;
 mod invokers;
 mod natives;
+mod proxy_methods;
 mod specialize;
 mod unsafe_access;
 mod var_handles;
@@ -22,6 +23,8 @@ pub(crate) enum Recipe {
     Initializer(ClassId),
     /// The one method of a subclass of `jkiln.vm.Invoker`.
     Invoker(Invocation),
+    /// Passes the call to a proxy's handler, with the `Method` at this index. It is declared with its class.
+    ProxyMethod { index: i32 },
     /// What an access mode, with its call site's descriptor, does on one class of `VarHandle`.
     VarHandleAccess { handle: ClassId, call: MethodId },
 }
@@ -43,6 +46,7 @@ impl World<'_> {
         match recipe {
             Recipe::Initializer(class) => self.initializer(builder, class),
             Recipe::Invoker(invocation) => self.invoker(builder, invocation),
+            Recipe::ProxyMethod { index } => self.proxy_method(builder, index),
             Recipe::VarHandleAccess { handle, call } => self.var_handle_access(builder, handle, call),
         }
     }
@@ -58,6 +62,7 @@ impl World<'_> {
             Recipe::Initializer(class) => self
                 .classes
                 .define_method(class, member("<initialize>", "()V", Flags::STATIC, Hints::DONT_INLINE)),
+            Recipe::ProxyMethod { .. } => unreachable!("it is declared with its class"),
             Recipe::Invoker(invocation) => {
                 let invoke = self.classes.method(self.method("jkiln/vm/Invoker", "invoke"));
                 let (host, number) = self.invoker_identity(invocation);

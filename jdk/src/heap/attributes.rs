@@ -18,6 +18,7 @@ pub(super) struct Component<'a> {
     pub descriptor: &'a str,
     pub signature: Option<&'a str>,
     pub annotations: Option<&'a [u8]>,
+    pub type_annotations: Option<&'a [u8]>,
 }
 
 fn take_word(bytes: &mut &[u8]) -> Option<u16> {
@@ -77,7 +78,8 @@ impl World<'_> {
         let count = take_word(&mut bytes).unwrap_or_default();
         let next = |_| {
             let (name, descriptor) = (text(&mut bytes)?, text(&mut bytes)?);
-            let mut component = Component { name, descriptor, signature: None, annotations: None };
+            let mut component =
+                Component { name, descriptor, signature: None, annotations: None, type_annotations: None };
             for _ in 0..take_word(&mut bytes)? {
                 let attribute = text(&mut bytes)?;
                 let length = usize::from(take_word(&mut bytes)?) << 16 | usize::from(take_word(&mut bytes)?);
@@ -85,6 +87,7 @@ impl World<'_> {
                 match attribute {
                     "Signature" => component.signature = text(&mut content),
                     "RuntimeVisibleAnnotations" => component.annotations = Some(content),
+                    "RuntimeVisibleTypeAnnotations" => component.type_annotations = Some(content),
                     _ => {}
                 }
             }

@@ -1,6 +1,6 @@
 //! The JVM's services to code that runs at build time. Any other native method ends the evaluation.
 
-use super::{Evaluator, catalog, string, text};
+use super::{Evaluator, catalog, proxies, string, text};
 use crate::World;
 use crate::names::{BUILD, CATALOG, CLASS, STRING, UNSAFE};
 use ir::Constant;
@@ -42,6 +42,9 @@ pub(super) fn find<'a>(names: (&str, &str)) -> Option<BuildNative<World<'a>>> {
         ("java/lang/Module", "defineModule0") => |evaluator, args| define_module(evaluator, args),
         ("jdk/internal/reflect/Reflection", "getCallerClass") => |evaluator, _| caller_class(evaluator),
         (UNSAFE, "objectFieldOffset1") => |evaluator, args| field_offset(evaluator, args),
+        ("java/lang/reflect/Proxy", "newPrototype") => {
+            |evaluator, args| proxies::new_prototype(evaluator, args)
+        }
         (CATALOG, "read") => |evaluator, args| catalog::read(evaluator, args),
         _ => return None,
     };

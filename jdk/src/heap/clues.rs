@@ -15,7 +15,6 @@ const SHORTEST_PREFIX: usize = 3;
 
 #[derive(Default)]
 pub(super) struct Clues {
-    unread_classes: Vec<ClassId>,
     /// String literals, and the constant parts of concatenations and formats.
     fragments: OrderedSet<String>,
     names: Option<Search>,
@@ -30,14 +29,9 @@ struct Search {
 }
 
 impl Clues {
-    pub fn add_class(&mut self, world: &World, class: ClassId) {
-        if !world.classes.class(class).is_jdk() {
-            self.unread_classes.push(class);
-        }
-    }
-
-    fn read_classes(&mut self, world: &World) {
-        for pool in self.unread_classes.drain(..).filter_map(|class| world.classes.pool(class)) {
+    fn read_classes(&mut self, world: &World, classes: Vec<ClassId>) {
+        let application = classes.into_iter().filter(|&class| !world.classes.class(class).is_jdk());
+        for pool in application.filter_map(|class| world.classes.pool(class)) {
             for index in pool.indices() {
                 if let Ok(Entry::String(units)) = pool.get(index) {
                     let text = String::from_utf16_lossy(&units).replace("%s", "\u{1}").replace("%d", "\u{1}");
@@ -74,9 +68,7 @@ impl BootedHeap<'_> {
         let world = self.world;
         let [names, resources] =
             [Open::Names, Open::Resources].map(|open| world.knowledge().inference.is_open(open));
-        if names || resources {
-            clues.read_classes(world);
-        }
+        clues.read_classes(world, self.newly_reached(if names { Open::Names } else { Open::Resources }));
         if names {
             let search = clues.names.get_or_insert_with(|| self.start_on_names());
             search.new_fragments(&clues.fragments).for_each(|fragment| self.try_as_class(search, fragment));

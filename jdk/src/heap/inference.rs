@@ -22,6 +22,9 @@ pub(super) enum Open {
     Resources,
     Arrays,
     Allocation,
+    Annotations,
+    Proxies,
+    Serialization,
 }
 
 /// `None` stands for any class, or any name.
@@ -35,26 +38,41 @@ struct Lookup {
 #[derive(Default)]
 pub(super) struct Inference {
     lookups: FxHashSet<Lookup>,
+    /// The lookups that have been extended to supertypes.
+    searched: FxHashSet<Lookup>,
     /// The classes whose members of a sort are listed, whether or not they can be used.
     listed: FxHashSet<(Option<ClassId>, Sort)>,
     open: FxHashSet<Open>,
     named: FxHashSet<ClassId>,
     array_components: FxHashSet<ClassId>,
+    allocated: FxHashSet<ClassId>,
     newly_named: Vec<ClassId>,
     grown: bool,
 }
 
 impl Inference {
     pub fn look_up(&mut self, world: &World, class: Option<ClassId>, sort: Sort, name: Option<&str>) {
-        if !self.lookups.insert(Lookup { class, sort, name: name.map(Into::into) }) {
+        if !self.searched.insert(Lookup { class, sort, name: name.map(Into::into) }) {
             return;
         }
-        self.grown = true;
-        self.listed.insert((class, sort));
+        self.grant(class, sort, name);
         // Public members are inherited.
         if let Some(class) = class.filter(|_| sort != Sort::Constructor) {
             supertypes(world, class).for_each(|supertype| self.look_up(world, Some(supertype), sort, name));
         }
+    }
+
+    pub fn look_up_declared(&mut self, class: ClassId, sort: Sort, name: Option<&str>) {
+        self.grant(Some(class), sort, name);
+    }
+
+    /// Shows the members, without making them usable.
+    pub fn list(&mut self, class: ClassId, sort: Sort) {
+        self.grown |= self.listed.insert((Some(class), sort));
+    }
+
+    pub fn allow_allocation(&mut self, class: ClassId) {
+        self.grown |= self.allocated.insert(class);
     }
 
     pub fn open(&mut self, operation: Open) {
@@ -118,7 +136,8 @@ impl Inference {
     }
 
     pub fn allocates(&self, world: &World, class: ClassId) -> bool {
-        self.open.contains(&Open::Allocation) && self.is_candidate(world, class)
+        self.allocated.contains(&class)
+            || (self.open.contains(&Open::Allocation) && self.is_candidate(world, class))
     }
 
     pub fn makes_arrays_of(&self, world: &World, class: ClassId) -> bool {
@@ -130,6 +149,11 @@ impl Inference {
         self.array_components.contains(&class)
             || matches!(declared.shape, Shape::Primitive(_))
             || (self.open.contains(&Open::Arrays) && is_shallow && !declared.hints.contains(Hints::HIDDEN))
+    }
+
+    fn grant(&mut self, class: Option<ClassId>, sort: Sort, name: Option<&str>) {
+        self.grown |= self.lookups.insert(Lookup { class, sort, name: name.map(Into::into) });
+        self.listed.insert((class, sort));
     }
 
     fn has(&self, class: Option<ClassId>, sort: Sort, name: Option<&str>) -> bool {

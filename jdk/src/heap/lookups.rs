@@ -27,7 +27,9 @@ enum Lookup {
     ClassByName(usize),
     Initialization(usize),
     Array(usize),
-    Allocation,
+    /// An operation that the application applies to classes that cannot be told from the call.
+    Open(Open),
+    Annotations,
     /// Relative to the receiver, which is a class.
     ClassResource,
     LoaderResource(usize),
@@ -80,7 +82,11 @@ fn lookup_by(world: &World, method: MethodId) -> Option<Lookup> {
         (class, "newUpdater") if class.starts_with("java/util/concurrent/atomic/") => {
             members(Sort::Field, 0, Some(last))
         }
-        ("sun/misc/Unsafe", "allocateInstance") => Lookup::Allocation,
+        ("sun/misc/Unsafe", "allocateInstance") => Lookup::Open(Open::Allocation),
+        ("java/lang/reflect/Proxy", "newProxyInstance" | "getProxyClass") => Lookup::Open(Open::Proxies),
+        ("java/io/ObjectOutputStream" | "java/io/ObjectInputStream", "<init>")
+        | ("java/io/ObjectStreamClass", "lookup") => Lookup::Open(Open::Serialization),
+        ("sun/reflect/annotation/AnnotationParser", "parseAnnotation2") => Lookup::Annotations,
         ("java/util/ResourceBundle", "getBundle") => Lookup::Bundle,
         ("java/util/ServiceLoader", "load" | "loadInstalled") => Lookup::Service,
         _ => return None,
@@ -148,7 +154,8 @@ impl BootedHeap<'_> {
                 _ if is_open => self.open(Open::Arrays),
                 _ => {}
             },
-            Lookup::Allocation if is_open => self.open(Open::Allocation),
+            Lookup::Open(operation) if is_open => self.open(operation),
+            Lookup::Annotations => self.open(Open::Annotations),
             Lookup::ClassResource => match (class_at(0), text_at(1)) {
                 (Some(class), Some(name)) => self.include_class_resource(class, &name),
                 _ if is_open => self.open(Open::Resources),
@@ -166,7 +173,7 @@ impl BootedHeap<'_> {
                 None => {}
             },
             Lookup::Service => self.include_providers((0..arguments.len()).find_map(class_at), is_open),
-            Lookup::Members { .. } | Lookup::Allocation => {}
+            Lookup::Members { .. } | Lookup::Open(_) => {}
         }
     }
 

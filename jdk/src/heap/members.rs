@@ -1,5 +1,6 @@
 //! Makes `Field`, `Method`, `Constructor` and `RecordComponent` objects. A member's slot is its index in its class.
 
+use super::annotations::{self, Form};
 use super::inference::Sort;
 use super::mirrors::class_array;
 use super::{Evaluator, invoke, is_for_image, string};
@@ -13,7 +14,6 @@ const FIELD: &str = "java/lang/reflect/Field";
 const METHOD: &str = "java/lang/reflect/Method";
 const CONSTRUCTOR: &str = "java/lang/reflect/Constructor";
 const COMPONENT: &str = "java/lang/reflect/RecordComponent";
-const ANNOTATIONS: &str = "RuntimeVisibleAnnotations";
 
 /// The name of a class that a member needs and the class path lacks.
 struct Missing(String);
@@ -44,7 +44,7 @@ pub(super) fn list(evaluator: &mut Evaluator, id: ClassId, sort: Sort) -> Outcom
     }
 }
 
-/// The computed fields of a member: its invoker, or its offset and cell.
+/// The computed fields of a member: its rarely used attributes, and its invoker or its offset and cell.
 pub(super) fn compute(evaluator: &mut Evaluator, member: Constant, name: &str) -> Outcome<Option<Constant>> {
     let (world, classes) = (evaluator.machine, evaluator.classes);
     let holder = &*classes.class(evaluator.heap.class_of_constant(member)).name;
@@ -53,16 +53,41 @@ pub(super) fn compute(evaluator: &mut Evaluator, member: Constant, name: &str) -
     else {
         return Ok(None);
     };
+    let index = slot as usize;
+    match (name, holder) {
+        ("typeAnnotations", FIELD) => {
+            return annotations::attribute(
+                evaluator,
+                class,
+                Owner::Field(classes.class(class).fields[index]),
+                Form::Types,
+            )
+            .map(Some);
+        }
+        ("typeAnnotations", _) => {
+            return annotations::attribute(
+                evaluator,
+                class,
+                Owner::Method(classes.class(class).methods[index]),
+                Form::Types,
+            )
+            .map(Some);
+        }
+        ("parameterNames" | "parameterModifiers", _) => {
+            return parameter_facts(evaluator, classes.class(class).methods[index], name).map(Some);
+        }
+        _ => {}
+    }
     // Code that ran at build time asked for each copy, and has kept this one.
     let is_asked_for = !is_for_image(evaluator) || root != Constant::Null;
     let is_wanted = |sort, name| is_asked_for || world.knowledge().inference.uses(world, class, sort, name);
     if holder != FIELD {
-        let method = classes.class(class).methods[slot as usize];
+        let method = classes.class(class).methods[index];
         let wanted =
             sort_of(classes, method).is_some_and(|sort| is_wanted(sort, &classes.method(method).name));
         return wanted.then(|| invoker(evaluator, Invocation::Call(method))).transpose();
     }
-    let id = classes.class(class).fields[slot as usize];
+    let id = classes.class(class).fields[index];
     let field = classes.field(id);
     if !is_wanted(Sort::Field, &field.name) {
         return Ok(None);
@@ -81,18 +106,18 @@ pub(super) fn invoker(evaluator: &mut Evaluator, invocation: Invocation) -> Outc
     evaluator.new_instance(evaluator.classes.method(method).class)
 }
 
-pub(super) fn attribute_bytes(evaluator: &mut Evaluator, owner: Owner, name: &str) -> Constant {
-    byte_array(evaluator, evaluator.machine.classes.attribute(owner, name))
+/// `None` if the method needs a missing class.
+pub(super) fn method_object(evaluator: &mut Evaluator, method: MethodId) -> Outcome<Option<Constant>> {
+    Ok(new_executable(evaluator, method, slot_of(evaluator.classes, method))?.ok())
 }
 
 pub(super) fn record_components(evaluator: &mut Evaluator, class: ClassId) -> Outcome<Constant> {
     let (world, classes) = (evaluator.machine, evaluator.classes);
     let mut components = Vec::new();
     for component in world.record_components(class) {
-        let accessor = classes.find_method(class, component.name, &format!("(){}", component.descriptor));
-        let slot = classes.class(class).methods.iter().position(|&method| Some(method) == accessor);
-        let Some((accessor, slot)) = accessor.zip(slot) else { continue };
-        let accessor = match new_executable(evaluator, accessor, slot as i32)? {
+        let descriptor = format!("(){}", component.descriptor);
+        let Some(accessor) = classes.find_method(class, component.name, &descriptor) else { continue };
+        let accessor = match new_executable(evaluator, accessor, slot_of(classes, accessor))? {
             Ok(accessor) => accessor,
             Err(Missing(name)) => return Ok(string(evaluator, &name)),
         };
@@ -103,7 +128,14 @@ pub(super) fn record_components(evaluator: &mut Evaluator, class: ClassId) -> Ou
             ("type", evaluator.get(accessor, world.field(METHOD, "returnType"))?),
             ("accessor", accessor),
             ("signature", component.signature.map_or(Constant::Null, |text| string(evaluator, text))),
-            ("annotations", byte_array(evaluator, component.annotations)),
+            (
+                "annotations",
+                annotations::rewritten(evaluator, class, component.annotations, Form::Annotations)?,
+            ),
+            (
+                "typeAnnotations",
+                annotations::rewritten(evaluator, class, component.type_annotations, Form::Types)?,
+            ),
         ] {
             evaluator.set(object, world.field(COMPONENT, name), value)?;
         }
@@ -112,8 +144,28 @@ pub(super) fn record_components(evaluator: &mut Evaluator, class: ClassId) -> Ou
     evaluator.array_of(world.class(COMPONENT), &components)
 }
 
-fn byte_array(evaluator: &mut Evaluator, bytes: Option<&[u8]>) -> Constant {
-    bytes.map_or(Constant::Null, |bytes| Constant::Object(evaluator.heap.new_bytes(bytes)))
+fn slot_of(classes: &dyn Classes, method: MethodId) -> i32 {
+    classes.class(classes.method(method).class).methods.iter().take_while(|&&other| other != method).count()
+        as i32
+}
+
+/// The names or the modifiers in `MethodParameters`, or null.
+fn parameter_facts(evaluator: &mut Evaluator, method: MethodId, field: &str) -> Outcome<Constant> {
+    let (world, class) = (evaluator.machine, evaluator.classes.method(method).class);
+    let Some([_, entries @ ..]) = world.classes.attribute(Owner::Method(method), "MethodParameters") else {
+        return Ok(Constant::Null);
+    };
+    let entries = entries.as_chunks::<4>().0.iter();
+    let (component, facts): (_, Vec<_>) = if field == "parameterNames" {
+        let name = |entry: &[u8; 4]| world.pool_text(class, u16::from_be_bytes([entry[0], entry[1]]));
+        (
+            "Ljava/lang/String;",
+            entries.map(|entry| name(entry).map_or(Constant::Null, |name| string(evaluator, name))).collect(),
+        )
+    } else {
+        ("I", entries.map(|entry| Constant::Int(u16::from_be_bytes([entry[2], entry[3]]).into())).collect())
+    };
+    evaluator.array_of(evaluator.classes.find_type(component).expect("a core type"), &facts)
 }
 
 fn class_name(sort: Sort) -> &'static str {
@@ -165,7 +217,7 @@ fn new_field(evaluator: &mut Evaluator, id: FieldId, slot: i32) -> Made {
         is_trusted.into(),
         slot.into(),
         generic_signature(evaluator, field.class, owner),
-        attribute_bytes(evaluator, owner, ANNOTATIONS),
+        annotations::attribute(evaluator, field.class, owner, Form::Annotations)?,
     ];
     invoke(evaluator, FIELD, "<init>", &args).map(Ok)
 }
@@ -193,14 +245,14 @@ fn new_executable(evaluator: &mut Evaluator, id: MethodId, slot: i32) -> Made {
         Constant::Int(method.flags.bits().into()),
         slot.into(),
         generic_signature(evaluator, method.class, owner),
-        attribute_bytes(evaluator, owner, ANNOTATIONS),
-        attribute_bytes(evaluator, owner, "RuntimeVisibleParameterAnnotations"),
+        annotations::attribute(evaluator, method.class, owner, Form::Annotations)?,
+        annotations::attribute(evaluator, method.class, owner, Form::Parameters)?,
     ];
     if &*method.name == "<init>" {
         return invoke(evaluator, CONSTRUCTOR, "<init>", &args).map(Ok);
     }
     args.insert(1, string(evaluator, &method.name));
     args.insert(3, Constant::Class(result));
-    args.push(attribute_bytes(evaluator, owner, "AnnotationDefault"));
+    args.push(annotations::attribute(evaluator, method.class, owner, Form::Default)?);
     invoke(evaluator, METHOD, "<init>", &args).map(Ok)
 }

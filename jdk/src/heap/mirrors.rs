@@ -1,5 +1,6 @@
 //! The computed fields of `java.lang.Class`.
 
+use super::annotations::{self, Form};
 use super::inference::Sort;
 use super::{Evaluator, invoke, is_for_image, members, string};
 use crate::World;
@@ -39,6 +40,7 @@ impl World<'_> {
             "accessFlags" => Constant::Int(class.flags.bits().into()),
             "version" => Constant::Int(self.classes.version(id).unwrap_or(69).into()),
             "hidden" => class.hints.contains(Hints::HIDDEN).into(),
+            "hasInitializer" => self.classes.class_initializer(id).is_some().into(),
             "record" => has("Record").into(),
             "local" => has("EnclosingMethod").into(),
             "declaringClass" => mirror(nesting().and_then(|nesting| self.classes.find_class(nesting.outer?))),
@@ -117,8 +119,8 @@ pub(super) fn compute(evaluator: &mut Evaluator, id: ClassId, field: &str) -> Ou
         "methods" => members::list(evaluator, id, Sort::Method)?,
         "constructors" => members::list(evaluator, id, Sort::Constructor)?,
         "recordComponents" => members::record_components(evaluator, id)?,
-        "annotations" => members::attribute_bytes(evaluator, owner, "RuntimeVisibleAnnotations"),
-        "typeAnnotations" => members::attribute_bytes(evaluator, owner, "RuntimeVisibleTypeAnnotations"),
+        "annotations" => annotations::attribute(evaluator, id, owner, Form::Annotations)?,
+        "typeAnnotations" => annotations::attribute(evaluator, id, owner, Form::Types)?,
         _ => Constant::Null,
     }))
 }

@@ -1,6 +1,7 @@
 //! The JVM's share of the build-time heap: booting, the objects that stand for classes and members, and the choice
 //! of those that go into the image.
 
+mod annotations;
 mod attributes;
 mod boot;
 mod build_natives;
@@ -10,12 +11,14 @@ mod inference;
 mod lookups;
 mod members;
 mod mirrors;
+mod proxies;
+mod serialization;
 
 use crate::names::{CATALOG, CLASS};
 use crate::{BootError, World};
 use abi::known::KnownField;
 use classpath::Entry;
-use inference::Inference;
+use inference::{Inference, Open};
 use ir::{Constant, Constants, Initialization};
 use model::{ClassId, Classes, FieldId, Hints, MethodId, ObjectId, OrderedSet, Shape};
 use rustc_hash::FxHashMap;
@@ -31,6 +34,9 @@ pub(crate) struct Knowledge {
     inference: Inference,
     /// The fields whose offsets have been handed out since the analysis last asked.
     opened: Vec<FieldId>,
+    /// The types that annotations mention, until the program is seen to parse any.
+    annotation_types: OrderedSet<ClassId>,
+    proxies: FxHashMap<Vec<ClassId>, ClassId>,
 }
 
 /// What the analysis must take into account since it last asked.
@@ -50,6 +56,9 @@ pub struct BootedHeap<'a> {
     /// Objects with a computed field that the program has shown no need for yet.
     declined: OrderedSet<ObjectId>,
     clues: clues::Clues,
+    /// The classes in the image, and how many of them each open operation has been applied to.
+    reached: Vec<ClassId>,
+    applied: FxHashMap<Open, usize>,
 }
 
 impl<'a> BootedHeap<'a> {
@@ -59,6 +68,8 @@ impl<'a> BootedHeap<'a> {
             evaluator: boot::boot(world)?,
             declined: OrderedSet::default(),
             clues: Default::default(),
+            reached: Vec::new(),
+            applied: FxHashMap::default(),
         })
     }
 
@@ -97,7 +108,7 @@ impl<'a> BootedHeap<'a> {
     }
 
     pub fn take_changes(&mut self) -> Changes {
-        self.follow_clues();
+        self.apply_open_operations();
         let (mut objects, statics) = self.evaluator.take_changes();
         let mut knowledge = self.world.knowledge();
         if knowledge.inference.take_grown() {
@@ -108,7 +119,7 @@ impl<'a> BootedHeap<'a> {
     }
 
     pub fn class_reached(&mut self, class: ClassId) {
-        self.clues.add_class(self.world, class);
+        self.reached.push(class);
         if let Some(component) = self.world.classes.class(class).component() {
             self.world.knowledge().inference.need_array_of(component);
         }
@@ -123,6 +134,29 @@ impl<'a> BootedHeap<'a> {
             self.evaluator
                 .evaluate(|evaluator| evaluator.set(Constant::Class(class), flag, initialized.into()));
         }
+    }
+
+    fn apply_open_operations(&mut self) {
+        self.follow_clues();
+        for class in self.newly_reached(Open::Proxies) {
+            if !self.world.classes.class(class).is_jdk() {
+                self.include_proxies_named_in(class);
+            }
+        }
+        self.newly_reached(Open::Serialization)
+            .into_iter()
+            .for_each(|class| self.include_if_serializable(class));
+        if self.world.knowledge().inference.is_open(Open::Annotations) {
+            self.include_annotation_types();
+        }
+    }
+
+    /// If the operation is open, the classes that it has not been applied to yet.
+    fn newly_reached(&mut self, operation: Open) -> Vec<ClassId> {
+        if !self.world.knowledge().inference.is_open(operation) {
+            return Vec::new();
+        }
+        self.reached[self.applied.insert(operation, self.reached.len()).unwrap_or_default()..].to_vec()
     }
 
     fn needs_no_initialization(&self, class: ClassId) -> bool {

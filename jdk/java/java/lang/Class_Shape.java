@@ -34,6 +34,7 @@ public final class Class_Shape {
     @Computed boolean hidden;
     @Computed boolean record;
     @Computed boolean local;
+    @Computed public boolean hasInitializer;
     @Computed Class<?> superclass;
     @Computed Class<?>[] interfaces;
     @Computed Class<?> declaringClass;
@@ -147,7 +148,7 @@ public final class Class_Shape {
 
     @Replace
     boolean isHidden() {
-        return hidden;
+        return hidden && superclass != java.lang.reflect.Proxy.class;
     }
 
     @Replace

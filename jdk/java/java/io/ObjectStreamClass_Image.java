@@ -1,0 +1,13 @@
+package java.io;
+
+import jkiln.vm.Patch;
+import jkiln.vm.Replace;
+
+/** A default serial version depends on whether the class has a static initializer. */
+@Patch
+final class ObjectStreamClass_Image {
+    @Replace
+    static boolean hasStaticInitializer(Class<?> type) {
+        return ((Class_Shape) (Object) type).hasInitializer;
+    }
+}

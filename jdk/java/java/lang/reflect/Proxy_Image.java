@@ -1,0 +1,84 @@
+package java.lang.reflect;
+
+import java.util.Arrays;
+import java.util.List;
+import jdk.internal.vm.annotation.Stable;
+import jkiln.vm.Alias;
+import jkiln.vm.Benign;
+import jkiln.vm.Build;
+import jkiln.vm.Internal;
+import jkiln.vm.Patch;
+import jkiln.vm.Replace;
+import jkiln.vm.Unsupported;
+
+/** The builder defines the proxy classes. Each has one instance without a handler, which new proxies copy. */
+@Patch
+final class Proxy_Image {
+    @Alias InvocationHandler h;
+    /** One for each method of the proxy class, in order. */
+    @Stable Method[] methods;
+
+    @Replace
+    static Object newProxyInstance(ClassLoader loader, Class<?>[] interfaces, InvocationHandler handler) {
+        java.util.Objects.requireNonNull(handler);
+        Proxy_Image proxy = (Proxy_Image) Build.copy(prototype(interfaces));
+        proxy.h = handler;
+        return proxy;
+    }
+
+    @Replace
+    static Class<?> getProxyClass(ClassLoader loader, Class<?>[] interfaces) {
+        return prototype(interfaces).getClass();
+    }
+
+    @Replace
+    static boolean isProxyClass(Class<?> type) {
+        return type.getSuperclass() == Proxy.class && type.isSynthetic();
+    }
+
+    @Benign
+    private static Object prototype(Class<?>[] interfaces) {
+        List<Class<?>> key = List.of(interfaces);
+        Object prototype = ProxyPrototypes.BY_INTERFACES.get(key);
+        if (prototype != null) {
+            return prototype;
+        }
+        for (int i = 0; i < interfaces.length; i++) {
+            Class<?> type = interfaces[i];
+            String fault = !type.isInterface() ? " is not an interface" : type.isSealed() ? " is a sealed interface" : null;
+            if (fault != null) {
+                throw new IllegalArgumentException(type.getName().concat(fault));
+            }
+            if (key.indexOf(type) < i) {
+                throw new IllegalArgumentException("repeated interface: ".concat(type.getName()));
+            }
+        }
+        prototype = Build.isBuildTime() ? newPrototype(interfaces) : null;
+        if (prototype == null) {
+            throw Unsupported.leftOut("A proxy for", Arrays.toString(interfaces));
+        }
+        ProxyPrototypes.BY_INTERFACES.put(key, prototype);
+        return prototype;
+    }
+
+    /** The builder implements this. */
+    private static native Object newPrototype(Class<?>[] interfaces);
+
+    /** What each method of a proxy class calls. */
+    @Internal
+    private Object forward(int index, Object[] arguments) throws Throwable {
+        Method method = methods[index];
+        try {
+            return h.invoke(this, method, arguments);
+        } catch (RuntimeException | Error failure) {
+            throw failure;
+        } catch (Throwable failure) {
+            for (Class<?> declared : method.getSharedExceptionTypes()) {
+                if (declared.isInstance(failure)) {
+                    throw failure;
+                }
+            }
+            throw new UndeclaredThrowableException(failure);
+        }
+    }
+}
