@@ -125,6 +125,10 @@ impl<'a> Site<'a> {
     /// `object` is not null, and is empty for a static field, whose class is initialized.
     pub fn read(&self, builder: &mut Builder, id: FieldId, object: &[Value]) -> Value {
         let field = self.classes.field(id);
+        // The JDK's assertions are always off, also where a patch has replaced the initializer that says so.
+        if &*field.name == "$assertionsDisabled" && self.classes.class(field.class).is_jdk() {
+            return builder.constant(true);
+        }
         if let Some(reader) = self.classes.field_reader(id)
             && !self.classes.method(self.method).hints.contains(Hints::SUPPORT)
         {

@@ -41,6 +41,12 @@ impl World<'_> {
         (&self.classes.class(method.class).name, &method.name)
     }
 
+    /// A method's index in its class.
+    pub(crate) fn slot_of(&self, method: MethodId) -> usize {
+        let methods = &self.classes.class(self.classes.method(method).class).methods;
+        methods.iter().take_while(|&&other| other != method).count()
+    }
+
     /// The class that `Class.forName` finds under this name.
     pub(crate) fn class_named(&self, java_name: &str) -> Option<ClassId> {
         (!java_name.contains('/')).then(|| self.classes.find_class(&java_name.replace('.', "/")))?

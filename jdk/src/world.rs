@@ -4,7 +4,7 @@ use classpath::{Body, ClassPath};
 use dashmap::DashMap;
 use frontend::Frontend;
 use ir::{Constant, Graph, Helper, Program, Value};
-use model::{ClassId, Classes, MethodId};
+use model::{ClassId, Classes, Flags, MethodId};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 
@@ -58,7 +58,7 @@ impl<'a> World<'a> {
     }
 
     fn make_graph(&self, method: MethodId) -> Graph {
-        if let Some(recipe) = self.recipes.get(&method).map(|entry| *entry) {
+        if let Some(recipe) = self.recipe_of(method) {
             return self.generate(method, recipe);
         }
         self.intrinsic(method).unwrap_or_else(|| match self.classes.body(method) {
@@ -80,13 +80,12 @@ impl Program for World<'_> {
 
     fn dispatch(&self, receiver: ClassId, method: MethodId) -> Option<MethodId> {
         let declared = self.classes.method(method);
-        if declared.flags.contains(model::Flags::NATIVE)
-            && matches!(self.classes.body(method), Body::Polymorphic)
-        {
-            let accepts = self.classes.is_subtype(receiver, declared.class);
-            return accepts.then(|| self.polymorphic_target(receiver, method));
-        }
-        self.classes.select(receiver, method)
+        let is_native =
+            declared.flags.contains(Flags::NATIVE) && self.classes.is_subtype(receiver, declared.class);
+        is_native
+            .then(|| self.generated_target(receiver, method))
+            .flatten()
+            .or_else(|| self.classes.select(receiver, method))
     }
 
     fn helper(&self, helper: Helper) -> MethodId {

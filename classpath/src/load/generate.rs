@@ -13,6 +13,8 @@ const WELL_FORMED: &str = "generated members have well-formed descriptors";
 
 #[derive(Clone, Debug)]
 pub struct NewClass {
+    /// Beside `FINAL` and `SYNTHETIC`.
+    pub flags: Flags,
     pub name: String,
     /// The class whose origin and access rights it gets.
     pub host: ClassId,
@@ -34,7 +36,8 @@ impl ClassPath {
     /// A final, synthetic, hidden class, which cannot be found by its name.
     pub fn define_class(&self, new: NewClass) -> ClassId {
         let origin = self.class(new.host).origin.clone();
-        let mut draft = Draft::new(&new.name, Shape::Instance, Flags::FINAL | Flags::SYNTHETIC, origin);
+        let mut draft =
+            Draft::new(&new.name, Shape::Instance, new.flags | Flags::FINAL | Flags::SYNTHETIC, origin);
         draft.class.hints = Hints::HIDDEN;
         draft.class.superclass = Some(new.superclass);
         draft.class.interfaces = new.interfaces.into();

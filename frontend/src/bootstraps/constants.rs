@@ -55,6 +55,7 @@ fn holder(site: &Site, index: u16, descriptor: &str) -> ClassId {
     *site.frontend.generated.classes.entry(name.clone()).or_insert_with(|| {
         let field = hidden_member("VALUE", descriptor, Flags::STATIC | Flags::FINAL);
         let class = classes.define_class(NewClass {
+            flags: Flags::empty(),
             name,
             host: site.host(),
             superclass: emit::class(classes, "java/lang/Object"),

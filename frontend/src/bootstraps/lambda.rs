@@ -133,6 +133,7 @@ impl<'a> Lambda<'a> {
         let superclass = emit::class(site.classes, "java/lang/Object");
         let interfaces = self.interfaces.clone();
         let class = site.classes.define_class(NewClass {
+            flags: Flags::empty(),
             name,
             host: site.host(),
             superclass,

@@ -1,16 +1,17 @@
 //! The graphs that do not come from bytecode.
 
+mod boxing;
 mod initializers;
 mod intrinsics;
 mod invokers;
+mod method_handles;
 mod natives;
-mod proxy_methods;
 mod specialize;
 mod unsafe_access;
 mod var_handles;
 
 use crate::World;
-use classpath::{NewClass, NewMember};
+use classpath::{Body, NewClass, NewMember};
 use ir::{Builder, Graph};
 use model::{ClassId, Classes, Flags, Hints, MethodId};
 
@@ -25,6 +26,12 @@ pub(crate) enum Recipe {
     Invoker(Invocation),
     /// Passes the call to a proxy's handler, with the `Method` at this index. It is declared with its class.
     ProxyMethod { index: i32 },
+    /// `invoke` or `invokeExact`, with its call site's descriptor.
+    MethodHandleCall { call: MethodId },
+    /// A virtual method of `Invoker` with that descriptor.
+    TypedCall { call: MethodId },
+    /// What that method does on one invoker.
+    TypedInvoker { invoker: ClassId, call: MethodId },
     /// What an access mode, with its call site's descriptor, does on one class of `VarHandle`.
     VarHandleAccess { handle: ClassId, call: MethodId },
 }
@@ -46,6 +53,9 @@ impl World<'_> {
         match recipe {
             Recipe::Initializer(class) => self.initializer(builder, class),
             Recipe::Invoker(invocation) => self.invoker(builder, invocation),
+            Recipe::MethodHandleCall { call } => self.method_handle_call(builder, call),
+            Recipe::TypedCall { .. } => builder.graph,
+            Recipe::TypedInvoker { invoker, .. } => self.typed_invoker(builder, invoker),
             Recipe::ProxyMethod { index } => self.proxy_method(builder, index),
             Recipe::VarHandleAccess { handle, call } => self.var_handle_access(builder, handle, call),
         }
@@ -58,6 +68,11 @@ impl World<'_> {
             flags: Flags::SYNTHETIC | flags,
             hints: Hints::HIDDEN | hints,
         };
+        let like = |call, class, flags| {
+            let call = self.classes.method(call);
+            self.classes
+                .define_method(class, member(&call.name, &call.descriptor, flags, Hints::FORCE_INLINE))
+        };
         match recipe {
             Recipe::Initializer(class) => self
                 .classes
@@ -67,6 +82,7 @@ impl World<'_> {
                 let invoke = self.classes.method(self.method("jkiln/vm/Invoker", "invoke"));
                 let (host, number) = self.invoker_identity(invocation);
                 let class = self.classes.define_class(NewClass {
+                    flags: Flags::empty(),
                     name: format!("{}$$Invoker.{number:#x}", self.classes.class(host).name),
                     host,
                     superclass: invoke.class,
@@ -76,13 +92,27 @@ impl World<'_> {
                 });
                 self.classes.class(class).methods[0]
             }
-            Recipe::VarHandleAccess { handle, call } => {
-                let call = self.classes.method(call);
-                self.classes.define_method(
-                    handle,
-                    member(&call.name, &call.descriptor, Flags::FINAL, Hints::FORCE_INLINE),
-                )
-            }
+            Recipe::MethodHandleCall { call } => like(call, self.classes.method(call).class, Flags::FINAL),
+            Recipe::TypedCall { call } => like(call, self.class("jkiln/vm/Invoker"), Flags::NATIVE),
+            Recipe::TypedInvoker { invoker: class, call }
+            | Recipe::VarHandleAccess { handle: class, call } => like(call, class, Flags::FINAL),
         }
+    }
+
+    pub(crate) fn recipe_of(&self, method: MethodId) -> Option<Recipe> {
+        self.recipes.get(&method).map(|entry| *entry)
+    }
+
+    /// The target of a virtual call that no class file implements. Such methods count as native.
+    pub(crate) fn generated_target(&self, receiver: ClassId, call: MethodId) -> Option<MethodId> {
+        let is_polymorphic = matches!(self.classes.body(call), Body::Polymorphic);
+        Some(self.method_for(match (self.recipe_of(call), self.names(call)) {
+            (Some(Recipe::TypedCall { call }), _) => Recipe::TypedInvoker { invoker: receiver, call },
+            (_, ("java/lang/invoke/VarHandle", _)) if is_polymorphic => {
+                Recipe::VarHandleAccess { handle: receiver, call }
+            }
+            (_, (_, "invoke" | "invokeExact")) if is_polymorphic => Recipe::MethodHandleCall { call },
+            _ => return None,
+        }))
     }
 }

@@ -2,7 +2,6 @@
 //! supports, and gets an adapter to it for each descriptor that call sites use. A constant handle thus inlines
 //! down to one memory access, and any other costs a dispatch.
 
-use super::Recipe;
 use crate::World;
 use ir::{Builder, Exit, Graph, Op};
 use model::{ClassId, Classes, Kind, MethodId};
@@ -10,15 +9,6 @@ use model::{ClassId, Classes, Kind, MethodId};
 const FAILURES: &str = "java/lang/invoke/VarHandleFailures";
 
 impl World<'_> {
-    pub(crate) fn polymorphic_target(&self, receiver: ClassId, call: MethodId) -> MethodId {
-        match self.names(call).0 {
-            "java/lang/invoke/VarHandle" => {
-                self.method_for(Recipe::VarHandleAccess { handle: receiver, call })
-            }
-            _ => call,
-        }
-    }
-
     pub(super) fn var_handle_access(&self, mut builder: Builder, handle: ClassId, call: MethodId) -> Graph {
         let mut args = builder.parameters();
         let site = self.classes.method(call);

@@ -23,6 +23,8 @@ pub(super) enum Open {
     Arrays,
     Allocation,
     Annotations,
+    /// Calls that ignore overriding.
+    ExactCalls,
     Proxies,
     Serialization,
 }

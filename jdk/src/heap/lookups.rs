@@ -24,12 +24,15 @@ enum Lookup {
     },
     /// `ldc` of a method handle.
     HandleConstant,
+    /// `Lookup.bind`: a method of some object.
+    Bound,
     ClassByName(usize),
     Initialization(usize),
     Array(usize),
     /// An operation that the application applies to classes that cannot be told from the call.
     Open(Open),
-    Annotations,
+    /// One that a method of the JDK stands for, whoever calls it.
+    Always(Open),
     /// Relative to the receiver, which is a class.
     ClassResource,
     LoaderResource(usize),
@@ -70,6 +73,10 @@ fn lookup_by(world: &World, method: MethodId) -> Option<Lookup> {
         (LOOKUP, "findClass") => Lookup::ClassByName(1),
         (LOOKUP, "ensureInitialized") => Lookup::Initialization(1),
         (LOOKUP, "findStatic" | "findVirtual" | "findSpecial") => members(Sort::Method, 1, Some(2)),
+        (LOOKUP, "bind") => Lookup::Bound,
+        (LOOKUP, "checkSpecialCaller") | ("java/lang/reflect/Proxy", "invokeDefault") => {
+            Lookup::Always(Open::ExactCalls)
+        }
         (LOOKUP, "findConstructor") => members(Sort::Constructor, 1, None),
         (LOOKUP, name)
             if name.starts_with("find") && (name.ends_with("etter") || name.ends_with("VarHandle")) =>
@@ -86,7 +93,7 @@ fn lookup_by(world: &World, method: MethodId) -> Option<Lookup> {
         ("java/lang/reflect/Proxy", "newProxyInstance" | "getProxyClass") => Lookup::Open(Open::Proxies),
         ("java/io/ObjectOutputStream" | "java/io/ObjectInputStream", "<init>")
         | ("java/io/ObjectStreamClass", "lookup") => Lookup::Open(Open::Serialization),
-        ("sun/reflect/annotation/AnnotationParser", "parseAnnotation2") => Lookup::Annotations,
+        ("sun/reflect/annotation/AnnotationParser", "parseAnnotation2") => Lookup::Always(Open::Annotations),
         ("java/util/ResourceBundle", "getBundle") => Lookup::Bundle,
         ("java/util/ServiceLoader", "load" | "loadInstalled") => Lookup::Service,
         _ => return None,
@@ -117,6 +124,10 @@ impl BootedHeap<'_> {
                     sort,
                     name.and_then(text_at).as_deref(),
                 );
+            }
+            Lookup::Bound => {
+                world.knowledge().inference.look_up(world, None, Sort::Method, text_at(2).as_deref());
+                self.open(Open::ExactCalls);
             }
             Lookup::OwnField { name } => {
                 let class = world.classes.method(caller).class;
@@ -155,7 +166,7 @@ impl BootedHeap<'_> {
                 _ => {}
             },
             Lookup::Open(operation) if is_open => self.open(operation),
-            Lookup::Annotations => self.open(Open::Annotations),
+            Lookup::Always(operation) => self.open(operation),
             Lookup::ClassResource => match (class_at(0), text_at(1)) {
                 (Some(class), Some(name)) => self.include_class_resource(class, &name),
                 _ if is_open => self.open(Open::Resources),

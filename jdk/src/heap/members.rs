@@ -1,7 +1,7 @@
 //! Makes `Field`, `Method`, `Constructor` and `RecordComponent` objects. A member's slot is its index in its class.
 
 use super::annotations::{self, Form};
-use super::inference::Sort;
+use super::inference::{Open, Sort};
 use super::mirrors::class_array;
 use super::{Evaluator, invoke, is_for_image, string};
 use crate::code::{Invocation, Recipe};
@@ -85,6 +85,11 @@ pub(super) fn compute(evaluator: &mut Evaluator, member: Constant, name: &str) -
         let method = classes.class(class).methods[index];
         let wanted =
             sort_of(classes, method).is_some_and(|sort| is_wanted(sort, &classes.method(method).name));
+        if name == "exactInvoker" {
+            let wanted =
+                wanted && (!is_for_image(evaluator) || world.knowledge().inference.is_open(Open::ExactCalls));
+            return wanted.then(|| invoker(evaluator, Invocation::CallExactly(method))).transpose();
+        }
         return wanted.then(|| invoker(evaluator, Invocation::Call(method))).transpose();
     }
     let id = classes.class(class).fields[index];
@@ -108,7 +113,7 @@ pub(super) fn invoker(evaluator: &mut Evaluator, invocation: Invocation) -> Outc
 
 /// `None` if the method needs a missing class.
 pub(super) fn method_object(evaluator: &mut Evaluator, method: MethodId) -> Outcome<Option<Constant>> {
-    Ok(new_executable(evaluator, method, slot_of(evaluator.classes, method))?.ok())
+    Ok(new_executable(evaluator, method, evaluator.machine.slot_of(method) as i32)?.ok())
 }
 
 pub(super) fn record_components(evaluator: &mut Evaluator, class: ClassId) -> Outcome<Constant> {
@@ -117,7 +122,7 @@ pub(super) fn record_components(evaluator: &mut Evaluator, class: ClassId) -> Ou
     for component in world.record_components(class) {
         let descriptor = format!("(){}", component.descriptor);
         let Some(accessor) = classes.find_method(class, component.name, &descriptor) else { continue };
-        let accessor = match new_executable(evaluator, accessor, slot_of(classes, accessor))? {
+        let accessor = match new_executable(evaluator, accessor, world.slot_of(accessor) as i32)? {
             Ok(accessor) => accessor,
             Err(Missing(name)) => return Ok(string(evaluator, &name)),
         };
@@ -142,11 +147,6 @@ pub(super) fn record_components(evaluator: &mut Evaluator, class: ClassId) -> Ou
         components.push(object);
     }
     evaluator.array_of(world.class(COMPONENT), &components)
-}
-
-fn slot_of(classes: &dyn Classes, method: MethodId) -> i32 {
-    classes.class(classes.method(method).class).methods.iter().take_while(|&&other| other != method).count()
-        as i32
 }
 
 /// The names or the modifiers in `MethodParameters`, or null.

@@ -99,6 +99,7 @@ impl World<'_> {
                 hints: Hints::empty(),
             };
             let class = self.classes.define_class(NewClass {
+                flags: if restricted.is_none() { Flags::PUBLIC } else { Flags::empty() },
                 name: format!("{package}$Proxy{number}"),
                 host: host.unwrap_or(self.launch.main_class),
                 superclass: self.class(PROXY),

@@ -18,6 +18,25 @@ final class Proxy_Image {
     /** One for each method of the proxy class, in order. */
     @Stable Method[] methods;
 
+    /** The original's caches are for generating classes. */
+    @Replace("<clinit>")
+    static void initialize() {}
+
+    @Replace
+    static Object invokeDefault(Object proxy, Method method, Object[] arguments, Class<?> caller) throws Throwable {
+        if (!isProxyClass(proxy.getClass())) {
+            throw new IllegalArgumentException("'proxy' is not a proxy instance");
+        }
+        if (!method.isDefault() || !method.getDeclaringClass().isInstance(proxy)) {
+            throw new IllegalArgumentException("\"" + method + "\" is not a default method of the proxy");
+        }
+        if (caller != null) {
+            method.checkAccess(caller, method.getDeclaringClass(), proxy.getClass(), method.getModifiers());
+        }
+        Object[] converted = jdk.internal.reflect.Conversions.arguments(arguments, method.getSharedParameterTypes());
+        return ((Executable_Invoker) (Object) method).exactInvoker().invoke(proxy, converted);
+    }
+
     @Replace
     static Object newProxyInstance(ClassLoader loader, Class<?>[] interfaces, InvocationHandler handler) {
         java.util.Objects.requireNonNull(handler);

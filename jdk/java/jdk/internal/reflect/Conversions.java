@@ -6,6 +6,24 @@ public final class Conversions {
 
     private Conversions() {}
 
+    @jkiln.vm.Internal
+    public static Object[] arguments(Object[] arguments, Class<?>[] parameterTypes) {
+        int count = arguments == null ? 0 : arguments.length;
+        if (count != parameterTypes.length) {
+            throw new IllegalArgumentException("wrong number of arguments: " + count + " expected: " + parameterTypes.length);
+        }
+        Object[] converted = new Object[count];
+        for (int i = 0; i < count; i++) {
+            converted[i] = convert(arguments[i], parameterTypes[i]);
+            if (converted[i] == MISMATCH) {
+                throw arguments[i] == null
+                        ? new IllegalArgumentException(new NullPointerException())
+                        : new IllegalArgumentException("argument type mismatch");
+            }
+        }
+        return converted;
+    }
+
     /** The value, widened and boxed as exactly {@code type} if that is primitive; or {@link #MISMATCH}. */
     public static Object convert(Object value, Class<?> type) {
         if (!type.isPrimitive()) {

@@ -26,19 +26,7 @@ final class InvokerAccessors {
     }
 
     private Object call(Object receiver, Object[] arguments) throws InvocationTargetException {
-        int count = arguments == null ? 0 : arguments.length;
-        if (count != parameterTypes.length) {
-            throw new IllegalArgumentException("wrong number of arguments: " + count + " expected: " + parameterTypes.length);
-        }
-        Object[] converted = new Object[count];
-        for (int i = 0; i < count; i++) {
-            converted[i] = Conversions.convert(arguments[i], parameterTypes[i]);
-            if (converted[i] == Conversions.MISMATCH) {
-                throw arguments[i] == null
-                        ? new IllegalArgumentException(new NullPointerException())
-                        : new IllegalArgumentException("argument type mismatch");
-            }
-        }
+        Object[] converted = Conversions.arguments(arguments, parameterTypes);
         try {
             return invoker.invoke(receiver, converted);
         } catch (Throwable failure) {
