@@ -71,6 +71,7 @@ pub fn build(job: &Job) -> Result<(), Error> {
 
 /// What the runtime uses by name.
 fn roots(world: &World) -> Roots {
+    let field = |field: &KnownField| world.field(field.name().0, field.name().1);
     Roots {
         methods: EntryPoint::ALL
             .iter()
@@ -78,10 +79,7 @@ fn roots(world: &World) -> Roots {
             .map(|(class, name)| world.method(class, name))
             .collect(),
         instantiated: KnownClass::ALL.iter().map(|class| world.class(class.name())).collect(),
-        open_fields: KnownField::ALL
-            .iter()
-            .map(|field| field.name())
-            .map(|(class, name)| world.field(class, name))
-            .collect(),
+        open_fields: KnownField::ALL.iter().filter(|&&it| it != KnownField::Referent).map(field).collect(),
+        cleared_fields: vec![field(&KnownField::Referent)],
     }
 }

@@ -47,7 +47,7 @@ named! {
 
 named! {
     /// Instance fields that native methods, the collector or the image writer use, by class and name. The
-    /// analysis counts them as read, and as holding any value of their type.
+    /// analysis counts them as read and, but for the referent, as holding any value of their type.
     KnownField: (&'static str, &'static str) {
         StringValue = ("java/lang/String", "value"),
         StringCoder = ("java/lang/String", "coder"),

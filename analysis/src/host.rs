@@ -39,7 +39,7 @@ pub struct Changes {
     pub objects: Vec<ObjectId>,
     /// Static fields that were written to, likewise.
     pub statics: Vec<FieldId>,
-    /// Fields whose offset `Unsafe` has handed out. See [`Roots::open_fields`].
+    /// Fields whose offset `Unsafe` has handed out. A raw access of an instance of their class may reach them.
     pub open_fields: Vec<FieldId>,
     /// Classes that the program may look up by name.
     pub classes: Vec<ClassId>,
@@ -63,4 +63,6 @@ pub struct Roots {
     pub instantiated: Vec<ClassId>,
     /// These count as read, and as holding any value of their type.
     pub open_fields: Vec<FieldId>,
+    /// These count as read, and may become null at any time.
+    pub cleared_fields: Vec<FieldId>,
 }

@@ -72,16 +72,38 @@ pub enum FlowKind {
     Load(FieldId),
     /// `[x]`
     Store(FieldId),
-    /// `[array]`
-    LoadElement,
-    /// `[array, x]`
-    StoreElement,
+    /// `[object]` for a load, and `[object, x]` for a store.
+    Slots(SlotAccess),
     /// The result of the call with this index in [`FlowGraph::calls`].
     Call(u32),
     Helper(Helper),
     /// Holds back the code after it until the class is decided, and for good if that makes the graph stale.
     Decide(ClassId),
     Initialize(ClassId),
+}
+
+/// An access of a reference that names no field.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct SlotAccess {
+    pub direction: Direction,
+    /// It reaches exposed fields as well as elements.
+    pub is_raw: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Direction {
+    Load,
+    Store,
+}
+
+impl SlotAccess {
+    pub const fn element(direction: Direction) -> SlotAccess {
+        SlotAccess { direction, is_raw: false }
+    }
+
+    pub fn raw(direction: Direction) -> SlotAccess {
+        SlotAccess { direction, is_raw: true }
+    }
 }
 
 #[derive(Clone, Copy)]

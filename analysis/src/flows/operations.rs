@@ -1,7 +1,7 @@
 //! The flows of each operation.
 
 use super::builder::{Builder, Path, Test};
-use super::{FlowKind, Local, LocalCall, Position};
+use super::{Direction, FlowKind, Local, LocalCall, Position, SlotAccess};
 use crate::lattice::Filter;
 use abi::symbols::NativeStyle;
 use ir::{
@@ -9,6 +9,9 @@ use ir::{
 };
 use model::{ClassId, FieldId, Kind};
 use smallvec::SmallVec;
+
+const LOAD_ELEMENT: FlowKind = FlowKind::Slots(SlotAccess::element(Direction::Load));
+const STORE_ELEMENT: FlowKind = FlowKind::Slots(SlotAccess::element(Direction::Store));
 
 pub(super) struct Outcome {
     pub normal: Path,
@@ -78,12 +81,12 @@ impl Builder<'_> {
             Op::Clone => self.add_filtered(FlowKind::Duplicate, Filter::NON_NULL, &inputs[..1]),
             Op::NewArrayLike => {
                 let null = self.add(FlowKind::Constant(Constant::Null), &[]);
-                self.add(FlowKind::StoreElement, &[inputs[0], null]);
+                self.add(STORE_ELEMENT, &[inputs[0], null]);
                 self.add_filtered(FlowKind::Duplicate, Filter::NON_NULL, &inputs[..1])
             }
             Op::ArrayCopy => {
-                let elements = self.add(FlowKind::LoadElement, &inputs[..1]);
-                self.effect(FlowKind::StoreElement, &[inputs[2], elements])
+                let elements = self.add(LOAD_ELEMENT, &inputs[..1]);
+                self.effect(STORE_ELEMENT, &[inputs[2], elements])
             }
             Op::Initialize(class) => {
                 self.await_decision(class);
@@ -216,15 +219,14 @@ impl Builder<'_> {
                 }
             }
             Place::Element(Kind::Reference) | Place::Raw(Kind::Reference) => {
+                let is_raw = matches!(place, Place::Raw(_));
+                let slots = |direction| FlowKind::Slots(SlotAccess { direction, is_raw });
                 if let Some(stored) = stored {
-                    self.add(FlowKind::StoreElement, &[inputs[0], stored]);
+                    self.add(slots(Direction::Store), &[inputs[0], stored]);
                 }
-                return match place {
-                    Place::Element(_) if loads => {
-                        self.add_filtered(FlowKind::LoadElement, filter, &inputs[..1])
-                    }
-                    _ => self.unknown(node.ty, node.stamp),
-                };
+                if loads {
+                    return self.add_filtered(slots(Direction::Load), filter, &inputs[..1]);
+                }
             }
             Place::Element(_) | Place::Raw(_) => {}
         }

@@ -3,7 +3,7 @@
 use super::calls::SiteId;
 use super::{Flow, FlowId, Role, Solver};
 use crate::causes::{InstanceCause, ObjectCause};
-use crate::flows::FlowKind;
+use crate::flows::{Direction, FlowKind, SlotAccess};
 use crate::lattice::{Filter, TypeState, Values};
 use ir::{Check, Condition, Constant, Stamp, semantics};
 use model::ClassId;
@@ -44,12 +44,16 @@ impl Solver<'_> {
             | FlowKind::Test(_)
             | FlowKind::IsSubtype
             | FlowKind::Failure(Check::Store) => self.observe_inputs(id, 2),
-            FlowKind::Duplicate
-            | FlowKind::Unary(_)
-            | FlowKind::ClassOf
-            | FlowKind::Length
-            | FlowKind::LoadElement
-            | FlowKind::StoreElement => self.observe_inputs(id, 1),
+            FlowKind::Duplicate | FlowKind::Unary(_) | FlowKind::ClassOf | FlowKind::Length => {
+                self.observe_inputs(id, 1)
+            }
+            FlowKind::Slots(access) => {
+                // The code after a raw load stays alive, even if the offset is one that nobody handed out.
+                if access == SlotAccess::raw(Direction::Load) {
+                    self.add(id, TypeState::NULL);
+                }
+                self.observe_inputs(id, 1);
+            }
             FlowKind::Copy | FlowKind::Failure(_) => self.connect(first, id),
         }
     }
@@ -71,9 +75,7 @@ impl Solver<'_> {
         let result = match kind {
             FlowKind::Call(site) => return self.update_call(SiteId::from_u32(site), x.values),
             FlowKind::Load(field) => return self.update_load(id, field, x.values),
-            FlowKind::LoadElement | FlowKind::StoreElement => {
-                return self.update_element_access(id, x.values);
-            }
+            FlowKind::Slots(access) => return self.update_slots(id, access, x.values),
             FlowKind::Test(hub) => self.test(x, y, hub),
             _ if x.is_empty() => return,
             FlowKind::Duplicate => self.lattice.without_identity(x.values).into(),

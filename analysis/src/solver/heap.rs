@@ -96,6 +96,6 @@ impl Solver<'_> {
         self.tasks.extend(objects.map(Task::ScanObject));
         let statics = changes.statics.iter().filter(|&field| self.causes.reads.contains_key(field));
         self.tasks.extend(statics.copied().map(Task::ScanField));
-        changes.open_fields.iter().for_each(|&field| self.open(field));
+        changes.open_fields.iter().for_each(|&field| self.expose(field));
     }
 }

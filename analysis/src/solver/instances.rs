@@ -3,6 +3,7 @@
 use super::calls::SiteId;
 use super::{FlowId, Solver};
 use crate::causes::InstanceCause;
+use crate::flows::SlotAccess;
 use crate::lattice::{Filter, ImageObject, TypeId, TypeState};
 use cranelift_entity::packed_option::PackedOption;
 use ir::Stamp;
@@ -17,13 +18,12 @@ pub(super) struct TypeFlows {
     exact_instances: PackedOption<FlowId>,
     /// What arrays of this very class hold.
     pub elements: PackedOption<FlowId>,
-    /// Stand in for the elements of all its subtypes, where a saturated array is accessed.
-    pub shared_loads: PackedOption<FlowId>,
-    pub shared_stores: PackedOption<FlowId>,
     /// Of this very class.
     pub objects: Vec<ImageObject>,
     /// Among the instance fields that it declares.
     pub read_fields: Vec<FieldId>,
+    /// The fields of references that it declares, and whose offsets are known.
+    pub exposed_fields: Vec<FieldId>,
     is_instantiated: bool,
     /// Code creates instances of it or of a subclass, so the fields that it declares start as zero.
     is_allocated: bool,
@@ -34,8 +34,7 @@ pub(super) struct TypeFlows {
 pub(super) enum Subscriber {
     Instances(FlowId),
     Call(SiteId),
-    Loads(FlowId),
-    Stores(FlowId),
+    Slots(FlowId, SlotAccess),
 }
 
 impl Solver<'_> {
@@ -136,16 +135,14 @@ impl Solver<'_> {
         }
     }
 
-    pub(super) fn notify(&mut self, subscriber: Subscriber, ty: TypeId) {
-        match (subscriber, self.elements_of(ty)) {
-            (Subscriber::Instances(flow), _) => {
+    fn notify(&mut self, subscriber: Subscriber, ty: TypeId) {
+        match subscriber {
+            Subscriber::Instances(flow) => {
                 let instances = self.lattice.set(&[ty]);
                 self.add(flow, instances.into());
             }
-            (Subscriber::Call(site), _) => self.dispatch(site, ty, None),
-            (Subscriber::Loads(flow), Some(elements)) => self.connect(elements, flow),
-            (Subscriber::Stores(flow), Some(elements)) => self.connect(flow, elements),
-            (Subscriber::Loads(_) | Subscriber::Stores(_), None) => {}
+            Subscriber::Call(site) => self.dispatch(site, ty, None),
+            Subscriber::Slots(user, access) => self.link_slots(user, access, ty),
         }
     }
 }

@@ -6,14 +6,15 @@
 mod bodies;
 mod calls;
 mod evaluate;
+mod fields;
 mod heap;
 mod instances;
-mod memory;
+mod slots;
 
 pub use bodies::{Body, FlowRange};
 pub use calls::Site;
 
-use crate::causes::Causes;
+use crate::causes::{Causes, ReadCause};
 use crate::flows::{FlowKind, Local};
 use crate::lattice::{Filter, ImageObject, Lattice, Remainder, TypeId, TypeState, Values};
 use crate::variant::VariantId;
@@ -93,7 +94,8 @@ pub struct Solver<'a> {
     pending: Vec<VariantId>,
     calls: calls::Calls,
     types: SecondaryMap<TypeId, instances::TypeFlows>,
-    fields: SecondaryMap<FieldId, memory::FieldFlows>,
+    fields: SecondaryMap<FieldId, fields::FieldFlows>,
+    slots: slots::Slots,
     objects: SecondaryMap<ObjectId, PackedOption<ImageObject>>,
     heap_ids: PrimaryMap<ImageObject, ObjectId>,
     object_class: ClassId,
@@ -116,6 +118,7 @@ impl<'a> Solver<'a> {
             calls: calls::Calls::default(),
             types: SecondaryMap::new(),
             fields: SecondaryMap::new(),
+            slots: slots::Slots::default(),
             objects: SecondaryMap::new(),
             heap_ids: PrimaryMap::new(),
             object_class: object_class.expect("every program has java.lang.Object"),
@@ -127,6 +130,11 @@ impl<'a> Solver<'a> {
         roots.methods.iter().for_each(|&method| solver.add_root(method));
         roots.instantiated.iter().for_each(|&class| solver.add_root_class(class));
         roots.open_fields.iter().for_each(|&field| solver.open(field));
+        for &field in &roots.cleared_fields {
+            solver.read(field, ReadCause::Open);
+            solver.overwrite(field);
+            solver.add_zero(field);
+        }
         solver
     }
 

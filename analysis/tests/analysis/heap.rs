@@ -2,8 +2,8 @@
 
 use crate::precision::family;
 use crate::world::{OBJECT, World, operations, when};
-use ir::{Access, Check, Condition, Constant, Initialization, Op, Place};
-use model::{FieldId, Flags, Hints, MethodId};
+use ir::{Access, Check, Condition, Constant, Initialization, Op, Order, Place};
+use model::{FieldId, Flags, Hints, Kind, MethodId};
 
 /// A `main` that calls `run` on a field of a constant.
 fn run_field(world: &mut World, holder: Constant, field: FieldId, run: MethodId) -> MethodId {
@@ -62,7 +62,7 @@ fn a_reset_field_starts_as_null() {
 }
 
 #[test]
-fn open_and_mutable_fields_are_never_folded() {
+fn a_mutable_field_holds_what_is_stored_and_an_open_one_anything() {
     for (hints, is_open) in [(Hints::MUTABLE, false), (Hints::RUN_TIME_STATE, false), (Hints::empty(), true)]
     {
         let mut world = World::new();
@@ -75,7 +75,32 @@ fn open_and_mutable_fields_are_never_folded() {
             when(builder, is_set, |builder| _ = builder.call(probe, &[]));
             None
         });
-        assert!(world.analyze(main).methods().contains(&probe));
+        assert_eq!(world.analyze(main).methods().contains(&probe), is_open);
+    }
+}
+
+#[test]
+fn an_exposed_field_is_read_only_by_a_raw_load_from_its_class() {
+    for is_accessed in [false, true] {
+        let mut world = World::new();
+        let [(base, run), (left, left_run), (right, _)] = family(&mut world);
+        let exposed = world.add_field(base, "exposed", OBJECT, Flags::empty());
+        world.open_fields.push(exposed);
+        let hidden = world.heap.add(left, &[], &[]);
+        let holder = world.heap.add(right, &[(exposed, hidden)], &[]);
+        let object = world.object_class();
+        let main = world.function("main", "(J)V", |builder, parameters| {
+            let candidates = [builder.push(Op::New(object), &[]), builder.constant(holder)];
+            builder.push(Op::KeepAlive, &candidates[1..]);
+            let load = Op::Memory(Place::Raw(Kind::Reference), Access::Load(Order::Plain));
+            let receiver = builder.push(load, &[candidates[usize::from(is_accessed)], parameters[0]]);
+            Some(builder.call_virtual(run, &[receiver]))
+        });
+        let results = world.analyze(main);
+        assert_eq!(
+            (results.is_read(exposed), results.methods().contains(&left_run)),
+            (is_accessed, is_accessed)
+        );
     }
 }
 

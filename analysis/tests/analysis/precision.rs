@@ -215,9 +215,8 @@ fn copied_elements_reach_the_target_arrays_class_alone() {
 }
 
 #[test]
-fn a_raw_store_reaches_elements_and_a_raw_load_gives_any_object() {
-    for (place, gives_any) in [(Place::Element(Kind::Reference), false), (Place::Raw(Kind::Reference), true)]
-    {
+fn a_raw_store_reaches_elements_and_so_does_a_raw_load() {
+    for (place, position) in [(Place::Element(Kind::Reference), 0), (Place::Raw(Kind::Reference), 1)] {
         let mut world = World::new();
         let [(base, run), (left, left_run), (right, right_run)] = family(&mut world);
         let bases = world.array_of(base);
@@ -228,12 +227,12 @@ fn a_raw_store_reaches_elements_and_a_raw_load_gives_any_object() {
             let store = Op::Memory(Place::Raw(Kind::Reference), Access::Store(Order::Plain));
             builder.push(store, &[array, parameters[1], stored]);
             let load = Op::Memory(place, Access::Load(Order::Plain));
-            let receiver = builder.push(load, &[array, parameters[usize::from(gives_any)]]);
+            let receiver = builder.push(load, &[array, parameters[position]]);
             Some(builder.call_virtual(run, &[receiver]))
         });
         let results = world.analyze(main);
         assert!(results.methods().contains(&left_run));
-        assert_eq!(results.methods().contains(&right_run), gives_any);
+        assert!(!results.methods().contains(&right_run));
     }
 }
 
