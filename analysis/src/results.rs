@@ -89,6 +89,10 @@ impl Results {
 }
 
 impl optimize::Facts for Results {
+    fn methods(&self) -> &[MethodId] {
+        Results::methods(self)
+    }
+
     fn graph(&self, method: MethodId) -> Option<Arc<Graph>> {
         self.original(method).map(|variant| self.graphs[variant].clone())
     }

@@ -32,7 +32,8 @@ pub enum Op {
     Length,
     /// The place's arguments, then the access's.
     Memory(Place, Access),
-    /// No access moves across it. `Volatile` also orders earlier stores before later loads.
+    /// `Plain` keeps stores in order, which is all that publishing a new object needs. No access moves across
+    /// the others, and `Volatile` also orders earlier stores before later loads.
     Fence(Order),
     /// `[]`: an instance, without initializing its class.
     New(ClassId),

@@ -12,6 +12,9 @@ pub struct Context<'a> {
 
 /// The results of the whole-program analysis.
 pub trait Facts: Sync {
+    /// Those that have a graph.
+    fn methods(&self) -> &[MethodId];
+
     /// The method's strengthened graph. `None` if it is never called, so that a call of it is unreachable.
     fn graph(&self, method: MethodId) -> Option<Arc<Graph>>;
 

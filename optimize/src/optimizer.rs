@@ -3,7 +3,7 @@
 //! Three environment variables help in finding a faulty pass:
 //!
 //! - `JKILN_VERIFY` verifies the graph after each one.
-//! - `JKILN_SKIP_PASSES=a,b` leaves out those with these names.
+//! - `JKILN_SKIP_PASSES=a,b` leaves out those with these names; `heat` is the survey of the call graph.
 //! - `JKILN_PRINT=text` prints, after each one, the graphs of the methods whose descriptions hold the text.
 
 use crate::context::{Context, Facts, World};
@@ -77,17 +77,19 @@ impl<'a> Optimizer<'a> {
     pub fn new(context: Context<'a>, facts: &'a dyn Facts, level: Level) -> Optimizer<'a> {
         let world = World::new(context, Some(facts));
         let setting = |name| std::env::var(name).ok();
+        let skipped: Vec<_> =
+            setting("JKILN_SKIP_PASSES").iter().flat_map(|list| list.split(',')).map(String::from).collect();
+        let mut summaries = Summaries::new(world, facts);
+        if level == Level::Full && !skipped.iter().any(|name| name == "heat") {
+            summaries.survey();
+        }
         Optimizer {
             world,
             facts,
             level,
-            summaries: Summaries::new(world, facts),
+            summaries,
             verifies: setting("JKILN_VERIFY").is_some(),
-            skipped: setting("JKILN_SKIP_PASSES")
-                .iter()
-                .flat_map(|list| list.split(','))
-                .map(String::from)
-                .collect(),
+            skipped,
             printed: setting("JKILN_PRINT"),
         }
     }

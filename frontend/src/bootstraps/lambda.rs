@@ -42,7 +42,7 @@ pub fn link(call: &CallSite, builder: &mut Builder, is_alternative: bool) -> Res
     for (&field, &captured) in fields.iter().zip(call.arguments) {
         builder.store(field, &[instance, captured]);
     }
-    builder.push(Op::Fence(Order::Ordered), &[]);
+    builder.push(Op::Fence(Order::Plain), &[]);
     Ok(instance)
 }
 

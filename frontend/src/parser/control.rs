@@ -131,7 +131,7 @@ impl Parser<'_> {
                 None => None,
             };
             if parser.writes_final {
-                parser.builder.push(Op::Fence(Order::Ordered), &[]);
+                parser.builder.push(Op::Fence(Order::Plain), &[]);
             }
             parser.unlock_method();
             Ok::<_, Invalid>(result)

@@ -67,7 +67,7 @@ impl Writes {
             Op::CallVirtual { .. }
             | Op::CallNative(_)
             | Op::ArrayCopy
-            | Op::Fence(_)
+            | Op::Fence(Order::Ordered | Order::Volatile)
             | Op::Initialize(_)
             | Op::MonitorEnter
             | Op::MonitorExit => self.all_mutable = true,

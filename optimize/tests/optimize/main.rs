@@ -17,6 +17,7 @@ fn context(sample: &Sample) -> Context<'_> {
 /// Counts every concrete class as instantiated, and every method that has a graph as called.
 struct Everything<'a> {
     sample: &'a Sample,
+    methods: Vec<MethodId>,
     subtypes: OrderedMap<ClassId, Vec<ClassId>>,
 }
 
@@ -25,13 +26,18 @@ impl<'a> Everything<'a> {
         let concrete =
             || sample.all_classes().filter(|&class| !sample.class(class).flags.contains(Flags::ABSTRACT));
         let subtypes = |class| (class, concrete().filter(|&below| sample.is_subtype(below, class)).collect());
-        Everything { sample, subtypes: sample.all_classes().map(subtypes).collect() }
+        let methods = sample.graphs().map(|graph| graph.method).collect();
+        Everything { sample, methods, subtypes: sample.all_classes().map(subtypes).collect() }
     }
 }
 
 impl Facts for Everything<'_> {
+    fn methods(&self) -> &[MethodId] {
+        &self.methods
+    }
+
     fn graph(&self, method: MethodId) -> Option<Arc<Graph>> {
-        self.sample.graphs().any(|graph| graph.method == method).then(|| self.sample.graph(method))
+        self.methods.contains(&method).then(|| self.sample.graph(method))
     }
 
     fn instantiated_subtypes(&self, class: ClassId) -> &[ClassId] {

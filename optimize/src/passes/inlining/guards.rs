@@ -4,24 +4,23 @@ use crate::context::World;
 use ir::{Builder, Exit, Graph, Op};
 use model::{ClassId, MethodId, OrderedMap};
 
-const MAX_TARGETS: usize = 3;
 const MAX_RECEIVERS: usize = 16;
 
 /// The methods that a virtual call may run, each with its receivers.
 pub(super) struct Targets(OrderedMap<MethodId, Vec<ClassId>>);
 
 impl Targets {
-    /// `None` if they are too many.
+    /// `None` if the receivers are too many.
     pub fn of(world: World, method: MethodId, listed: Option<&[ClassId]>) -> Option<Targets> {
         let receivers = listed.or_else(|| world.instances_of(world.classes.method(method).class))?;
         let mut targets = OrderedMap::<_, Vec<_>>::default();
         for &receiver in (receivers.len() <= MAX_RECEIVERS).then_some(receivers)? {
             targets.entry(world.program.dispatch(receiver, method)?).or_default().push(receiver);
         }
-        (2..=MAX_TARGETS).contains(&targets.len()).then_some(Targets(targets))
+        Some(Targets(targets))
     }
 
-    pub fn methods(&self) -> impl Iterator<Item = MethodId> + '_ {
+    pub fn methods(&self) -> impl ExactSizeIterator<Item = MethodId> + '_ {
         self.0.keys().copied()
     }
 

@@ -2,6 +2,7 @@
 //! folded.
 
 mod guards;
+mod heat;
 mod policy;
 mod summary;
 
@@ -25,6 +26,7 @@ const MAX_GROWTH: Size = 1200;
 const MAX_SIZE: Size = 4000;
 /// Of the test, the branch and the extra call for each target of a virtual call.
 const GUARD_SIZE: Size = 8;
+const GUARDED_TARGETS: std::ops::RangeInclusive<usize> = 2..=3;
 
 /// Which calls a run looks at.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -152,7 +154,8 @@ impl Inliner<'_> {
             &Op::Call(method) => growth(method).map(|(growth, callee)| (growth, Replacement::Callee(callee))),
             Op::CallVirtual { method, receivers } if !site.is_cold => {
                 // Guards pay if the next round inlines behind them: in a loop any target, and elsewhere all.
-                let targets = Targets::of(self.world, *method, receivers.as_deref())?;
+                let targets = Targets::of(self.world, *method, receivers.as_deref())
+                    .filter(|targets| GUARDED_TARGETS.contains(&targets.methods().len()))?;
                 let growths: Vec<_> =
                     targets.methods().map(|target| growth(target).map(|found| found.0)).collect();
                 let inlined = growths.iter().flatten();

@@ -1,6 +1,6 @@
 //! Decides whether a call is worth the code that inlining it adds.
 //!
-//! There is no profile, so loops and recursion stand in for heat. Elsewhere a callee must be hardly larger than
+//! There is no profile, so loops, recursion and the call graph stand in for one. Elsewhere a callee must be hardly larger than
 //! its call, or let something else fold.
 
 use super::summary::{Summaries, Summary, Use, use_of};
@@ -10,9 +10,11 @@ use cranelift_entity::EntitySet;
 use ir::{Graph, Op, Value};
 use model::{Classes, Hints, MethodId};
 
-/// By how much a call may grow the code, in the JDK's methods, in the application's, and in loops of each depth.
+/// By how much a call may grow the code, in the JDK's methods, in the application's, in those that
+/// look hot, and in loops of each depth.
 const IN_LIBRARY: Size = 4;
 const IN_APPLICATION: Size = 14;
+const IN_HOT_METHOD: Size = 30;
 const IN_LOOP: [Size; 2] = [70, 110];
 /// And by how much more, for each of these reasons.
 const FOR_CONSTANT: Size = 8;
@@ -20,6 +22,7 @@ const FOR_EXACT_RECEIVER: Size = 45;
 const FOR_PASSED_LAMBDA: Size = 15;
 const FOR_LOCAL_OBJECT: Size = 40;
 const FOR_FORCE_INLINE: Size = 25;
+const FOR_ONLY_CALL: Size = 60;
 
 /// How often a method may already be among a call's frames.
 const MAX_RECURSION: usize = 2;
@@ -84,7 +87,8 @@ impl<'a> Policy<'a> {
         let hints = self.classes.method(method).hints;
         let call = &self.graph.nodes[site.call];
         let frames = std::iter::successors(call.state, |&state| self.graph.states[state].caller);
-        let recursion = frames.filter(|&state| self.graph.states[state].method == method).count();
+        let frames = frames.map(|state| self.graph.states[state].method);
+        let recursion = frames.clone().filter(|&frame| frame == method).count();
         let is_unchecked = self.classes.method(self.graph.method).hints.contains(Hints::UNCHECKED);
         if hints.contains(Hints::DONT_INLINE)
             || callee.deoptimizes
@@ -100,9 +104,13 @@ impl<'a> Policy<'a> {
         if site.is_cold || !callee.returns {
             return None;
         }
-        let forced = if hints.contains(Hints::FORCE_INLINE) { FOR_FORCE_INLINE } else { 0 };
-        let allowance =
-            self.heat(site, callee) / (1 + recursion as Size) + self.benefit(site.call, callee) + forced;
+        let is_moved = |frame| frame == self.graph.method || self.summaries.heat.has_one_caller(frame);
+        let is_only_call =
+            recursion == 0 && method != self.graph.method && frames.chain([method]).all(is_moved);
+        let allowance = self.heat(site, callee) / (1 + recursion as Size)
+            + self.benefit(site.call, callee)
+            + if hints.contains(Hints::FORCE_INLINE) { FOR_FORCE_INLINE } else { 0 }
+            + if is_only_call && !callee.has_loop { FOR_ONLY_CALL } else { 0 };
         (weight(callee) - saved <= allowance).then_some(callee.size - saved)
     }
 
@@ -110,6 +118,7 @@ impl<'a> Policy<'a> {
         let caller = self.classes.class(self.classes.method(self.graph.method).class);
         let allowance = match site.loop_depth as usize {
             0 if self.is_recursive && !caller.is_jdk() => IN_LOOP[0],
+            0 if self.summaries.heat.is_hot(self.graph.method) => IN_HOT_METHOD,
             0 if caller.is_jdk() => IN_LIBRARY,
             0 => IN_APPLICATION,
             depth => IN_LOOP[depth.min(IN_LOOP.len()) - 1] / if caller.is_jdk() { 2 } else { 1 },

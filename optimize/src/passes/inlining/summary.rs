@@ -2,13 +2,15 @@
 //!
 //! A summary depends on its own method's code alone, so it is the same whichever thread asks first.
 
+use super::guards::Targets;
+use super::heat::Heat;
 use crate::context::{Facts, World};
 use crate::edit::{exit_uses, prune_states};
 use crate::passes::cold;
 use crate::passes::size::{self, Size};
 use crate::simplify;
 use dashmap::DashMap;
-use ir::{Access, BinaryOp, Encoded, Exit, Graph, Node, Op, Place, Value};
+use ir::{Access, BinaryOp, Dominators, Encoded, Exit, Graph, Loops, Node, Op, Place, Value};
 use model::MethodId;
 use rustc_hash::FxBuildHasher;
 use std::sync::Arc;
@@ -17,6 +19,7 @@ pub(crate) struct Summaries<'a> {
     world: World<'a>,
     facts: &'a dyn Facts,
     known: DashMap<MethodId, Option<Arc<Summary>>, FxBuildHasher>,
+    pub(super) heat: Heat,
 }
 
 pub(crate) struct Summary {
@@ -31,6 +34,16 @@ pub(crate) struct Summary {
     pub(super) returns_new: bool,
     pub(super) deoptimizes: bool,
     pub(super) parameters: Vec<Uses>,
+    pub(super) calls: Vec<Call>,
+}
+
+/// A method that one call may run.
+pub(super) struct Call {
+    pub callee: MethodId,
+    /// How many there are for this call.
+    pub targets: u32,
+    pub is_in_loop: bool,
+    pub is_cold: bool,
 }
 
 /// What a method does with one of its parameters.
@@ -68,7 +81,12 @@ pub(super) fn use_of(node: &Node, index: usize) -> Use {
 
 impl<'a> Summaries<'a> {
     pub fn new(world: World<'a>, facts: &'a dyn Facts) -> Summaries<'a> {
-        Summaries { world, facts, known: DashMap::default() }
+        Summaries { world, facts, known: DashMap::default(), heat: Heat::default() }
+    }
+
+    /// Summarizes every method, in parallel.
+    pub fn survey(&mut self) {
+        self.heat = Heat::new(self.facts.methods(), self, self.world.classes);
     }
 
     /// `None` if the method is never called.
@@ -81,7 +99,7 @@ impl<'a> Summaries<'a> {
             prune_states(&mut graph);
             simplify::run(&mut graph, self.world);
             cold::run(&mut graph);
-            Arc::new(Summary::new(&graph))
+            Arc::new(Summary::new(&graph, self.world))
         });
         self.known.insert(method, summary.clone());
         summary
@@ -94,7 +112,7 @@ pub(crate) fn has_loop(graph: &Graph) -> bool {
 }
 
 impl Summary {
-    fn new(graph: &Graph) -> Summary {
+    fn new(graph: &Graph, world: World) -> Summary {
         let exits = || graph.blocks.values().map(|data| &data.exit);
         let results =
             || exits().filter_map(|exit| if let Exit::Return(result) = exit { Some(*result) } else { None });
@@ -111,8 +129,31 @@ impl Summary {
             returns_new: results().all(|result| result.is_some_and(is_new)),
             deoptimizes: exits().any(|exit| matches!(exit, Exit::Deoptimize(_))),
             parameters: parameter_uses(graph),
+            calls: list_calls(graph, world),
         }
     }
+}
+
+/// Without the virtual calls that have many receivers.
+fn list_calls(graph: &Graph, world: World) -> Vec<Call> {
+    let loops = has_loop(graph).then(|| Loops::new(&Dominators::new(graph)));
+    let mut calls = Vec::new();
+    for (block, data) in graph.blocks.iter() {
+        let is_in_loop = loops.as_ref().is_some_and(|loops| loops.depth(block) > 0);
+        let call =
+            |callee, targets: usize| Call { callee, targets: targets as u32, is_in_loop, is_cold: data.cold };
+        for &value in &data.body {
+            match &graph.nodes[value].op {
+                Op::Call(callee) => calls.push(call(*callee, 1)),
+                Op::CallVirtual { method, receivers } => {
+                    let Some(targets) = Targets::of(world, *method, receivers.as_deref()) else { continue };
+                    calls.extend(targets.methods().map(|callee| call(callee, targets.methods().len())));
+                }
+                _ => {}
+            }
+        }
+    }
+    calls
 }
 
 /// In a compact graph, the parameters are the first values.
