@@ -5,7 +5,7 @@ use super::effects::is_referent;
 use super::loads::forward;
 use crate::edit::{Aliases, Edit, Ssa, Variable, exit_uses, tried_node};
 use ir::{Access, Block, Constant, Dominators, Graph, Node, Op, Place, Stamp, Type, Value};
-use model::{Classes, OrderedMap};
+use model::{Classes, Kind, OrderedMap};
 use rustc_hash::FxHashMap;
 
 const MAX_ARRAY_LENGTH: i32 = 16;
@@ -25,8 +25,10 @@ pub(crate) fn run(graph: &mut Graph, classes: &dyn Classes) -> bool {
     let mut variables = FxHashMap::default();
     for (&object, slots) in &objects {
         for &slot in slots {
-            variables
-                .insert((object, slot), ssa.declare(Some(slot.0.kind(classes).into()), Stamp::default()));
+            variables.insert(
+                (object, slot),
+                ssa.declare(Some(slot.0.kind(classes).into()), declared_stamp(slot.0, classes)),
+            );
         }
     }
     let mut pass =
@@ -46,6 +48,12 @@ pub(crate) fn run(graph: &mut Graph, classes: &dyn Classes) -> bool {
         graph.blocks[block].body.retain(|&value| aliases.resolve(value) == value);
     }
     true
+}
+
+fn declared_stamp(place: Place, classes: &dyn Classes) -> Stamp {
+    let field = if let Place::Field(field) = place { Some(classes.field(field)) } else { None };
+    let reference = field.filter(|field| field.kind == Kind::Reference);
+    Stamp::declared(reference.and_then(|field| classes.find_type(&field.descriptor)))
 }
 
 fn int_constant(graph: &Graph, value: Value) -> Option<i32> {

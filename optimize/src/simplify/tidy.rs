@@ -43,8 +43,28 @@ fn replace_trivial_params(graph: &mut Graph, dominators: &Dominators) -> bool {
             break;
         }
     }
+    for &block in &dominators.reverse_postorder()[1..] {
+        replace_twin_params(graph, dominators, block, &mut aliases);
+    }
     aliases.apply(graph, dominators.reverse_postorder());
     has_replaced_in_loop
+}
+
+/// Replaces each parameter that receives the same as one shortly before it.
+fn replace_twin_params(graph: &Graph, dominators: &Dominators, block: Block, aliases: &mut Aliases) {
+    const MAX_DISTANCE: usize = 8;
+    let params = &graph.blocks[block].params;
+    for (index, &param) in params.iter().enumerate().skip(1) {
+        let input = |edge, index| argument(graph, edge, index).map(|value| aliases.resolve(value));
+        let is_twin =
+            |&other: &usize| dominators.incoming(block).all(|edge| input(edge, other) == input(edge, index));
+        if aliases.resolve(param) == param
+            && let Some(twin) = (index.saturating_sub(MAX_DISTANCE)..index).find(is_twin)
+            && aliases.resolve(params[twin]) != param
+        {
+            aliases.replace(param, params[twin]);
+        }
+    }
 }
 
 fn is_removable(node: &Node) -> bool {
