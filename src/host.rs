@@ -55,6 +55,10 @@ impl analysis::Host for Host<'_> {
         self.heap.class_reached(class);
     }
 
+    fn class_used(&mut self, class: ClassId) {
+        self.heap.class_used(class);
+    }
+
     fn take_changes(&mut self) -> Changes {
         let jdk::Changes { objects, statics, open_fields, classes } = self.heap.take_changes();
         Changes { objects, statics, open_fields, classes }

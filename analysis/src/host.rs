@@ -28,6 +28,8 @@ pub trait Host: Sync {
     fn observe(&mut self, caller: MethodId, callee: MethodId, arguments: &[Option<Constant>]);
     /// The class has joined [`Results::classes`](crate::Results::classes).
     fn class_reached(&mut self, class: ClassId);
+    /// The class is instantiated, or one of its methods has become reachable. This may be repeated.
+    fn class_used(&mut self, _class: ClassId) {}
 
     /// What has changed since the last call. The analysis ends only once this is empty.
     fn take_changes(&mut self) -> Changes;

@@ -55,6 +55,8 @@ impl Solver<'_> {
             return id;
         }
         self.causes.variants.insert(variant, cause);
+        let class = self.classes().method(variant.method).class;
+        self.host.class_used(class);
         let count = self.classes().method(variant.method).signature.parameters.len();
         let method = MethodFlows {
             parameters: (0..count).map(|_| self.new_merge(Filter::ALL)).collect(),

@@ -56,6 +56,7 @@ impl Solver<'_> {
         }
         let class = self.lattice.hierarchy[ty].class;
         self.causes.instances.insert(class, cause);
+        self.host.class_used(class);
         let supertypes = self.lattice.hierarchy[ty].supertypes.clone();
         supertypes.iter().for_each(|&supertype| self.types[supertype].instantiated.push(ty));
         if let Some(flow) = self.types[ty].exact_instances.expand() {

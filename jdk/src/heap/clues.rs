@@ -68,7 +68,7 @@ impl BootedHeap<'_> {
         let world = self.world;
         let [names, resources] =
             [Open::Names, Open::Resources].map(|open| world.knowledge().inference.is_open(open));
-        clues.read_classes(world, self.newly_reached(if names { Open::Names } else { Open::Resources }));
+        clues.read_classes(world, self.newly_used(if names { Open::Names } else { Open::Resources }));
         if names {
             let search = clues.names.get_or_insert_with(|| self.start_on_names());
             search.new_fragments(&clues.fragments).for_each(|fragment| self.try_as_class(search, fragment));

@@ -3,8 +3,10 @@
 //! A lookup with constant arguments brings in exactly what it names. One that the application makes with an unknown
 //! class stays open over the application's classes in the image, and over those that it names.
 
+use super::exposure::{Exposure, Exposures, classes_in};
 use crate::World;
 use crate::names::OBJECT;
+use classpath::Owner;
 use model::{ClassId, Classes, Hints, Shape};
 use rustc_hash::FxHashSet;
 
@@ -25,6 +27,10 @@ pub(super) enum Open {
     Annotations,
     /// Calls that ignore overriding.
     ExactCalls,
+    /// Parsing generic signatures.
+    Generics,
+    /// Looking up members.
+    Members,
     Proxies,
     Serialization,
 }
@@ -45,7 +51,11 @@ pub(super) struct Inference {
     /// The classes whose members of a sort are listed, whether or not they can be used.
     listed: FxHashSet<(Option<ClassId>, Sort)>,
     open: FxHashSet<Open>,
-    named: FxHashSet<ClassId>,
+    exposures: Exposures,
+    /// Reflection may initialize these.
+    initialized: FxHashSet<ClassId>,
+    /// Each can be found by name.
+    findable: FxHashSet<ClassId>,
     array_components: FxHashSet<ClassId>,
     allocated: FxHashSet<ClassId>,
     newly_named: Vec<ClassId>,
@@ -82,10 +92,35 @@ impl Inference {
     }
 
     pub fn name(&mut self, class: ClassId) {
-        if self.named.insert(class) {
+        self.make_findable(class);
+        self.allow_initialization(class);
+        self.grown |= self.exposures.named.insert(class);
+    }
+
+    pub fn make_findable(&mut self, class: ClassId) {
+        if self.findable.insert(class) {
             self.newly_named.push(class);
-            self.grown = true;
         }
+    }
+
+    pub fn allow_initialization(&mut self, class: ClassId) {
+        self.grown |= self.initialized.insert(class);
+    }
+
+    /// Returns whether that is new.
+    pub fn note_used(&mut self, class: ClassId) -> bool {
+        let is_new = self.exposures.used.insert(class);
+        self.grown |= is_new && self.is_open(Open::Members);
+        is_new
+    }
+
+    pub fn note_mentioned(&mut self, class: ClassId) {
+        self.grown |= self.exposures.mentioned.insert(class);
+    }
+
+    pub fn note_open_lookup(&mut self, world: &World, caller: ClassId) {
+        self.exposures.note_open_lookup(world, caller);
+        self.open(Open::Members);
     }
 
     pub fn need_array_of(&mut self, component: ClassId) {
@@ -111,35 +146,40 @@ impl Inference {
             sort == Sort::Method
                 && methods.any(|&method| self.has(None, sort, Some(&world.classes.method(method).name)))
         };
-        let is_open = self.listed.contains(&(None, sort))
-            && (self.is_candidate(world, class) || declares_wanted_method());
-        if is_open {
+        let exposure = if self.listed.contains(&(None, sort)) {
+            self.exposures.of(world, class)
+        } else {
+            Exposure::None
+        };
+        if exposure >= Exposure::Listed || (self.exposures.used.contains(&class) && declares_wanted_method())
+        {
             self.list_with_supertypes(world, class, sort);
+        }
+        if exposure == Exposure::Whole {
+            self.expose_related(world, class);
         }
         self.listed.contains(&(Some(class), sort))
     }
 
     /// Whether a listed member can be called, read or written.
     pub fn uses(&self, world: &World, class: ClassId, sort: Sort, name: &str) -> bool {
-        let is_candidate = || self.is_candidate(world, class) || &*world.classes.class(class).name == OBJECT;
+        let needed = if sort == Sort::Constructor { Exposure::Constructible } else { Exposure::Whole };
+        let is_exposed =
+            || self.exposures.of(world, class) >= needed || &*world.classes.class(class).name == OBJECT;
         self.has(Some(class), sort, Some(name))
             || self.has(Some(class), sort, None)
             || self.has(None, sort, Some(name))
-            || (self.has(None, sort, None) && is_candidate())
+            || (self.has(None, sort, None) && is_exposed())
     }
 
     pub fn initializes(&self, world: &World, class: ClassId) -> bool {
-        let is_listed = [Sort::Field, Sort::Method, Sort::Constructor]
-            .iter()
-            .any(|&sort| self.listed.contains(&(Some(class), sort)));
-        is_listed
-            || self.named.contains(&class)
-            || (self.open.contains(&Open::Names) && self.is_candidate(world, class))
+        self.initialized.contains(&class)
+            || (self.is_open(Open::Names) && self.exposures.of(world, class) == Exposure::Whole)
     }
 
     pub fn allocates(&self, world: &World, class: ClassId) -> bool {
         self.allocated.contains(&class)
-            || (self.open.contains(&Open::Allocation) && self.is_candidate(world, class))
+            || (self.is_open(Open::Allocation) && self.exposures.of(world, class) == Exposure::Whole)
     }
 
     pub fn makes_arrays_of(&self, world: &World, class: ClassId) -> bool {
@@ -162,9 +202,20 @@ impl Inference {
         self.lookups.contains(&Lookup { class, sort, name: name.map(Into::into) })
     }
 
-    fn is_candidate(&self, world: &World, class: ClassId) -> bool {
-        let declared = world.classes.class(class);
-        self.named.contains(&class) || (!declared.is_jdk() && !declared.name.contains("$$Invoker."))
+    /// What a whole class inherits is as open as the rest of it, and its members' types will be looked at in turn.
+    fn expose_related(&mut self, world: &World, id: ClassId) {
+        let (classes, class) = (world.classes, world.classes.class(id));
+        for supertype in supertypes(world, id).filter(|&supertype| !classes.class(supertype).is_jdk()) {
+            self.grown |= self.exposures.named.insert(supertype);
+        }
+        let fields =
+            class.fields.iter().map(|&field| (Owner::Field(field), &*classes.field(field).descriptor));
+        let methods =
+            class.methods.iter().map(|&method| (Owner::Method(method), &*classes.method(method).descriptor));
+        for (member, descriptor) in fields.chain(methods).chain([(Owner::Class(id), "")]) {
+            let signature = world.attribute_text(id, member, "Signature").unwrap_or(descriptor);
+            classes_in(world, signature).into_iter().for_each(|class| self.note_mentioned(class));
+        }
     }
 
     fn list_with_supertypes(&mut self, world: &World, class: ClassId, sort: Sort) {

@@ -89,10 +89,16 @@ fn lookup_by(world: &World, method: MethodId) -> Option<Lookup> {
         (class, "newUpdater") if class.starts_with("java/util/concurrent/atomic/") => {
             members(Sort::Field, 0, Some(last))
         }
-        ("sun/misc/Unsafe", "allocateInstance") => Lookup::Open(Open::Allocation),
+        ("sun/misc/Unsafe", "allocateInstance")
+        | ("sun/reflect/ReflectionFactory", "newConstructorForSerialization") => {
+            Lookup::Always(Open::Allocation)
+        }
         ("java/lang/reflect/Proxy", "newProxyInstance" | "getProxyClass") => Lookup::Open(Open::Proxies),
         ("java/io/ObjectOutputStream" | "java/io/ObjectInputStream", "<init>")
         | ("java/io/ObjectStreamClass", "lookup") => Lookup::Open(Open::Serialization),
+        ("sun/reflect/generics/factory/CoreReflectionFactory", "makeNamedType") => {
+            Lookup::Always(Open::Generics)
+        }
         ("sun/reflect/annotation/AnnotationParser", "parseAnnotation2") => Lookup::Always(Open::Annotations),
         ("java/util/ResourceBundle", "getBundle") => Lookup::Bundle,
         ("java/util/ServiceLoader", "load" | "loadInstalled") => Lookup::Service,
@@ -118,6 +124,9 @@ impl BootedHeap<'_> {
         let is_open = world.is_application(caller);
         match lookup {
             Lookup::Members { sort, class, name } if is_open || class_at(class).is_some() => {
+                if class_at(class).is_none() {
+                    world.knowledge().inference.note_open_lookup(world, world.classes.method(caller).class);
+                }
                 world.knowledge().inference.look_up(
                     world,
                     class_at(class),

@@ -3,7 +3,7 @@
 use super::annotations::{self, Form};
 use super::inference::{Open, Sort};
 use super::mirrors::class_array;
-use super::{Evaluator, invoke, is_for_image, string};
+use super::{Evaluator, generic_signature, invoke, is_for_image, string};
 use crate::code::{Invocation, Recipe};
 use classpath::Owner;
 use ir::Constant;
@@ -80,7 +80,16 @@ pub(super) fn compute(evaluator: &mut Evaluator, member: Constant, name: &str) -
     }
     // Code that ran at build time asked for each copy, and has kept this one.
     let is_asked_for = !is_for_image(evaluator) || root != Constant::Null;
-    let is_wanted = |sort, name| is_asked_for || world.knowledge().inference.uses(world, class, sort, name);
+    let is_wanted = |sort, name| {
+        let inference = &mut world.knowledge().inference;
+        let is_wanted = is_asked_for || inference.uses(world, class, sort, name);
+        if is_wanted && is_for_image(evaluator) {
+            // Accessors are made from a copy's root.
+            inference.look_up_declared(class, sort, Some(name));
+            inference.allow_initialization(class);
+        }
+        is_wanted
+    };
     if holder != FIELD {
         let method = classes.class(class).methods[index];
         let wanted =
@@ -190,13 +199,6 @@ fn sort_of(classes: &dyn Classes, method: MethodId) -> Option<Sort> {
 fn find_type(classes: &dyn Classes, descriptor: &str) -> Result<ClassId, Missing> {
     let element = descriptor.trim_start_matches('[');
     classes.find_type(descriptor).ok_or_else(|| Missing(element[1..].trim_end_matches(';').into()))
-}
-
-fn generic_signature(evaluator: &Evaluator, class: ClassId, owner: Owner) -> Constant {
-    evaluator
-        .machine
-        .attribute_text(class, owner, "Signature")
-        .map_or(Constant::Null, |text| string(evaluator, text))
 }
 
 fn new_field(evaluator: &mut Evaluator, id: FieldId, slot: i32) -> Made {

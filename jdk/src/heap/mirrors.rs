@@ -2,7 +2,7 @@
 
 use super::annotations::{self, Form};
 use super::inference::Sort;
-use super::{Evaluator, invoke, is_for_image, members, string};
+use super::{Evaluator, generic_signature, invoke, is_for_image, members, string};
 use crate::World;
 use crate::code::Invocation;
 use crate::names::{CLASS, OBJECT};
@@ -45,7 +45,6 @@ impl World<'_> {
             "local" => has("EnclosingMethod").into(),
             "declaringClass" => mirror(nesting().and_then(|nesting| self.classes.find_class(nesting.outer?))),
             "binarySimpleName" => text(nesting().and_then(|nesting| nesting.simple_name)),
-            "genericSignature" => text(self.attribute_text(id, Owner::Class(id), "Signature")),
             "nestHost" => Constant::Class(self.classes.nest_host(id)),
             _ => return None,
         })
@@ -99,6 +98,7 @@ pub(super) fn compute(evaluator: &mut Evaluator, id: ClassId, field: &str) -> Ou
             Some(names) => class_array(evaluator, &found(names))?,
             None => Constant::Null,
         },
+        "genericSignature" => generic_signature(evaluator, id, owner),
         "enclosingMethod" => enclosing_method(evaluator, id)?,
         "emptyArray" if class.shape != Shape::Primitive(None) => evaluator.array_of(id, &[])?,
         "enumValues" if class.flags.contains(Flags::ENUM) => {

@@ -7,7 +7,9 @@ mod boot;
 mod build_natives;
 mod catalog;
 mod clues;
+mod exposure;
 mod inference;
+mod literals;
 mod lookups;
 mod members;
 mod mirrors;
@@ -17,10 +19,10 @@ mod serialization;
 use crate::names::{CATALOG, CLASS};
 use crate::{BootError, World};
 use abi::known::KnownField;
-use classpath::Entry;
+use classpath::{Entry, Owner};
 use inference::{Inference, Open};
 use ir::{Constant, Constants, Initialization};
-use model::{ClassId, Classes, FieldId, Hints, MethodId, ObjectId, OrderedSet, Shape};
+use model::{ClassId, Classes, FieldId, Hints, MethodId, ObjectId, OrderedSet, Shape, StringId};
 use rustc_hash::FxHashMap;
 use snapshot::{BuildNative, Machine, Outcome};
 
@@ -36,6 +38,8 @@ pub(crate) struct Knowledge {
     opened: Vec<FieldId>,
     /// The types that annotations mention, until the program is seen to parse any.
     annotation_types: OrderedSet<ClassId>,
+    /// The generic signatures in the image, until the program is seen to parse any.
+    signatures: OrderedSet<StringId>,
     proxies: FxHashMap<Vec<ClassId>, ClassId>,
 }
 
@@ -56,8 +60,8 @@ pub struct BootedHeap<'a> {
     /// Objects with a computed field that the program has shown no need for yet.
     declined: OrderedSet<ObjectId>,
     clues: clues::Clues,
-    /// The classes in the image, and how many of them each open operation has been applied to.
-    reached: Vec<ClassId>,
+    /// The classes that are instantiated or have live code, and how many of them each open operation has been applied to.
+    used: Vec<ClassId>,
     applied: FxHashMap<Open, usize>,
 }
 
@@ -68,7 +72,7 @@ impl<'a> BootedHeap<'a> {
             evaluator: boot::boot(world)?,
             declined: OrderedSet::default(),
             clues: Default::default(),
-            reached: Vec::new(),
+            used: Vec::new(),
             applied: FxHashMap::default(),
         })
     }
@@ -119,9 +123,14 @@ impl<'a> BootedHeap<'a> {
     }
 
     pub fn class_reached(&mut self, class: ClassId) {
-        self.reached.push(class);
         if let Some(component) = self.world.classes.class(class).component() {
             self.world.knowledge().inference.need_array_of(component);
+        }
+    }
+
+    pub fn class_used(&mut self, class: ClassId) {
+        if self.world.knowledge().inference.note_used(class) {
+            self.used.push(class);
         }
     }
 
@@ -138,12 +147,28 @@ impl<'a> BootedHeap<'a> {
 
     fn apply_open_operations(&mut self) {
         self.follow_clues();
-        for class in self.newly_reached(Open::Proxies) {
+        let world = self.world;
+        for class in
+            self.newly_used(Open::Members).into_iter().filter(|&class| !world.classes.class(class).is_jdk())
+        {
+            for literal in world.class_literals(class).into_iter().flatten() {
+                world.knowledge().inference.note_mentioned(literal);
+            }
+        }
+        if world.knowledge().inference.is_open(Open::Generics) {
+            let knowledge = &mut *world.knowledge();
+            for signature in knowledge.signatures.drain(..) {
+                let named =
+                    exposure::classes_in(world, &String::from_utf16_lossy(world.classes.text(signature)));
+                named.into_iter().for_each(|class| knowledge.inference.make_findable(class));
+            }
+        }
+        for class in self.newly_used(Open::Proxies) {
             if !self.world.classes.class(class).is_jdk() {
                 self.include_proxies_named_in(class);
             }
         }
-        self.newly_reached(Open::Serialization)
+        self.newly_used(Open::Serialization)
             .into_iter()
             .for_each(|class| self.include_if_serializable(class));
         if self.world.knowledge().inference.is_open(Open::Annotations) {
@@ -152,11 +177,11 @@ impl<'a> BootedHeap<'a> {
     }
 
     /// If the operation is open, the classes that it has not been applied to yet.
-    fn newly_reached(&mut self, operation: Open) -> Vec<ClassId> {
+    fn newly_used(&mut self, operation: Open) -> Vec<ClassId> {
         if !self.world.knowledge().inference.is_open(operation) {
             return Vec::new();
         }
-        self.reached[self.applied.insert(operation, self.reached.len()).unwrap_or_default()..].to_vec()
+        self.used[self.applied.insert(operation, self.used.len()).unwrap_or_default()..].to_vec()
     }
 
     fn needs_no_initialization(&self, class: ClassId) -> bool {
@@ -265,6 +290,16 @@ fn is_for_image(evaluator: &Evaluator) -> bool {
 
 fn string(evaluator: &Evaluator, text: &str) -> Constant {
     Constant::String(evaluator.classes.intern_str(text))
+}
+
+/// The `Signature` attribute of `class` or of one of its members, or null.
+fn generic_signature(evaluator: &Evaluator, class: ClassId, owner: Owner) -> Constant {
+    let Some(text) = evaluator.machine.attribute_text(class, owner, "Signature") else {
+        return Constant::Null;
+    };
+    let signature = evaluator.classes.intern_str(text);
+    evaluator.machine.knowledge().signatures.insert(signature);
+    Constant::String(signature)
 }
 
 /// `None` for null.

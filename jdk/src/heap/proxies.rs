@@ -1,14 +1,15 @@
 //! Defines the classes of `java.lang.reflect.Proxy` at build time.
 
 use super::inference::Sort;
+use super::literals::as_class;
 use super::mirrors::class_array;
 use super::{BootedHeap, Evaluator, invoke, members};
 use crate::World;
 use crate::code::Recipe;
 use crate::names::OBJECT;
 use classpath::{NewClass, NewMember};
-use ir::{Access, Constant, Graph, Op, Place, Program, Value};
-use model::{ClassId, Classes, Flags, Hints, Kind, MethodId, OrderedMap};
+use ir::Constant;
+use model::{ClassId, Classes, Flags, Hints, MethodId, OrderedMap};
 use snapshot::Outcome;
 
 const PROXY: &str = "java/lang/reflect/Proxy";
@@ -45,12 +46,9 @@ impl BootedHeap<'_> {
     /// Includes a proxy for each interface that a class's code has as a literal, and for each array of those.
     pub(super) fn include_proxies_named_in(&mut self, class: ClassId) {
         let world = self.world;
-        for &method in &world.classes.class(class).methods {
-            let is_interface = |&class: &ClassId| world.classes.class(class).is_interface();
-            for list in literal_lists(&world.graph(method)) {
-                if list.iter().all(is_interface) {
-                    self.include_proxy(&list);
-                }
+        for list in world.class_literals(class) {
+            if list.iter().all(|&class| world.classes.class(class).is_interface()) {
+                self.include_proxy(&list);
             }
         }
     }
@@ -113,29 +111,4 @@ impl World<'_> {
             class
         })
     }
-}
-
-fn as_class(constant: Constant) -> Option<ClassId> {
-    match constant {
-        Constant::Class(class) => Some(class),
-        _ => None,
-    }
-}
-
-/// Each class literal alone, and the literals that are stored into each array.
-fn literal_lists(graph: &Graph) -> Vec<Vec<ClassId>> {
-    let mut lists: OrderedMap<Value, Vec<ClassId>> = OrderedMap::default();
-    for value in
-        graph.reverse_postorder().into_iter().flat_map(|block| graph.blocks[block].body.iter().copied())
-    {
-        let node = &graph.nodes[value];
-        let (list, element) = match node.op {
-            Op::Memory(Place::Element(Kind::Reference), Access::Store(_)) => (node.args[0], node.args[2]),
-            _ => (value, value),
-        };
-        if let Some(class) = graph.constant(element).and_then(as_class) {
-            lists.entry(list).or_default().push(class);
-        }
-    }
-    lists.into_values().collect()
 }
