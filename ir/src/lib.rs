@@ -9,6 +9,7 @@ mod loops;
 mod names;
 mod op;
 mod program;
+mod sample;
 pub mod semantics;
 mod text;
 mod verify;
@@ -21,5 +22,6 @@ pub use graph::{Block, BlockData, Edge, Exit, FrameState, Graph, Node, Stamp, St
 pub use loops::{Loop, LoopId, Loops};
 pub use op::{Access, BinaryOp, Check, Condition, Native, Op, Order, Place, ThreadSlot, UnaryOp};
 pub use program::{Constants, Helper, Initialization, Program};
-pub use text::{ParseError, Sample, parse, print};
+pub use sample::Sample;
+pub use text::{ParseError, parse, print};
 pub use verify::{Fault, verify};

@@ -11,6 +11,6 @@ mod passes;
 mod simplify;
 
 pub use context::{Context, Facts};
-pub use edit::{compact, inline, prune_states};
+pub use edit::{Duplicator, compact, inline, prune_states};
 pub use optimizer::{Level, Optimizer};
 pub use simplify::simplify;

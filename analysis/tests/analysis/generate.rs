@@ -68,12 +68,12 @@ pub fn program(seed: u64) -> (World, MethodId) {
 
 fn data(world: &mut World, dice: &mut Dice) -> Parts {
     let object = world.object_class();
-    let interface = world.add_class("Marker", Some(object), &[], Flags::INTERFACE | Flags::ABSTRACT);
+    let interface = world.add_class("Marker", object, &[], Flags::INTERFACE | Flags::ABSTRACT);
     let base = world.subclass("Base", object);
     let mut parts = Parts { classes: vec![base], ..Parts::default() };
     for index in 0..5 {
         let (parent, interfaces) = (dice.pick(&parts.classes), &[interface][..dice.below(2)]);
-        parts.classes.push(world.add_class(&format!("C{index}"), Some(parent), interfaces, Flags::PUBLIC));
+        parts.classes.push(world.add_class(&format!("C{index}"), parent, interfaces, Flags::PUBLIC));
     }
     parts.types =
         [&parts.classes[..], &[interface, world.array_of(base), world.array_of(interface)]].concat();

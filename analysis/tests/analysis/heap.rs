@@ -27,7 +27,7 @@ fn objects_are_scanned_only_through_fields_that_are_read() {
     assert!(results.methods().contains(&left_run));
     assert!(!results.instantiated().contains(&right));
     assert_eq!(
-        results.why_instantiated(&world, left),
+        results.why_instantiated(&*world, left),
         [
             "an image object of class Left is held by a field: Base.read is read in Main.main()V",
             "an image object of class Base is a constant in Main.main()V",
@@ -66,7 +66,7 @@ fn a_mutable_field_holds_what_is_stored_and_an_open_one_anything() {
     for (hints, is_open) in [(Hints::MUTABLE, false), (Hints::RUN_TIME_STATE, false), (Hints::empty(), true)]
     {
         let mut world = World::new();
-        let flag = world.add_field(world.main_class(), "flag", "Z", Flags::STATIC);
+        let flag = world.global("flag", "Z");
         world.hint_field(flag, hints);
         world.open_fields.extend(is_open.then_some(flag));
         let probe = world.probe("probe");
@@ -110,7 +110,7 @@ fn an_unread_field_stays_if_a_reference_could_tell() {
         let mut world = World::new();
         let object = world.object_class();
         let reference = world.subclass("java/lang/ref/Reference", object);
-        let anchor = world.add_field(world.main_class(), "anchor", OBJECT, Flags::STATIC);
+        let anchor = world.global("anchor", OBJECT);
         let main = world.function("main", "()V", |builder, _| {
             let kept = builder.push(Op::New(if has_references { reference } else { object }), &[]);
             builder.store(anchor, &[kept]);

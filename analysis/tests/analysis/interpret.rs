@@ -58,7 +58,7 @@ impl Run<'_> {
                 Exit::Try { edges } => &edges[arguments.len()],
                 Exit::Return(_) => return Ok(operand),
                 Exit::Throw(_) => return Err(operand.unwrap()),
-                exit => panic!("reached {exit:?} in\n{}", ir::print(&graph, self.world)),
+                exit => panic!("reached {exit:?} in\n{}", ir::print(&graph, self.world.classes())),
             };
             arguments.extend(edge.args.iter().map(|&value| values[value].unwrap()));
             block = &graph.blocks[edge.target];

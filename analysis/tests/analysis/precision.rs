@@ -44,7 +44,7 @@ fn a_call_is_bound_to_the_class_that_flows_there() {
         !operations.iter().any(|op| matches!(op, Op::Memory(Place::Field(field), _) if *field == unused))
     );
     assert_eq!(
-        results.why(&world, left_run),
+        results.why(&*world, left_run),
         [
             "Left.run()V is selected for Left by a call at Main.main",
             "    Left is allocated in Main.main()V",
@@ -113,7 +113,7 @@ fn a_saturated_flow_stands_for_the_instances_of_its_bound() {
 #[test]
 fn constants_decide_branches_across_calls_and_fields() {
     let mut world = World::new();
-    let flag = world.add_field(world.main_class(), "neverSet", "Z", Flags::STATIC);
+    let flag = world.global("neverSet", "Z");
     let [behind_flag, behind_large, behind_small] = ["flag", "large", "small"].map(|name| world.probe(name));
     let callee = world.function("callee", "(I)V", |builder, parameters| {
         let is_set = builder.load(flag, &[]);

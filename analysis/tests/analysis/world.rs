@@ -2,13 +2,11 @@
 
 use analysis::{Changes, Host, Limits, Results, Roots};
 use cranelift_entity::PrimaryMap;
-use ir::{Builder, Constant, Constants, Exit, Graph, Helper, Initialization, Op, Program, Value};
-use model::{
-    Class, ClassId, Classes, Field, FieldId, Flags, Hints, Kind, Method, MethodId, ObjectId, Origin, Shape,
-    Signature, StringId,
-};
+use ir::{Builder, Constant, Constants, Exit, Graph, Helper, Initialization, Op, Program, Sample, Value};
+use model::{ClassId, Classes, FieldId, Flags, Hints, MethodId, ObjectId};
 use optimize::Facts;
 use rustc_hash::FxHashMap;
+use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 
 pub const OBJECT: &str = "Ljava/lang/Object;";
@@ -36,11 +34,7 @@ impl Heap {
 
 #[derive(Default)]
 pub struct World {
-    classes: PrimaryMap<ClassId, Class>,
-    methods: PrimaryMap<MethodId, Method>,
-    fields: PrimaryMap<FieldId, Field>,
-    names: FxHashMap<Box<str>, ClassId>,
-    graphs: FxHashMap<MethodId, Arc<Graph>>,
+    sample: Sample,
     helpers: FxHashMap<Helper, MethodId>,
     mirrors: FxHashMap<ClassId, ObjectId>,
     pub heap: Heap,
@@ -57,8 +51,7 @@ pub struct World {
 impl World {
     pub fn new() -> World {
         let mut world = World::default();
-        let object = world.add_class("java/lang/Object", None, &[], Flags::PUBLIC);
-        world.subclass("java/lang/Class", object);
+        let object = world.object_class();
         world.subclass("Main", object);
         let throwable = world.subclass("java/lang/Throwable", object);
         for helper in [Helper::NullPointer, Helper::IndexOutOfBounds, Helper::ClassCast, Helper::ArrayStore] {
@@ -73,85 +66,41 @@ impl World {
         world
     }
 
-    pub fn object_class(&self) -> ClassId {
-        self.names["java/lang/Object"]
-    }
-
     pub fn main_class(&self) -> ClassId {
-        self.names["Main"]
+        self.find_class("Main").unwrap()
     }
 
     pub fn subclass(&mut self, name: &str, superclass: ClassId) -> ClassId {
-        self.add_class(name, Some(superclass), &[], Flags::PUBLIC)
+        self.add_class(name, superclass, &[], Flags::PUBLIC)
     }
 
-    /// Also adds its array class.
-    pub fn add_class(
-        &mut self,
-        name: &str,
-        parent: Option<ClassId>,
-        interfaces: &[ClassId],
-        flags: Flags,
-    ) -> ClassId {
-        let class = Class {
-            name: name.into(),
-            shape: Shape::Instance,
-            flags,
-            hints: Hints::empty(),
-            origin: Origin::Application,
-            superclass: parent,
-            interfaces: interfaces.into(),
-            fields: [].into(),
-            methods: [].into(),
-            fields_end: 0,
-            source_file: None,
-        };
-        let component = self.classes.push(class.clone());
-        self.names.insert(name.into(), component);
-        let array = self.classes.push(Class {
-            name: format!("[L{name};").into(),
-            shape: Shape::Array { component, element: Kind::Reference },
-            flags: Flags::PUBLIC,
-            superclass: Some(self.object_class()),
-            interfaces: [].into(),
-            ..class
-        });
-        self.names.insert(self.classes[array].name.clone(), array);
-        component
-    }
-
-    pub fn add_field(&mut self, class: ClassId, name: &str, descriptor: &str, flags: Flags) -> FieldId {
-        let kind = Kind::from_letter(descriptor.as_bytes()[0]).unwrap();
-        let (name, descriptor, hints) = (name.into(), descriptor.into(), Hints::empty());
-        let field = self.fields.push(Field { class, name, descriptor, kind, flags, hints, offset: 0 });
-        self.classes[class].fields = [&self.classes[class].fields[..], &[field]].concat().into();
-        field
+    /// A static field of `Main`.
+    pub fn global(&mut self, name: &str, descriptor: &str) -> FieldId {
+        self.sample.add_field(self.main_class(), name, descriptor, Flags::STATIC)
     }
 
     pub fn hint_field(&mut self, field: FieldId, hints: Hints) {
-        self.fields[field].hints = hints;
+        self.field_mut(field).hints = hints;
     }
 
     /// It is not inlined, unless [`World::hint_method`] changes that.
     pub fn declare(&mut self, class: ClassId, name: &str, descriptor: &str, flags: Flags) -> MethodId {
-        let signature = Signature::parse(descriptor, !flags.contains(Flags::STATIC)).unwrap();
-        let (name, descriptor, hints) = (name.into(), descriptor.into(), Hints::DONT_INLINE);
-        let method = self.methods.push(Method { class, name, descriptor, signature, flags, hints });
-        self.classes[class].methods = [&self.classes[class].methods[..], &[method]].concat().into();
+        let method = self.add_method(class, name, descriptor, flags);
+        self.hint_method(method, Hints::DONT_INLINE);
         method
     }
 
     pub fn hint_method(&mut self, method: MethodId, hints: Hints) {
-        self.methods[method].hints = hints;
+        self.method_mut(method).hints = hints;
     }
 
     /// `code` gets the parameters, and gives the value to return.
     pub fn define(&mut self, method: MethodId, code: impl FnOnce(&mut Builder, &[Value]) -> Option<Value>) {
-        let mut builder = Builder::new(self, method).with_frame();
+        let mut builder = Builder::new(&self.sample, method).with_frame();
         let parameters = builder.parameters();
         let result = code(&mut builder, &parameters);
         let graph = builder.finish(result);
-        self.graphs.insert(method, Arc::new(graph));
+        self.sample.define(graph);
     }
 
     /// A static method of `Main`.
@@ -187,17 +136,18 @@ impl World {
         let results = analysis::analyze(self, &Roots { methods: vec![main], ..Roots::default() }, limits);
         for &method in results.methods() {
             let graph = results.graph(method).unwrap();
-            ir::verify(&graph, self).unwrap_or_else(|fault| panic!("{fault}\n{}", ir::print(&graph, self)));
+            ir::verify(&graph, &self.sample)
+                .unwrap_or_else(|fault| panic!("{fault}\n{}", ir::print(&graph, &self.sample)));
         }
         results
     }
 
     pub fn or_zero(&self, value: Option<&Constant>, field: FieldId) -> Constant {
-        value.copied().unwrap_or(Constant::zero(self.fields[field].kind.into()))
+        value.copied().unwrap_or(Constant::zero(self.field(field).kind.into()))
     }
 
     fn is_constant(&self, field: FieldId) -> bool {
-        self.fields[field].flags.contains(Flags::FINAL) && self.fields[field].hints.is_empty()
+        self.field(field).flags.contains(Flags::FINAL) && self.field(field).hints.is_empty()
     }
 }
 
@@ -217,65 +167,31 @@ pub fn when(builder: &mut Builder, condition: Value, code: impl FnOnce(&mut Buil
     builder.block = after;
 }
 
-impl Classes for World {
-    fn class(&self, class: ClassId) -> &Class {
-        &self.classes[class]
-    }
+impl Deref for World {
+    type Target = Sample;
 
-    fn method(&self, method: MethodId) -> &Method {
-        &self.methods[method]
+    fn deref(&self) -> &Sample {
+        &self.sample
     }
+}
 
-    fn field(&self, field: FieldId) -> &Field {
-        &self.fields[field]
-    }
-
-    fn find_class(&self, name: &str) -> Option<ClassId> {
-        self.names.get(name).copied()
-    }
-
-    fn find_type(&self, descriptor: &str) -> Option<ClassId> {
-        self.find_class(descriptor.strip_prefix('L').map_or(descriptor, |name| name.trim_end_matches(';')))
-    }
-
-    fn array_of(&self, component: ClassId) -> ClassId {
-        self.names[format!("[L{};", self.classes[component].name).as_str()]
-    }
-
-    fn is_subtype(&self, id: ClassId, supertype: ClassId) -> bool {
-        let class = &self.classes[id];
-        match class.component().zip(self.classes[supertype].component()) {
-            Some((component, wanted)) => self.is_subtype(component, wanted),
-            None => {
-                let mut above = class.superclass.iter().chain(&class.interfaces);
-                id == supertype || above.any(|&class| self.is_subtype(class, supertype))
-            }
-        }
-    }
-
-    fn intern(&self, _: &[u16]) -> StringId {
-        unreachable!("these programs have no strings")
-    }
-
-    fn text(&self, _: StringId) -> &[u16] {
-        unreachable!("these programs have no strings")
+impl DerefMut for World {
+    fn deref_mut(&mut self) -> &mut Sample {
+        &mut self.sample
     }
 }
 
 impl Program for World {
     fn classes(&self) -> &dyn Classes {
-        self
+        &self.sample
     }
 
     fn graph(&self, method: MethodId) -> Arc<Graph> {
-        self.graphs[&method].clone()
+        self.sample.graph(method)
     }
 
     fn dispatch(&self, receiver: ClassId, method: MethodId) -> Option<MethodId> {
-        let Method { class, name, descriptor, .. } = &self.methods[method];
-        let mut chain = std::iter::successors(Some(receiver), |&class| self.classes[class].superclass);
-        let selected = chain.find_map(|class| self.find_method(class, name, descriptor));
-        selected.filter(|_| self.is_subtype(receiver, *class))
+        self.sample.dispatch(receiver, method)
     }
 
     fn helper(&self, helper: Helper) -> MethodId {
@@ -287,7 +203,7 @@ impl Constants for World {
     fn class_of(&self, object: Constant) -> ClassId {
         match object {
             Constant::Object(object) => self.heap.objects[object].class,
-            _ => self.names["java/lang/Class"],
+            _ => self.sample.class_of(object),
         }
     }
 
@@ -300,7 +216,7 @@ impl Constants for World {
     }
 
     fn static_value(&self, field: FieldId) -> Option<Constant> {
-        let is_settled = self.initialization(self.fields[field].class) == Initialization::Done;
+        let is_settled = self.initialization(self.field(field).class) == Initialization::Done;
         (is_settled && self.is_constant(field)).then(|| self.or_zero(self.heap.statics.get(&field), field))
     }
 
@@ -353,7 +269,7 @@ impl Host for World {
     }
 
     fn read_static(&mut self, field: FieldId) -> Constant {
-        assert_ne!(self.initialization(self.fields[field].class), Initialization::Undecided);
+        assert_ne!(self.initialization(self.field(field).class), Initialization::Undecided);
         self.or_zero(self.heap.statics.get(&field), field)
     }
 

@@ -72,7 +72,8 @@ impl<'a> Heap<'a> {
             }
         }
         fill(IMAGE_BASE..IMAGE_BASE + IMAGE_SIZE, 0);
-        for (id, class) in world.classes.classes.iter() {
+        for id in world.classes.all_classes() {
+            let class = world.classes.class(id);
             let (hub, mirror) = (world.hub(id), world.object(Constant::Class(id)));
             let field = |offset: usize| u64::from(hub.0) + offset as u64;
             write(field(0).wrapping_add_signed(slot_offset(0).into()), world.type_test(id).start);

@@ -6,7 +6,7 @@ use abi::symbols;
 use abi::thread::ThreadBlock;
 use codegen::{CallSite, Compiler, Layout, Target, Workspace};
 use ir::Graph;
-use model::{ClassId, MethodId};
+use model::{ClassId, Classes, MethodId};
 use std::arch::naked_asm;
 use std::collections::HashMap;
 
@@ -156,7 +156,7 @@ impl<'a> Machine<'a> {
     }
 
     fn value_field(&self, node: u64) -> u64 {
-        node + u64::from(self.world.classes.fields[self.world.value].offset)
+        node + u64::from(self.world.classes.field(self.world.value).offset)
     }
 }
 

@@ -4,7 +4,7 @@
 #![expect(unsafe_code, reason = "the tests run generated code")]
 
 mod arithmetic;
-mod classes;
+mod deoptimization;
 mod heap;
 mod machine;
 mod operations;

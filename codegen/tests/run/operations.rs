@@ -4,7 +4,7 @@ use crate::machine::{Machine, OVERFLOW};
 use crate::world::{FAILURES, World};
 use codegen::{Compiler, Workspace};
 use ir::{Access, BinaryOp, Builder, Check, Condition, Constant, Helper, Op, Order, Place, Value};
-use model::{Hints, Kind};
+use model::{Classes, Hints, Kind};
 
 /// Runs `(int) -> long` code on each argument, with and without optimization.
 fn check(build: impl Fn(&World, &mut Builder, Value) -> Value, cases: &[(i32, Result<i64, Helper>)]) {
@@ -69,7 +69,7 @@ fn a_raw_store_is_seen_by_a_later_field_load() {
     let build = |world: &World, b: &mut Builder, x| {
         let one = b.constant(1);
         let node = world.new_node(b, world.node, one);
-        let offset = b.constant(i64::from(world.classes.fields[world.value].offset));
+        let offset = b.constant(i64::from(world.classes.field(world.value).offset));
         b.push(Op::Memory(Place::Raw(Kind::Int), Access::Store(Order::Plain)), &[node, offset, x]);
         b.push(Op::Fence(Order::Volatile), &[]);
         b.load(world.value, &[node])
@@ -227,7 +227,7 @@ fn endless_recursion_overflows_the_stack() {
 fn checks_on_one_line_share_a_site_and_unchecked_methods_have_no_stack_test() {
     let mut world = World::new();
     let method = world.declare("(LNode;LNode;)V");
-    world.classes.methods[method].hints = Hints::UNCHECKED;
+    world.classes.method_mut(method).hints = Hints::UNCHECKED;
     let mut b = world.builder(method);
     let nodes = b.parameters();
     nodes.iter().for_each(|&node| b.check(Check::NotNull, &[node]));

@@ -1,11 +1,10 @@
 //! The classes that the tests use, and their layout.
 
-use crate::classes::DeclaredClasses;
 use abi::hub::TypeTest;
 use abi::memory::{IMAGE_BASE, ImageAddress};
 use codegen::{Initializer, InstanceTest, Layout};
 use cranelift_entity::EntityRef;
-use ir::{Builder, Constant, Exit, Graph, Helper, Op};
+use ir::{Builder, Constant, Exit, Graph, Helper, Op, Sample};
 use model::{ClassId, Classes, FieldId, Flags, Kind, MethodId};
 
 /// The helpers that throw. Each throws a new node whose value is its index here, plus one.
@@ -24,7 +23,7 @@ const CLASS_SIZE: u32 = 256;
 const STATICS: u32 = IMAGE_BASE as u32 + 0x8000;
 
 pub struct World {
-    pub classes: DeclaredClasses,
+    pub classes: Sample,
     pub object: ClassId,
     /// Has the fields `value` and `next`. Its one subclass is `leaf`.
     pub node: ClassId,
@@ -34,29 +33,28 @@ pub struct World {
     /// An `int`, which `initializer` increments.
     pub counter: FieldId,
     pub initializer: MethodId,
-    /// By element kind; that of references holds nodes.
-    arrays: Vec<ClassId>,
     helpers: Vec<MethodId>,
 }
 
 impl World {
     pub fn new() -> World {
-        let mut classes = DeclaredClasses::default();
-        let object = classes.add_class("Object", None);
-        let node = classes.add_class("Node", Some(object));
-        let value = classes.add_field(node, "value", Kind::Int, Flags::empty());
-        let next = classes.add_field(node, "next", Kind::Reference, Flags::empty());
-        let counter = classes.add_field(node, "counter", Kind::Int, Flags::STATIC);
-        let leaf = classes.add_class("Leaf", Some(node));
-        let kinds = Kind::PRIMITIVES.into_iter().chain([Kind::Reference]);
-        let arrays = kinds.map(|kind| classes.add_array(node, kind, object)).collect();
-        let helpers = FAILURES.map(|helper| classes.add_method(object, &format!("{helper:?}"), "()V")).into();
-        let initializer = classes.add_method(node, "<clinit>", "()V");
-        World { classes, object, node, leaf, value, next, counter, initializer, arrays, helpers }
+        let mut classes = Sample::default();
+        let object = classes.object_class();
+        let node = classes.add_class("Node", object, &[], Flags::empty());
+        let value = classes.add_field(node, "value", "I", Flags::empty());
+        let next = classes.add_field(node, "next", "LNode;", Flags::empty());
+        let counter = classes.add_field(node, "counter", "I", Flags::STATIC);
+        let leaf = classes.add_class("Leaf", node, &[], Flags::empty());
+        let helpers = FAILURES
+            .map(|helper| classes.add_method(object, &format!("{helper:?}"), "()V", Flags::STATIC))
+            .into();
+        let initializer = classes.add_method(node, "<clinit>", "()V", Flags::STATIC);
+        World { classes, object, node, leaf, value, next, counter, initializer, helpers }
     }
 
+    /// An array of references holds nodes.
     pub fn array(&self, element: Kind) -> ClassId {
-        self.arrays[element as usize]
+        self.classes.array_of(self.classes.find_type(&element.letter().to_string()).unwrap_or(self.node))
     }
 
     pub fn class_at(&self, hub: u32) -> ClassId {
@@ -66,7 +64,7 @@ impl World {
     /// Classes were declared in preorder.
     pub fn type_test(&self, class: ClassId) -> TypeTest {
         let count = match class {
-            _ if class == self.object => self.classes.classes.len() as u16,
+            _ if class == self.object => self.classes.all_classes().count() as u16,
             _ if class == self.node => 2,
             _ => 1,
         };
@@ -74,7 +72,7 @@ impl World {
     }
 
     pub fn declare(&mut self, descriptor: &str) -> MethodId {
-        self.classes.add_method(self.object, "test", descriptor)
+        self.classes.add_method(self.object, "test", descriptor, Flags::STATIC)
     }
 
     pub fn builder(&self, method: MethodId) -> Builder<'_> {

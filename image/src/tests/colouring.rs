@@ -1,45 +1,34 @@
 //! Type tests and dispatch tables, on random hierarchies.
 
-use super::classes::DeclaredClasses;
 use crate::dispatch::{Dispatch, Selectors};
 use crate::hierarchy::Hierarchy;
 use crate::type_tests::TypeTests;
 use cranelift_entity::EntityRef;
-use model::{ClassId, Classes, Flags, Kind, MethodId, Shape};
+use ir::Sample;
+use model::{ClassId, Classes, Flags, MethodId};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::RngSeed;
 
 /// Each step declares an interface, a class or an array class, from types that are already there.
-fn declare(steps: &[(u8, Index, Vec<Index>)]) -> DeclaredClasses {
-    let mut declared = DeclaredClasses::default();
-    let object = declared.add_class("Object", None);
-    let serializable = declared.add_class("Serializable", Some(object));
-    declared.classes[serializable].flags = Flags::INTERFACE;
-    let int = declared.add_class("int", None);
-    declared.classes[int].shape = Shape::Primitive(Some(Kind::Int));
-    let (mut classes, mut interfaces, mut components) =
-        (vec![object], vec![serializable], vec![object, serializable, int]);
-    for (choice, parent, implemented) in steps {
-        let implemented = implemented.iter().map(|index| *index.get(&interfaces)).collect();
+fn declare(steps: &[(u8, Index, Vec<Index>)]) -> Sample {
+    let mut declared = Sample::default();
+    let object = declared.object_class();
+    let serializable = declared.add_class("Serializable", object, &[], Flags::INTERFACE);
+    let mut components = vec![object, serializable, declared.find_type("I").unwrap()];
+    let (mut classes, mut interfaces) = (vec![object], vec![serializable]);
+    for (number, (choice, parent, implemented)) in steps.iter().enumerate() {
+        let implemented = Vec::from_iter(implemented.iter().map(|index| *index.get(&interfaces)));
+        let name = format!("C{number}");
         let class = if *choice == 0 {
-            let component = components.swap_remove(parent.index(components.len()));
-            let array = declared.add_array(
-                component,
-                if component == int { Kind::Int } else { Kind::Reference },
-                object,
-            );
-            declared.classes[array].interfaces = [serializable].into();
+            let array = declared.array_of(components.swap_remove(parent.index(components.len())));
+            declared.class_mut(array).interfaces = [serializable].into();
             array
+        } else if *choice == 1 {
+            *interfaces.push_mut(declared.add_class(&name, object, &implemented, Flags::INTERFACE))
         } else {
-            let is_interface = *choice == 1;
-            let class =
-                declared.add_class("", Some(if is_interface { object } else { *parent.get(&classes) }));
-            declared.classes[class].interfaces = implemented;
-            declared.classes[class].flags.set(Flags::INTERFACE, is_interface);
-            if is_interface { &mut interfaces } else { &mut classes }.push(class);
-            class
+            *classes.push_mut(declared.add_class(&name, *parent.get(&classes), &implemented, Flags::empty()))
         };
         components.push(class);
     }
@@ -52,10 +41,10 @@ proptest! {
     #[test]
     fn type_tests_accept_exactly_the_subtypes(
         steps in vec((0..3u8, any::<Index>(), vec(any::<Index>(), 0..3)), 0..40),
-        left_out in vec(0..43usize, 0..10),
+        left_out in vec(0..55usize, 0..10),
     ) {
         let declared = declare(&steps);
-        let classes: Vec<_> = declared.classes.keys().filter(|class| !left_out.contains(&class.index())).collect();
+        let classes: Vec<_> = declared.all_classes().filter(|class| !left_out.contains(&class.index())).collect();
         let hierarchy = Hierarchy::new(&declared, &classes);
         let numbering = TypeTests::number(&hierarchy, &classes).unwrap();
         for (&supertype, test) in classes.iter().zip(&numbering.tests) {

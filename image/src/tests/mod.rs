@@ -1,4 +1,2 @@
 mod building;
-#[path = "../../../codegen/tests/run/classes.rs"]
-mod classes;
 mod colouring;

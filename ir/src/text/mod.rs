@@ -14,12 +14,11 @@
 //! }
 //! ```
 
+mod declarations;
 mod line;
 mod parse;
 mod print;
-mod sample;
 
 pub use line::ParseError;
 pub use parse::parse;
 pub use print::print;
-pub use sample::Sample;

@@ -9,22 +9,21 @@ use rustc_hash::FxHashMap;
 
 /// Until [`Duplicator::finish`], a value and its copies are one variable, and every use names the original.
 #[derive(Default)]
-pub(crate) struct Duplicator {
+pub struct Duplicator {
     /// For a value that has copies, and for each of them.
     originals: SecondaryMap<Value, Option<Value>>,
 }
 
 impl Duplicator {
     /// Appends a copy of `region` to the graph, and leads `entry`, an edge to its first block, to the copy.
-    pub fn copy(&mut self, graph: &mut Graph, region: &[Block], entry: EdgeId) {
+    pub(crate) fn copy(&mut self, graph: &mut Graph, region: &[Block], entry: EdgeId) {
         let first = graph.blocks.next_key();
         let mut copies = FxHashMap::default();
         for &block in region {
             let mut data = graph.blocks[block].clone();
             for value in data.params.iter_mut().chain(&mut data.body) {
-                let original = *self.originals[*value].get_or_insert(*value);
-                *value = graph.nodes.push(graph.nodes[*value].clone());
-                self.originals[*value] = Some(original);
+                let copy = graph.nodes.push(graph.nodes[*value].clone());
+                self.redefine(std::mem::replace(value, copy), copy);
             }
             copies.insert(block, graph.blocks.push(data));
         }
@@ -36,6 +35,11 @@ impl Duplicator {
             }
         }
         graph.edge_mut(entry).target = first;
+    }
+
+    /// Makes `copy`, which may be any node with the same type and stamp, another definition of `value`.
+    pub fn redefine(&mut self, value: Value, copy: Value) {
+        self.originals[copy] = Some(*self.originals[value].get_or_insert(value));
     }
 
     /// Restores SSA form. Returns whether anything was copied.

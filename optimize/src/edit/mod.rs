@@ -8,7 +8,7 @@ mod ssa;
 
 pub(crate) use aliases::Aliases;
 pub use compact::{compact, prune_states};
-pub(crate) use duplicate::Duplicator;
+pub use duplicate::Duplicator;
 pub use inline::inline;
 pub(crate) use ssa::{Ssa, Variable};
 

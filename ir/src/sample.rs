@@ -1,8 +1,6 @@
-//! A whole program in a few lines of text, for tests.
+//! A whole program in memory, for the tests of every crate. It is declared in text, by calls, or both.
 
-use super::line::{Line, ParseError, Parsed, lines};
-use super::parse::parse_graph;
-use crate::{Builder, Constant, Constants, Graph, Helper, Initialization, Program};
+use crate::{Builder, Constant, Constants, Graph, Helper, Initialization, ParseError, Program};
 use cranelift_entity::EntityRef;
 use model::{
     Class, ClassId, Classes, Field, FieldId, Flags, Hints, Kind, Method, MethodId, OrderedMap, Origin, Shape,
@@ -24,7 +22,6 @@ use std::sync::{Arc, Mutex, PoisonError};
 ///
 /// A class is declared before its members and its subclasses, and its fields before those of its subclasses. One
 /// with a `<clinit>()V` is initialized at run time. `Object`, `String`, `Class` and `Thread` exist from the start.
-#[derive(Default)]
 pub struct Sample {
     classes: boxcar::Vec<Class>,
     strings: boxcar::Vec<Box<[u16]>>,
@@ -63,27 +60,14 @@ fn new_class(name: &str, shape: Shape, flags: Flags, superclass: Option<ClassId>
     }
 }
 
-fn modifiers(line: &mut Line) -> (Flags, Hints) {
-    let (mut flags, mut hints) = Default::default();
-    let read = |word: &str| {
-        let name = word.to_uppercase();
-        (Flags::from_name(&name).map(|flag| (flag, Hints::empty())))
-            .or_else(|| Hints::from_name(&name).map(|hint| (Flags::empty(), hint)))
-    };
-    while let Some((flag, hint)) = line.accept(read) {
-        flags |= flag;
-        hints |= hint;
-    }
-    (flags, hints)
-}
-
 fn append<T: Clone>(list: &mut Box<[T]>, item: T) {
     *list = list.iter().cloned().chain([item]).collect();
 }
 
-impl Sample {
-    pub fn parse(text: &str) -> Result<Sample, ParseError> {
-        let mut sample = Sample::default();
+impl Default for Sample {
+    fn default() -> Sample {
+        let (classes, strings, growth, methods, fields, graphs, values) = Default::default();
+        let mut sample = Sample { classes, strings, growth, methods, fields, graphs, values };
         sample.classes.push(new_class(OBJECT, Shape::Instance, Flags::empty(), None));
         for kind in Kind::PRIMITIVES.map(Some).into_iter().chain([None]) {
             sample.classes.push(new_class(
@@ -93,33 +77,15 @@ impl Sample {
                 None,
             ));
         }
-        // Graphs come second, so that each may call any method.
-        let mut bodies = Vec::new();
-        let mut lines = lines(PRELUDE).chain(lines(text));
-        while let Some(mut line) = lines.next() {
-            match line.word() {
-                "class" => sample.declare_class(&mut line)?,
-                "field" => sample.declare_field(&mut line)?,
-                "method" => sample.declare_method(&mut line, Default::default())?,
-                "graph" => {
-                    let modifiers = modifiers(&mut line);
-                    let first = line;
-                    sample.declare_method(&mut line, modifiers)?;
-                    line.expect("{")?;
-                    let mut is_open = true;
-                    let next =
-                        || is_open.then(|| lines.next())?.inspect(|line| is_open = !{ *line }.eat("}"));
-                    bodies.push((first, std::iter::from_fn(next).collect::<Vec<_>>()));
-                }
-                other => {
-                    return Err(line.error(format!("`{other}` is not `class`, `field`, `method` or `graph`")));
-                }
-            }
-            line.end()?;
-        }
-        for (first, body) in bodies {
-            sample.define(parse_graph(first, &mut body.into_iter(), &sample)?);
-        }
+        sample.read(PRELUDE).expect("the prelude is well formed");
+        sample
+    }
+}
+
+impl Sample {
+    pub fn parse(text: &str) -> Result<Sample, ParseError> {
+        let mut sample = Sample::default();
+        sample.read(text)?;
         Ok(sample)
     }
 
@@ -138,31 +104,26 @@ impl Sample {
         (0..self.classes.count()).map(ClassId::new)
     }
 
-    fn declare_class(&mut self, line: &mut Line) -> Parsed<()> {
-        let name =
-            line.require("the name of a new class", |name| self.find_class(name).is_none().then_some(name))?;
-        let (flags, hints) = modifiers(line);
-        let superclass = if line.eat("extends") { Some(line.class(self)?) } else { self.find_class(OBJECT) };
-        let mut class = Class { hints, ..new_class(name, Shape::Instance, flags, superclass) };
-        class.fields_end =
-            superclass.map_or(class.fields_end, |superclass| self.class(superclass).fields_end);
-        let has_interfaces = line.eat("implements");
-        while has_interfaces && !line.is_done() {
-            append(&mut class.interfaces, line.class(self)?);
-        }
-        self.classes.push(class);
-        Ok(())
+    pub fn object_class(&self) -> ClassId {
+        ClassId::new(0)
     }
 
-    fn declare_field(&mut self, line: &mut Line) -> Parsed<()> {
-        let (class, name, _) = line.member(self)?;
-        let (descriptor, kind) =
-            line.require("a descriptor", |word| Some((word, Kind::from_letter(word.bytes().next()?)?)))?;
-        let (flags, hints) = modifiers(line);
+    pub fn add_class(
+        &mut self,
+        name: &str,
+        superclass: ClassId,
+        interfaces: &[ClassId],
+        flags: Flags,
+    ) -> ClassId {
+        let class = new_class(name, Shape::Instance, flags, Some(superclass));
+        let fields_end = self.class(superclass).fields_end;
+        ClassId::new(self.classes.push(Class { interfaces: interfaces.into(), fields_end, ..class }))
+    }
+
+    /// Panics if the descriptor is malformed.
+    pub fn add_field(&mut self, class: ClassId, name: &str, descriptor: &str, flags: Flags) -> FieldId {
+        let kind = descriptor.bytes().next().and_then(Kind::from_letter).expect("a field descriptor");
         let id = FieldId::new(self.fields.len());
-        if line.eat("=") {
-            self.values.insert(id, line.constant(kind.into(), self)?);
-        }
         let holder = self.class_mut(class);
         append(&mut holder.fields, id);
         let mut offset = 0;
@@ -170,41 +131,37 @@ impl Sample {
             offset = holder.fields_end.next_multiple_of(kind.size());
             holder.fields_end = offset + kind.size();
         }
-        self.fields.push(Field {
-            class,
-            name: name.into(),
-            descriptor: descriptor.into(),
-            kind,
-            flags,
-            hints,
-            offset,
-        });
-        Ok(())
+        let (name, descriptor, hints) = (name.into(), descriptor.into(), Hints::empty());
+        self.fields.push(Field { class, name, descriptor, kind, flags, hints, offset });
+        id
     }
 
-    fn declare_method(&mut self, line: &mut Line, before: (Flags, Hints)) -> Parsed<()> {
-        let (class, name, descriptor) = line.member(self)?;
-        let after = modifiers(line);
-        let (flags, hints) = (before.0 | after.0, before.1 | after.1);
-        let signature = Signature::parse(descriptor, !flags.contains(Flags::STATIC))
-            .ok_or_else(|| line.error(format!("`{descriptor}` is no method descriptor")))?;
-        if self.find_method(class, name, descriptor).is_none() {
-            let id = MethodId::new(self.methods.len());
-            append(&mut self.class_mut(class).methods, id);
-            self.methods.push(Method {
-                class,
-                name: name.into(),
-                descriptor: descriptor.into(),
-                signature,
-                flags,
-                hints,
-            });
-        }
-        Ok(())
+    /// Panics if the descriptor is malformed.
+    pub fn add_method(&mut self, class: ClassId, name: &str, descriptor: &str, flags: Flags) -> MethodId {
+        let signature =
+            Signature::parse(descriptor, !flags.contains(Flags::STATIC)).expect("a method descriptor");
+        let id = MethodId::new(self.methods.len());
+        append(&mut self.class_mut(class).methods, id);
+        let (name, descriptor, hints) = (name.into(), descriptor.into(), Hints::empty());
+        self.methods.push(Method { class, name, descriptor, signature, flags, hints });
+        id
     }
 
-    fn class_mut(&mut self, class: ClassId) -> &mut Class {
+    /// Makes `value` what [`Constants`] gives for the field.
+    pub fn set_value(&mut self, field: FieldId, value: Constant) {
+        self.values.insert(field, value);
+    }
+
+    pub fn class_mut(&mut self, class: ClassId) -> &mut Class {
         self.classes.get_mut(class.index()).expect("the id is this sample's")
+    }
+
+    pub fn field_mut(&mut self, field: FieldId) -> &mut Field {
+        &mut self.fields[field.index()]
+    }
+
+    pub fn method_mut(&mut self, method: MethodId) -> &mut Method {
+        &mut self.methods[method.index()]
     }
 
     fn named(&self, name: &str) -> Option<ClassId> {
