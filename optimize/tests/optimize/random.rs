@@ -1,6 +1,6 @@
 //! Random programs give the same results, effects and stack traces however they are optimized.
 //!
-//! `PROPTEST_CASES` and `PROPTEST_RNG_SEED` widen the search.
+//! `PROPTEST_CASES` widens the search.
 
 use crate::generator::{CLASSES, METHODS, OBJECT_CLASSES, generate, method};
 use crate::interpreter::{Abrupt, Machine};
@@ -38,6 +38,7 @@ fn observe(sample: &Sample, graphs: &Graphs, mut rng: TestRng, fuel: usize) -> O
     };
     let (this, object) = (allocate(&OBJECT_CLASSES, false), allocate(&OBJECT_CLASSES, true));
     let (numbers, objects) = (allocate(&["[I"], true), allocate(&["[LA;", "[LB;"], true));
+    let object = if rng.random_ratio(1, 3) { this } else { object };
     let ints = [0, 1, 2, 3, 4, 5, 6, -1, i32::MAX, i32::MAX - 2, i32::MIN, i32::MIN + 1];
     let [x, y] = [(); 2].map(|()| Constant::Int(ints[rng.random_range(0..ints.len())]));
     let mut roots = vec![this, x, y, object, numbers, objects];

@@ -51,9 +51,27 @@ impl Generator<'_> {
             12 => _ = self.call(),
             _ => {
                 let value = self.int(2);
-                let log = Native { symbol: "log".into(), style: NativeStyle::Leaf };
-                self.builder.push_node(Node::new(Op::CallNative(log.into()), &[value], None));
+                self.log(value);
             }
+        }
+    }
+
+    fn log(&mut self, value: Value) {
+        let log = Native { symbol: "log".into(), style: NativeStyle::Leaf };
+        self.builder.push_node(Node::new(Op::CallNative(log.into()), &[value], None));
+    }
+
+    /// Stores to one field of a few objects, which may be the same, and then reads it.
+    pub(super) fn shuffle_field(&mut self) {
+        let name = self.pick(&["number", "number", "small"]);
+        for _ in 0..self.below(3) {
+            let (target, value) = (self.field("A", name), self.int(0));
+            self.store(target, value);
+        }
+        let (target, local) = (self.field("A", name), INTS.start + self.below(INTS.len()));
+        self.locals[local] = self.load(target);
+        if self.below(2) == 0 {
+            self.log(self.locals[local]);
         }
     }
 
@@ -199,7 +217,7 @@ impl Generator<'_> {
         if flags.contains(Flags::STATIC) {
             return (Place::Static(field), order, Vec::new());
         }
-        let object = self.non_null_object();
+        let object = self.scratch.filter(|_| self.below(2) == 0).unwrap_or_else(|| self.non_null_object());
         self.push(Op::Check(Check::Cast(class)), &[object]);
         (Place::Field(field), order, vec![object])
     }

@@ -52,6 +52,8 @@ pub struct Generator<'a> {
     /// Where `continue` and `break` go, for each open loop.
     loops: Vec<[Block; 2]>,
     handler: Option<Block>,
+    /// A new object that only field accesses use.
+    scratch: Option<Value>,
     /// How many more statements may nest others.
     budget: usize,
 }
@@ -67,8 +69,17 @@ pub fn generate(sample: &Sample, rng: &mut TestRng, index: usize) -> Graph {
     let zero = builder.constant(0);
     let locals = vec![this, object, numbers, objects, x, y, zero, zero, zero];
     let budget = rng.random_range(0..if index == 0 { 8 } else { 3 });
-    let mut generator =
-        Generator { sample, rng, builder, index, locals, loops: Vec::new(), handler: None, budget };
+    let mut generator = Generator {
+        sample,
+        rng,
+        builder,
+        index,
+        locals,
+        loops: Vec::new(),
+        handler: None,
+        scratch: None,
+        budget,
+    };
     generator.statements();
     let result = generator.int(2);
     generator.builder.finish(Some(result))
@@ -141,6 +152,10 @@ impl Generator<'_> {
     }
 
     fn statements(&mut self) {
+        let outer = self.scratch;
+        if self.below(4) == 0 {
+            self.scratch = Some(self.push(Op::New(self.class("B")), &[]));
+        }
         for _ in 0..=self.below(3) {
             if self.budget > 0 && self.below(3) > 0 {
                 self.budget -= 1;
@@ -148,7 +163,11 @@ impl Generator<'_> {
             } else {
                 self.simple_statement();
             }
+            if self.below(3) == 0 {
+                self.shuffle_field();
+            }
         }
+        self.scratch = outer;
     }
 
     fn compound(&mut self) {
