@@ -1,9 +1,11 @@
 //! The graphs that do not come from bytecode.
 
 mod boxing;
+mod formats;
 mod initializers;
 mod intrinsics;
 mod invokers;
+mod literal_patterns;
 mod method_handles;
 mod natives;
 mod specialize;

@@ -1,7 +1,7 @@
-//! Reflective calls that constants turn into plain operations.
+//! Calls that constants turn into plain operations, or into calls of less general code.
 
 use crate::World;
-use crate::names::CLASS;
+use crate::names::{CLASS, STRING};
 use ir::{Builder, Constant, Graph, Op, Value};
 use model::{ClassId, Classes, Hints, MethodId, Origin, Shape};
 
@@ -60,6 +60,9 @@ impl World<'_> {
                 let charset = builder.load(self.field(holder, "INSTANCE"), &[]);
                 Some(builder.finish(Some(charset)))
             }
+            ((STRING, "format" | "formatted"), _) => self.constant_format(graph, call, callee),
+            ((STRING, "split"), _) => self.literal_split(graph, call, callee),
+            ((STRING, "replaceAll"), _) => self.literal_replace_all(graph, call, callee),
             (("jdk/internal/reflect/Reflection", "getCallerClass"), _) => {
                 let caller = graph.states[graph.states[node.state?].caller?].method;
                 Some(returning(builder(), Constant::Class(self.as_caller(caller)?)))

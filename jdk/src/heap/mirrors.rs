@@ -45,6 +45,10 @@ impl World<'_> {
             "local" => has("EnclosingMethod").into(),
             "declaringClass" => mirror(nesting().and_then(|nesting| self.classes.find_class(nesting.outer?))),
             "binarySimpleName" => text(nesting().and_then(|nesting| nesting.simple_name)),
+            "comparesWithItself" => {
+                let signature = self.attribute_text(id, Owner::Class(id), "Signature");
+                signature.is_some_and(|signature| compares_with_itself(&class.name, signature)).into()
+            }
             "nestHost" => Constant::Class(self.classes.nest_host(id)),
             _ => return None,
         })
@@ -63,6 +67,14 @@ impl World<'_> {
             }
         }
     }
+}
+
+/// Whether `Comparable` of the class is among the supertypes in its signature, and not inside a type argument or bound.
+fn compares_with_itself(class: &str, signature: &str) -> bool {
+    signature.match_indices(&format!("Ljava/lang/Comparable<L{class};>;")).any(|(start, _)| {
+        let before = &signature[..start];
+        before.ends_with(';') && before.matches('<').count() == before.matches('>').count()
+    })
 }
 
 pub(super) fn compute(evaluator: &mut Evaluator, id: ClassId, field: &str) -> Outcome<Option<Constant>> {
