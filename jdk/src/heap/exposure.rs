@@ -5,46 +5,68 @@
 
 use crate::World;
 use classpath::Owner;
-use model::{ClassId, Classes, Flags, Shape};
-use rustc_hash::FxHashSet;
+use model::{Class, ClassId, Classes, Flags, Hints, Shape};
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::cell::OnceCell;
 
 /// The JDK's objects that libraries take apart as data.
 const DATA_TYPES: [&str; 4] =
     ["java/io/Serializable", "java/lang/Iterable", "java/util/Map", "java/util/Map$Entry"];
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+/// Opening every method of a library with more classes than this costs too much.
+const LARGEST_WHOLE_LIBRARY: usize = 400;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Exposure {
     None,
     /// Its members can be listed.
     Listed,
     /// Its constructors can be called too.
     Constructible,
+    /// What data binding uses: see [`is_data_member`].
+    Data,
     Whole,
+}
+
+impl Exposure {
+    pub fn allows(self, world: &World, member: Owner) -> bool {
+        match (self, member) {
+            (Exposure::Whole, _) => true,
+            (Exposure::Data, _) => is_data_member(world, member),
+            (Exposure::Constructible, Owner::Method(method)) => world.names(method).1 == "<init>",
+            _ => false,
+        }
+    }
 }
 
 #[derive(Default)]
 pub(super) struct Exposures {
     /// Each is instantiated, or has live code.
     pub used: FxHashSet<ClassId>,
-    /// Each is a literal in such a class, or the type of a member of a whole one.
+    /// Each is a literal in such a class.
+    pub literals: FxHashSet<ClassId>,
+    /// Each is the type of an open member, or a supertype of a class that has some.
     pub mentioned: FxHashSet<ClassId>,
     /// Each is named by text, or is a supertype of a whole class.
     pub named: FxHashSet<ClassId>,
+    library_sizes: OnceCell<FxHashMap<String, usize>>,
     reflecting_libraries: FxHashSet<String>,
 }
 
 impl Exposures {
     pub fn note_open_lookup(&mut self, world: &World, caller: ClassId) {
-        let library = library_of(world, caller);
-        if library != library_of(world, world.launch.main_class) {
+        let [library, own] =
+            [caller, world.launch.main_class].map(|class| library_of(&world.classes.class(class).name));
+        if library != own {
             self.reflecting_libraries.insert(library.into());
         }
     }
 
     pub fn of(&self, world: &World, id: ClassId) -> Exposure {
         let class = world.classes.class(id);
-        let [used, mentioned, named] =
-            [&self.used, &self.mentioned, &self.named].map(|set| set.contains(&id));
+        let [used, literal, named] = [&self.used, &self.literals, &self.named].map(|set| set.contains(&id));
+        let mentioned = literal || self.mentioned.contains(&id);
+        let library = library_of(&class.name);
         if class.shape != Shape::Instance {
             Exposure::Listed
         } else if class.name.contains("$$Invoker.") {
@@ -56,52 +78,78 @@ impl Exposures {
                 () if mentioned || (used && class.name.starts_with("java/") && is_data()) => Exposure::Listed,
                 () => Exposure::None,
             }
-        } else if named
-            || !self.reflecting_libraries.contains(library_of(world, id))
-            || (used && has_annotated_member(world, id))
-        {
+        } else if named || (literal && class.flags.intersects(Flags::ENUM | Flags::ANNOTATION)) {
             Exposure::Whole
-        } else if mentioned {
-            if class.flags.intersects(Flags::ENUM | Flags::ANNOTATION) {
-                Exposure::Whole
-            } else {
-                Exposure::Constructible
+        } else if !self.reflecting_libraries.contains(library) {
+            let is_small = self.size_of(world, library) <= LARGEST_WHOLE_LIBRARY;
+            match () {
+                () if is_small || literal => Exposure::Whole,
+                () if (used || mentioned) && !class.hints.contains(Hints::HIDDEN) => Exposure::Data,
+                () => Exposure::None,
             }
-        } else if used {
-            Exposure::Listed
         } else {
-            Exposure::None
+            match () {
+                () if used && members(class).any(|member| is_annotated(world, id, member)) => Exposure::Data,
+                () if literal => Exposure::Constructible,
+                () if used || mentioned => Exposure::Listed,
+                () => Exposure::None,
+            }
         }
+    }
+
+    fn size_of(&self, world: &World, library: &str) -> usize {
+        let sizes = self.library_sizes.get_or_init(|| {
+            let mut sizes = FxHashMap::default();
+            for name in world.classes.application_class_names() {
+                *sizes.entry(library_of(&name).to_owned()).or_default() += 1;
+            }
+            sizes
+        });
+        sizes.get(library).copied().unwrap_or_default()
     }
 }
 
 /// The start of the package that names a project: `picocli`, `org/yaml`, `com/google/gson`.
-fn library_of<'a>(world: &'a World, class: ClassId) -> &'a str {
-    let name = &*world.classes.class(class).name;
-    let package = name.rsplit_once('/').map_or("", |(package, _)| package);
-    let depth = match package.split('/').collect::<Vec<_>>()[..] {
-        ["com", ..] | ["org", "apache" | "eclipse", ..] | ["io", "github", ..] => 3,
-        [domain, ..] if domain.len() <= 3 => 2,
+fn library_of(class_name: &str) -> &str {
+    let package = class_name.rsplit_once('/').map_or("", |(package, _)| package);
+    let mut segments = package.split('/');
+    let depth = match (segments.next().unwrap_or_default(), segments.next()) {
+        ("com", _) | ("org", Some("apache" | "eclipse")) | ("io", Some("github")) => 3,
+        (domain, _) if domain.len() <= 3 => 2,
         _ => 1,
     };
     package.match_indices('/').nth(depth - 1).map_or(package, |(end, _)| &package[..end])
 }
 
-/// Annotations that are kept for run time, other than `@Deprecated` and its like, are there to be reflected on.
-fn has_annotated_member(world: &World, id: ClassId) -> bool {
-    let class = world.classes.class(id);
-    let mut members = class
+fn members(class: &Class) -> impl Iterator<Item = Owner> {
+    class
         .fields
         .iter()
         .map(|&field| Owner::Field(field))
-        .chain(class.methods.iter().map(|&method| Owner::Method(method)));
-    members.any(|member| {
-        let first_type = world
-            .words(member, "RuntimeVisibleAnnotations")
-            .and_then(|words| world.pool_text(id, *words.get(1)?));
-        first_type.is_some_and(|name| {
-            !name.starts_with("Ljava") && !name.contains("Null") && !name.contains("/errorprone/")
-        })
+        .chain(class.methods.iter().map(|&method| Owner::Method(method)))
+}
+
+/// Fields, public accessors, constructors without parameters, annotated methods, and what a record is made of.
+fn is_data_member(world: &World, member: Owner) -> bool {
+    let Owner::Method(id) = member else { return true };
+    let method = world.classes.method(id);
+    let is_record = world.classes.attribute(Owner::Class(method.class), "Record").is_some();
+    let is_named = |prefix| method.flags.contains(Flags::PUBLIC) && method.name.starts_with(prefix);
+    let is_plain = match method.signature.parameters.len() {
+        _ if method.is_static() => matches!(&*method.name, "values" | "valueOf"),
+        1 => is_record || &*method.name == "<init>" || is_named("get") || is_named("is"),
+        count => (count == 2 && is_named("set")) || (is_record && &*method.name == "<init>"),
+    };
+    is_plain || is_annotated(world, method.class, member)
+}
+
+/// Annotations that are kept for run time, other than `@Deprecated` and its like, are there to be reflected on.
+fn is_annotated(world: &World, class: ClassId, member: Owner) -> bool {
+    let first_type = world
+        .words(member, "RuntimeVisibleAnnotations")
+        .and_then(|words| world.pool_text(class, *words.get(1)?));
+    first_type.is_some_and(|name| {
+        !name.starts_with("Ljava/") && !name.contains("Null") && !name.contains("/errorprone/")
     })
 }
 

@@ -7,7 +7,7 @@ use super::exposure::{Exposure, Exposures, classes_in};
 use crate::World;
 use crate::names::OBJECT;
 use classpath::Owner;
-use model::{ClassId, Classes, Hints, Shape};
+use model::{ClassId, Classes, Hints, OrderedSet, Shape};
 use rustc_hash::FxHashSet;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -43,6 +43,22 @@ struct Lookup {
     name: Option<Box<str>>,
 }
 
+/// The classes about which an answer may have changed.
+#[derive(Default)]
+pub(super) struct Growth {
+    pub classes: OrderedSet<ClassId>,
+    pub everywhere: bool,
+}
+
+impl Growth {
+    fn note(&mut self, is_new: bool, class: Option<ClassId>) {
+        match class.filter(|_| is_new) {
+            Some(class) => _ = self.classes.insert(class),
+            None => self.everywhere |= is_new,
+        }
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Inference {
     lookups: FxHashSet<Lookup>,
@@ -59,7 +75,7 @@ pub(super) struct Inference {
     array_components: FxHashSet<ClassId>,
     allocated: FxHashSet<ClassId>,
     newly_named: Vec<ClassId>,
-    grown: bool,
+    growth: Growth,
 }
 
 impl Inference {
@@ -80,21 +96,21 @@ impl Inference {
 
     /// Shows the members, without making them usable.
     pub fn list(&mut self, class: ClassId, sort: Sort) {
-        self.grown |= self.listed.insert((Some(class), sort));
+        self.growth.note(self.listed.insert((Some(class), sort)), Some(class));
     }
 
     pub fn allow_allocation(&mut self, class: ClassId) {
-        self.grown |= self.allocated.insert(class);
+        self.growth.note(self.allocated.insert(class), Some(class));
     }
 
     pub fn open(&mut self, operation: Open) {
-        self.grown |= self.open.insert(operation);
+        self.growth.note(self.open.insert(operation), None);
     }
 
     pub fn name(&mut self, class: ClassId) {
         self.make_findable(class);
         self.allow_initialization(class);
-        self.grown |= self.exposures.named.insert(class);
+        self.growth.note(self.exposures.named.insert(class), Some(class));
     }
 
     pub fn make_findable(&mut self, class: ClassId) {
@@ -104,18 +120,18 @@ impl Inference {
     }
 
     pub fn allow_initialization(&mut self, class: ClassId) {
-        self.grown |= self.initialized.insert(class);
+        self.growth.note(self.initialized.insert(class), Some(class));
     }
 
     /// Returns whether that is new.
     pub fn note_used(&mut self, class: ClassId) -> bool {
         let is_new = self.exposures.used.insert(class);
-        self.grown |= is_new && self.is_open(Open::Members);
+        self.growth.note(is_new, Some(class));
         is_new
     }
 
-    pub fn note_mentioned(&mut self, class: ClassId) {
-        self.grown |= self.exposures.mentioned.insert(class);
+    pub fn note_literal(&mut self, class: ClassId) {
+        self.growth.note(self.exposures.literals.insert(class), Some(class));
     }
 
     pub fn note_open_lookup(&mut self, world: &World, caller: ClassId) {
@@ -124,7 +140,7 @@ impl Inference {
     }
 
     pub fn need_array_of(&mut self, component: ClassId) {
-        self.grown |= self.array_components.insert(component);
+        self.growth.note(self.array_components.insert(component), Some(component));
     }
 
     pub fn is_open(&self, operation: Open) -> bool {
@@ -135,9 +151,8 @@ impl Inference {
         std::mem::take(&mut self.newly_named)
     }
 
-    /// Whether any answer below may have changed since the last call.
-    pub fn take_grown(&mut self) -> bool {
-        std::mem::take(&mut self.grown)
+    pub fn take_growth(&mut self) -> Growth {
+        std::mem::take(&mut self.growth)
     }
 
     pub fn lists(&mut self, world: &World, class: ClassId, sort: Sort) -> bool {
@@ -151,25 +166,25 @@ impl Inference {
         } else {
             Exposure::None
         };
-        if exposure >= Exposure::Listed || (self.exposures.used.contains(&class) && declares_wanted_method())
-        {
+        if exposure != Exposure::None || (self.exposures.used.contains(&class) && declares_wanted_method()) {
             self.list_with_supertypes(world, class, sort);
-        }
-        if exposure == Exposure::Whole {
-            self.expose_related(world, class);
         }
         self.listed.contains(&(Some(class), sort))
     }
 
     /// Whether a listed member can be called, read or written.
-    pub fn uses(&self, world: &World, class: ClassId, sort: Sort, name: &str) -> bool {
-        let needed = if sort == Sort::Constructor { Exposure::Constructible } else { Exposure::Whole };
-        let is_exposed =
-            || self.exposures.of(world, class) >= needed || &*world.classes.class(class).name == OBJECT;
-        self.has(Some(class), sort, Some(name))
+    pub fn uses(&mut self, world: &World, class: ClassId, member: Owner, sort: Sort, name: &str) -> bool {
+        let exposure =
+            if self.has(None, sort, None) { self.exposures.of(world, class) } else { Exposure::None };
+        let is_exposed = exposure.allows(world, member);
+        if is_exposed && exposure != Exposure::Constructible {
+            self.expose_related(world, class, member, exposure);
+        }
+        is_exposed
+            || self.has(Some(class), sort, Some(name))
             || self.has(Some(class), sort, None)
             || self.has(None, sort, Some(name))
-            || (self.has(None, sort, None) && is_exposed())
+            || (self.has(None, sort, None) && &*world.classes.class(class).name == OBJECT)
     }
 
     pub fn initializes(&self, world: &World, class: ClassId) -> bool {
@@ -179,7 +194,8 @@ impl Inference {
 
     pub fn allocates(&self, world: &World, class: ClassId) -> bool {
         self.allocated.contains(&class)
-            || (self.is_open(Open::Allocation) && self.exposures.of(world, class) == Exposure::Whole)
+            || (self.is_open(Open::Allocation)
+                && matches!(self.exposures.of(world, class), Exposure::Data | Exposure::Whole))
     }
 
     pub fn makes_arrays_of(&self, world: &World, class: ClassId) -> bool {
@@ -194,7 +210,7 @@ impl Inference {
     }
 
     fn grant(&mut self, class: Option<ClassId>, sort: Sort, name: Option<&str>) {
-        self.grown |= self.lookups.insert(Lookup { class, sort, name: name.map(Into::into) });
+        self.growth.note(self.lookups.insert(Lookup { class, sort, name: name.map(Into::into) }), class);
         self.listed.insert((class, sort));
     }
 
@@ -202,25 +218,29 @@ impl Inference {
         self.lookups.contains(&Lookup { class, sort, name: name.map(Into::into) })
     }
 
-    /// What a whole class inherits is as open as the rest of it, and its members' types will be looked at in turn.
-    fn expose_related(&mut self, world: &World, id: ClassId) {
-        let (classes, class) = (world.classes, world.classes.class(id));
-        for supertype in supertypes(world, id).filter(|&supertype| !classes.class(supertype).is_jdk()) {
-            self.grown |= self.exposures.named.insert(supertype);
+    /// What a class inherits is as open as the rest of it, and the types of an open member will be looked at in turn.
+    fn expose_related(&mut self, world: &World, class: ClassId, member: Owner, exposure: Exposure) {
+        let descriptor = match member {
+            Owner::Field(field) => &*world.classes.field(field).descriptor,
+            Owner::Method(method) => &*world.classes.method(method).descriptor,
+            Owner::Class(_) => "",
+        };
+        let signature = world.attribute_text(class, member, "Signature").unwrap_or(descriptor);
+        for class in classes_in(world, signature).into_iter().chain(supertypes(world, class)) {
+            self.growth.note(self.exposures.mentioned.insert(class), Some(class));
         }
-        let fields =
-            class.fields.iter().map(|&field| (Owner::Field(field), &*classes.field(field).descriptor));
-        let methods =
-            class.methods.iter().map(|&method| (Owner::Method(method), &*classes.method(method).descriptor));
-        for (member, descriptor) in fields.chain(methods).chain([(Owner::Class(id), "")]) {
-            let signature = world.attribute_text(id, member, "Signature").unwrap_or(descriptor);
-            classes_in(world, signature).into_iter().for_each(|class| self.note_mentioned(class));
+        if exposure == Exposure::Whole {
+            for class in
+                supertypes(world, class).filter(|&supertype| !world.classes.class(supertype).is_jdk())
+            {
+                self.growth.note(self.exposures.named.insert(class), Some(class));
+            }
         }
     }
 
     fn list_with_supertypes(&mut self, world: &World, class: ClassId, sort: Sort) {
         if self.listed.insert((Some(class), sort)) {
-            self.grown = true;
+            self.growth.note(true, Some(class));
             if sort != Sort::Constructor {
                 supertypes(world, class)
                     .for_each(|supertype| self.list_with_supertypes(world, supertype, sort));

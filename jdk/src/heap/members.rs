@@ -80,9 +80,9 @@ pub(super) fn compute(evaluator: &mut Evaluator, member: Constant, name: &str) -
     }
     // Code that ran at build time asked for each copy, and has kept this one.
     let is_asked_for = !is_for_image(evaluator) || root != Constant::Null;
-    let is_wanted = |sort, name| {
+    let is_wanted = |member, sort, name| {
         let inference = &mut world.knowledge().inference;
-        let is_wanted = is_asked_for || inference.uses(world, class, sort, name);
+        let is_wanted = is_asked_for || inference.uses(world, class, member, sort, name);
         if is_wanted && is_for_image(evaluator) {
             // Accessors are made from a copy's root.
             inference.look_up_declared(class, sort, Some(name));
@@ -92,8 +92,8 @@ pub(super) fn compute(evaluator: &mut Evaluator, member: Constant, name: &str) -
     };
     if holder != FIELD {
         let method = classes.class(class).methods[index];
-        let wanted =
-            sort_of(classes, method).is_some_and(|sort| is_wanted(sort, &classes.method(method).name));
+        let wanted = sort_of(classes, method)
+            .is_some_and(|sort| is_wanted(Owner::Method(method), sort, &classes.method(method).name));
         if name == "exactInvoker" {
             let wanted =
                 wanted && (!is_for_image(evaluator) || world.knowledge().inference.is_open(Open::ExactCalls));
@@ -103,7 +103,7 @@ pub(super) fn compute(evaluator: &mut Evaluator, member: Constant, name: &str) -
     }
     let id = classes.class(class).fields[index];
     let field = classes.field(id);
-    if !is_wanted(Sort::Field, &field.name) {
+    if !is_wanted(Owner::Field(id), Sort::Field, &field.name) {
         return Ok(None);
     }
     world.knowledge().opened.push(id);

@@ -22,7 +22,7 @@ use abi::known::KnownField;
 use classpath::{Entry, Owner};
 use inference::{Inference, Open};
 use ir::{Constant, Constants, Initialization};
-use model::{ClassId, Classes, FieldId, Hints, MethodId, ObjectId, OrderedSet, Shape, StringId};
+use model::{ClassId, Classes, FieldId, Hints, MethodId, ObjectId, OrderedMap, OrderedSet, Shape, StringId};
 use rustc_hash::FxHashMap;
 use snapshot::{BuildNative, Machine, Outcome};
 
@@ -57,8 +57,8 @@ pub struct Changes {
 pub struct BootedHeap<'a> {
     world: &'a World<'a>,
     evaluator: Evaluator<'a, 'a>,
-    /// Objects with a computed field that the program has shown no need for yet.
-    declined: OrderedSet<ObjectId>,
+    /// The mirrors and members with a computed field that the program has shown no need for yet, by class.
+    declined: OrderedMap<ClassId, OrderedSet<ObjectId>>,
     clues: clues::Clues,
     /// The classes that are instantiated or have live code, and how many of them each open operation has been applied to.
     used: Vec<ClassId>,
@@ -70,7 +70,7 @@ impl<'a> BootedHeap<'a> {
         Ok(BootedHeap {
             world,
             evaluator: boot::boot(world)?,
-            declined: OrderedSet::default(),
+            declined: OrderedMap::default(),
             clues: Default::default(),
             used: Vec::new(),
             applied: FxHashMap::default(),
@@ -102,7 +102,12 @@ impl<'a> BootedHeap<'a> {
         }
         let value = self.read(self.evaluator.heap.constant(object), field);
         if !self.evaluator.is_computed(object, field) {
-            self.declined.insert(object);
+            let heap = &self.evaluator.heap;
+            let holder =
+                || Some(heap.field(object, self.world.classes.find_field(heap.class_of(object), "clazz")?));
+            if let Some(class) = heap.mirrored(object).or_else(|| holder().and_then(literals::as_class)) {
+                self.declined.entry(class).or_default().insert(object);
+            }
         }
         value
     }
@@ -115,9 +120,11 @@ impl<'a> BootedHeap<'a> {
         self.apply_open_operations();
         let (mut objects, statics) = self.evaluator.take_changes();
         let mut knowledge = self.world.knowledge();
-        if knowledge.inference.take_grown() {
-            objects.extend(self.declined.drain(..));
+        let growth = knowledge.inference.take_growth();
+        if growth.everywhere {
+            objects.extend(self.declined.drain(..).flat_map(|(_, declined)| declined));
         }
+        objects.extend(growth.classes.iter().filter_map(|class| self.declined.swap_remove(class)).flatten());
         let open_fields = std::mem::take(&mut knowledge.opened);
         Changes { objects, statics, open_fields, classes: knowledge.inference.take_named() }
     }
@@ -152,7 +159,7 @@ impl<'a> BootedHeap<'a> {
             self.newly_used(Open::Members).into_iter().filter(|&class| !world.classes.class(class).is_jdk())
         {
             for literal in world.class_literals(class).into_iter().flatten() {
-                world.knowledge().inference.note_mentioned(literal);
+                world.knowledge().inference.note_literal(literal);
             }
         }
         if world.knowledge().inference.is_open(Open::Generics) {
