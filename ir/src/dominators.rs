@@ -28,6 +28,7 @@ struct TreePlace {
 
 const UNREACHABLE: u32 = u32::MAX;
 
+#[inline]
 fn widen(range: &Range<u32>) -> Range<usize> {
     range.start as usize..range.end as usize
 }
@@ -59,16 +60,19 @@ impl Dominators {
         &self.order
     }
 
+    #[inline]
     pub fn is_reachable(&self, block: Block) -> bool {
         self.places.get(block.index()).is_some_and(|place| place.position != UNREACHABLE)
     }
 
     /// A reachable block's index in [`Dominators::reverse_postorder`].
+    #[inline]
     pub fn position(&self, block: Block) -> usize {
         self.place(block).position as usize
     }
 
     /// One for each reachable edge to `block`, in reverse postorder.
+    #[inline]
     pub fn predecessors(&self, block: Block) -> &[Block] {
         &self.predecessors[widen(&self.place(block).predecessors)]
     }
@@ -79,16 +83,19 @@ impl Dominators {
     }
 
     /// The nearest other block through which every path to `block` leads.
+    #[inline]
     pub fn idom(&self, block: Block) -> Option<Block> {
         (block != Graph::ENTRY && self.is_reachable(block)).then(|| self.place(block).idom)
     }
 
     /// The blocks whose [`Dominators::idom`] this is, in reverse postorder.
+    #[inline]
     pub fn children(&self, block: Block) -> &[Block] {
         &self.children[widen(&self.place(block).children)]
     }
 
     /// Whether every path to the reachable `block` leads through `dominator`, which may be the block itself.
+    #[inline]
     pub fn dominates(&self, dominator: Block, block: Block) -> bool {
         self.place(dominator).subtree.contains(&self.place(block).subtree.start)
     }
@@ -99,6 +106,7 @@ impl Dominators {
         entries.next().filter(|_| entries.next().is_none())
     }
 
+    #[inline]
     fn place(&self, block: Block) -> &TreePlace {
         &self.places[block.index()]
     }

@@ -113,10 +113,12 @@ impl Graph {
     /// Its parameters are the method's, and no edge leads to it.
     pub const ENTRY: Block = Block(0);
 
+    #[inline]
     pub fn parameters(&self) -> &[Value] {
         &self.blocks[Graph::ENTRY].params
     }
 
+    #[inline]
     pub fn constant(&self, value: Value) -> Option<Constant> {
         match self.nodes[value].op {
             Op::Const(constant) => Some(constant),
@@ -147,6 +149,7 @@ impl Graph {
 }
 
 impl Node {
+    #[inline]
     pub fn new(op: Op, args: &[Value], ty: Option<Type>) -> Node {
         Node { op, args: args.into(), ty, stamp: Stamp::default(), state: None }
     }
@@ -163,12 +166,14 @@ impl Stamp {
 }
 
 impl Edge {
+    #[inline]
     pub fn new(target: Block, args: &[Value]) -> Edge {
         Edge { target, args: args.into() }
     }
 }
 
 impl Exit {
+    #[inline]
     pub fn edges(&self) -> &[Edge] {
         match self {
             Exit::Jump(edge) => std::slice::from_ref(edge),
@@ -178,6 +183,7 @@ impl Exit {
         }
     }
 
+    #[inline]
     pub fn edges_mut(&mut self) -> &mut [Edge] {
         match self {
             Exit::Jump(edge) => std::slice::from_mut(edge),
@@ -188,11 +194,13 @@ impl Exit {
     }
 
     /// Whether the edge with this index carries an exception, which has no argument on it.
+    #[inline]
     pub fn is_exceptional(&self, edge: usize) -> bool {
         edge == 1 && matches!(self, Exit::Try { .. })
     }
 
     /// The value that the exit itself uses, beside its edges' arguments.
+    #[inline]
     pub fn operand(&self) -> Option<Value> {
         match *self {
             Exit::Branch { condition: value, .. } | Exit::Switch { value, .. } | Exit::Throw(value) => {
@@ -203,6 +211,7 @@ impl Exit {
         }
     }
 
+    #[inline]
     pub fn operand_mut(&mut self) -> Option<&mut Value> {
         match self {
             Exit::Branch { condition: value, .. } | Exit::Switch { value, .. } | Exit::Throw(value) => {
