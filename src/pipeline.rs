@@ -5,13 +5,14 @@ use crate::progress::Progress;
 use abi::known::{EntryPoint, KnownClass, KnownField};
 use analysis::{Limits, Roots};
 use classpath::ClassPath;
-use jdk::{BootedHeap, Launch, World};
+use jdk::{BootedHeap, Launch, Tables, World};
 use model::{ClassId, MethodId};
 use optimize::{Context, Level, Optimizer};
 use std::path::Path;
 
 pub struct Job<'a> {
     pub classes: &'a ClassPath,
+    pub tables: &'a Tables,
     pub main_class: ClassId,
     pub main_method: MethodId,
     /// The value of `java.class.path`.
@@ -28,6 +29,8 @@ pub enum Error {
     #[error(transparent)]
     Boot(#[from] jdk::BootError),
     #[error(transparent)]
+    Table(#[from] jdk::TableError),
+    #[error(transparent)]
     Image(#[from] image::Error),
 }
 
@@ -38,13 +41,14 @@ pub fn build(job: &Job) -> Result<(), Error> {
         main_method: job.main_method,
         class_path: job.class_path.into(),
     };
-    let world = World::new(job.classes, launch, image::runtime_symbols(job.runtime_archive)?);
+    let world = World::new(job.classes, job.tables, launch, image::runtime_symbols(job.runtime_archive)?);
     let mut host = Host { world: &world, heap: BootedHeap::new(&world)? };
     progress.finished("boot", "");
 
     let roots = roots(&world);
     let limits = Limits { keep_frame_states: job.level == Level::None, ..Limits::default() };
     let results = analysis::analyze(&mut host, &roots, &limits);
+    job.tables.check()?;
     world.release_graphs();
     host.heap.finish(results.classes());
     progress.analyzed(&host, &results);

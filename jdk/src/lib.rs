@@ -6,9 +6,11 @@
 mod code;
 mod heap;
 mod names;
+mod tables;
 mod world;
 
 pub use heap::{BootedHeap, Changes};
+pub use tables::{TableError, Tables};
 pub use world::{Launch, World};
 
 #[derive(Debug, thiserror::Error)]

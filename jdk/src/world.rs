@@ -1,3 +1,4 @@
+use crate::Tables;
 use crate::code::Recipe;
 use crate::heap::Knowledge;
 use classpath::{Body, ClassPath};
@@ -19,6 +20,7 @@ pub struct Launch {
 /// A program together with the JDK: the source of every method's graph.
 pub struct World<'a> {
     pub(crate) classes: &'a ClassPath,
+    pub(crate) tables: &'a Tables,
     pub(crate) launch: Launch,
     pub(crate) runtime_symbols: FxHashSet<String>,
     pub(crate) main_thread: OnceLock<Constant>,
@@ -32,9 +34,15 @@ pub struct World<'a> {
 
 impl<'a> World<'a> {
     /// `runtime_symbols` are the functions that the runtime defines.
-    pub fn new(classes: &'a ClassPath, launch: Launch, runtime_symbols: FxHashSet<String>) -> World<'a> {
+    pub fn new(
+        classes: &'a ClassPath,
+        tables: &'a Tables,
+        launch: Launch,
+        runtime_symbols: FxHashSet<String>,
+    ) -> World<'a> {
         World {
             classes,
+            tables,
             launch,
             runtime_symbols,
             main_thread: OnceLock::new(),

@@ -12,6 +12,7 @@ use std::process::ExitCode;
 use std::time::Instant;
 
 use classpath::{ClassPath, Jdk};
+use jdk::Tables;
 
 use crate::pipeline::{self, Job};
 use error::Error;
@@ -56,10 +57,11 @@ fn build(options: &Options) -> Result<(), Error> {
     let compiled = compiled?;
     let entries: Vec<_> =
         compiled.iter().map(|folder| folder.path().to_owned()).chain(program.entries()).collect();
-    let classes = ClassPath::open(&jdk, &support?, &entries)?;
+    let support = support?;
+    let classes = ClassPath::open(&jdk, &support, &entries)?;
     classes.check_patches()?;
 
-    let built = build_executable(options, &program, &classes);
+    let built = build_executable(options, &program, &classes, &support::tables(jdk, support));
     // A damaged file explains whatever else went wrong, and would make a finished executable fail later.
     let damaged = classes.damaged();
     if !damaged.is_empty() {
@@ -75,7 +77,12 @@ fn build(options: &Options) -> Result<(), Error> {
     Ok(())
 }
 
-fn build_executable(options: &Options, program: &Program, classes: &ClassPath) -> Result<Output, Error> {
+fn build_executable(
+    options: &Options,
+    program: &Program,
+    classes: &ClassPath,
+    tables: &Tables,
+) -> Result<Output, Error> {
     let main_class = launch::main_class(classes, program)?;
     let main_method = launch::main_method(classes, main_class)?;
     let output = Output::prepare(
@@ -84,6 +91,7 @@ fn build_executable(options: &Options, program: &Program, classes: &ClassPath) -
     )?;
     pipeline::build(&Job {
         classes,
+        tables,
         main_class,
         main_method,
         class_path: &program.class_path.to_string_lossy(),

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::{env, io};
 
 use classpath::Jdk;
+use jdk::Tables;
 use tempfile::TempDir;
 
 use super::{Error, javac};
@@ -22,7 +23,7 @@ const CACHE_VARIABLE: &str = "JKILN_CACHE_DIR";
 /// The folder of the support's classes.
 pub fn compiled(jdk: &Jdk) -> Result<PathBuf, Error> {
     let cache = cache_folder();
-    let classes = cache.join(format!("support-{:016x}", key(jdk)));
+    let classes = cache.join(format!("support-{:016x}", key(jdk, "")));
     if classes.is_dir() {
         return Ok(classes);
     }
@@ -39,6 +40,12 @@ pub fn compiled(jdk: &Jdk) -> Result<PathBuf, Error> {
     Ok(classes)
 }
 
+/// The tables depend only on the code that writes and reads them.
+pub fn tables(jdk: Jdk, support: PathBuf) -> Tables {
+    let key = key(&jdk, "jkiln/extract/") ^ key(&jdk, "jkiln/data/NumberSymbols").rotate_left(1);
+    Tables::new(jdk, support, cache_folder().join(format!("tables-{key:016x}")))
+}
+
 fn cache_folder() -> PathBuf {
     let variable = |name| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
     let user_cache =
@@ -46,11 +53,13 @@ fn cache_folder() -> PathBuf {
     variable(CACHE_VARIABLE).unwrap_or_else(|| user_cache().join("jkiln"))
 }
 
-fn key(jdk: &Jdk) -> u64 {
+/// Stands for the JDK, and for the sources whose names start with `prefix`.
+fn key(jdk: &Jdk, prefix: &str) -> u64 {
+    let sources: Vec<_> = SOURCES.iter().filter(|(name, _)| name.starts_with(prefix)).collect();
     let release = fs::read(jdk.home.join("release")).ok();
     let library_size = jdk.modules().metadata().map(|metadata| metadata.len()).ok();
     let mut hasher = DefaultHasher::new();
-    (SOURCES, JAVAC_OPTIONS, release, library_size).hash(&mut hasher);
+    (sources, JAVAC_OPTIONS, release, library_size).hash(&mut hasher);
     hasher.finish()
 }
 

@@ -21,6 +21,7 @@ const INITIALIZED_WITH_BOOT: &[&str] = &[
     "java/lang/ref/SoftReference",
     "java/lang/Throwable",
     "java/lang/Integer$IntegerCache",
+    "jkiln/data/Factories",
     "jkiln/vm/Catalog",
     "jkiln/vm/ClassInitialization",
     "jkiln/vm/Faults",

@@ -108,12 +108,13 @@ fn lookup_by(world: &World, method: MethodId) -> Option<Lookup> {
 
 impl BootedHeap<'_> {
     pub fn watches(&self, method: MethodId) -> bool {
-        lookup_by(self.world, method).is_some()
+        lookup_by(self.world, method).is_some() || self.has_needs(method)
     }
 
     /// Takes note of a live call of a watched method.
     pub fn observe(&mut self, caller: MethodId, callee: MethodId, arguments: &[Option<Constant>]) {
         let world = self.world;
+        self.meet_needs(caller, callee, arguments);
         let Some(lookup) = lookup_by(world, callee) else { return };
         let class_at = |index: usize| match arguments[index] {
             Some(Constant::Class(class)) => Some(class),
@@ -188,7 +189,10 @@ impl BootedHeap<'_> {
                 None => {}
             },
             Lookup::Bundle => match text_at(0) {
-                Some(name) => self.include_bundle(&name),
+                Some(name) => match &world.classes.class(world.classes.method(caller).class).origin {
+                    Origin::Jdk { module } => self.include_module_bundle(module, &name),
+                    Origin::Application => self.include_bundle(&name),
+                },
                 None if is_open => self.open(Open::Resources),
                 None => {}
             },
@@ -218,7 +222,7 @@ impl BootedHeap<'_> {
     }
 
     /// A class that the JDK looks up and instantiates.
-    fn name_provider(&self, name: &str) {
+    pub(super) fn name_provider(&self, name: &str) {
         if let Some(class) = self.world.class_named(name) {
             let inference = &mut self.world.knowledge().inference;
             inference.name(class);
@@ -253,9 +257,10 @@ impl BootedHeap<'_> {
     }
 
     /// The providers that the class path lists for a service, or for every service if that is unknown.
-    fn include_providers(&mut self, service: Option<ClassId>, is_open: bool) {
+    pub(super) fn include_providers(&mut self, service: Option<ClassId>, is_open: bool) {
         const FOLDER: &str = "META-INF/services/";
         let classes = self.world.classes;
+        self.include_module_providers(service, is_open);
         let files = match service {
             Some(service) => vec![format!("{FOLDER}{}", classes.class(service).java_name())],
             None if is_open => {

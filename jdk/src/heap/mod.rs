@@ -13,6 +13,7 @@ mod literals;
 mod lookups;
 mod members;
 mod mirrors;
+mod needs;
 mod proxies;
 mod serialization;
 
@@ -60,6 +61,7 @@ pub struct BootedHeap<'a> {
     /// The mirrors and members with a computed field that the program has shown no need for yet, by class.
     declined: OrderedMap<ClassId, OrderedSet<ObjectId>>,
     clues: clues::Clues,
+    needs: needs::Needs,
     /// The classes that are instantiated or have live code, and how many of them each open operation has been applied to.
     used: Vec<ClassId>,
     applied: FxHashMap<Open, usize>,
@@ -72,6 +74,7 @@ impl<'a> BootedHeap<'a> {
             evaluator: boot::boot(world)?,
             declined: OrderedMap::default(),
             clues: Default::default(),
+            needs: Default::default(),
             used: Vec::new(),
             applied: FxHashMap::default(),
         })
@@ -254,6 +257,7 @@ impl<'a> Machine for World<'a> {
         let field = evaluator.classes.field(field);
         match (&*evaluator.classes.class(field.class).name, object) {
             (CLASS, Constant::Class(class)) => mirrors::compute(evaluator, class, &field.name),
+            ("jkiln/data/Tables", _) => Ok(Some(needs::table(evaluator, &field.name))),
             (CATALOG, _) => catalog::known_paths(evaluator).map(Some),
             _ => members::compute(evaluator, object, &field.name),
         }

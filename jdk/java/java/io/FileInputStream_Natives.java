@@ -1,5 +1,6 @@
 package java.io;
 
+import jkiln.data.HomeFiles;
 import jkiln.vm.Alias;
 import jkiln.vm.Descriptors;
 import jkiln.vm.Patch;
@@ -12,7 +13,8 @@ final class FileInputStream_Natives {
 
     @Replace
     void open0(String path) throws FileNotFoundException {
-        fd.set(Descriptors.open(path, Descriptors.READ_ONLY));
+        byte[] embedded = HomeFiles.find(path);
+        fd.set(embedded != null ? HomeFiles.open(embedded) : Descriptors.open(path, Descriptors.READ_ONLY));
     }
 
     @Replace

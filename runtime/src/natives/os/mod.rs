@@ -6,6 +6,7 @@ mod calls;
 mod child_processes;
 mod clock;
 mod descriptors;
+mod embedded;
 mod encoding;
 mod files;
 mod locale;

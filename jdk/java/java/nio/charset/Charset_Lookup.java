@@ -3,11 +3,12 @@ package java.nio.charset;
 import java.nio.charset.spi.CharsetProvider;
 import java.util.Collections;
 import java.util.Iterator;
-import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import jkiln.data.Charsets;
+import jkiln.data.Factories;
+import jkiln.data.Features;
 import jkiln.vm.Alias;
-import jkiln.vm.Benign;
 import jkiln.vm.Mutable;
 import jkiln.vm.Patch;
 import jkiln.vm.Replace;
@@ -18,7 +19,7 @@ import sun.nio.cs.ISO_8859_1;
 import sun.nio.cs.US_ASCII;
 import sun.nio.cs.UTF_8;
 
-/** The default charset is that of the run, and the others are those of java.base, found without a service loader. */
+/** The default charset is that of the run, and the others are those that the program can name. */
 @Patch
 final class Charset_Lookup {
     @Alias static CharsetProvider standardProvider;
@@ -28,7 +29,10 @@ final class Charset_Lookup {
     static native void checkName(String name);
 
     @Alias
-    static native void put(Iterator<Charset> charsets, Map<String, Charset> byName);
+    static native Charset lookupViaProviders(String name);
+
+    @Alias
+    static native Iterator<CharsetProvider> providers();
 
     @Replace
     public static Charset defaultCharset() {
@@ -43,7 +47,7 @@ final class Charset_Lookup {
         if (name == null) {
             throw new IllegalArgumentException("Null charset name");
         }
-        // The provider takes a lock, which the usual names need not wait for.
+        // The table takes a lock, which the usual names need not wait for.
         if (name.equals("UTF-8")) {
             return UTF_8.INSTANCE;
         }
@@ -53,22 +57,29 @@ final class Charset_Lookup {
         if (name.equals("US-ASCII")) {
             return US_ASCII.INSTANCE;
         }
-        Charset charset = standardCharset(name);
+        Charset charset = Charsets.find(name);
+        if (charset == null && Features.charsetProviders) {
+            charset = lookupViaProviders(name);
+        }
         if (charset == null) {
             checkName(name);
         }
         return charset;
     }
 
-    @Benign
-    private static Charset standardCharset(String name) {
-        return standardProvider.charsetForName(name);
-    }
-
     @Replace
     public static SortedMap<String, Charset> availableCharsets() {
         SortedMap<String, Charset> byName = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-        put(standardProvider.charsets(), byName);
+        for (String name : Factories.CHARSETS.names()) {
+            Charset charset = Charsets.find(name);
+            if (charset != null) {
+                byName.put(charset.name(), charset);
+            }
+        }
+        if (Features.charsetProviders) {
+            providers().forEachRemaining(provider ->
+                    provider.charsets().forEachRemaining(charset -> byName.putIfAbsent(charset.name(), charset)));
+        }
         return Collections.unmodifiableSortedMap(byName);
     }
 }

@@ -1,0 +1,77 @@
+//! The JDK's resources, its bundles and the files of its home.
+
+use crate::heap::{BootedHeap, Evaluator, invoke, string};
+use ir::Constant;
+
+/// A field of `jkiln.data.Tables`.
+pub(in crate::heap) fn table(evaluator: &mut Evaluator, name: &str) -> Constant {
+    Constant::Object(evaluator.heap.new_bytes(&evaluator.machine.tables.table(name)))
+}
+
+impl BootedHeap<'_> {
+    pub(super) fn include_files(&mut self, module: &str, part: &str) {
+        for path in self.jdk_paths(|path| path.starts_with(part) || path.ends_with(part)) {
+            self.include_resource(Some(module), &path);
+        }
+    }
+
+    pub(super) fn include_bundles(&mut self, module: &str, prefix: &str) {
+        self.include_files_of_bundles(module, prefix);
+        self.name_classes_under(prefix);
+    }
+
+    pub(super) fn name_classes_under(&mut self, prefix: &str) {
+        for path in self.jdk_paths(|path| path.starts_with(prefix)) {
+            if let Some(class) = path.strip_suffix(".class") {
+                self.name_provider(&class.replace('/', "."));
+            }
+        }
+    }
+
+    pub(super) fn include_home_file(&mut self, name: &str) {
+        let mut content = self.world.tables.home_file(name);
+        if name.starts_with("conf/") {
+            content = without_comments(&content);
+        }
+        let args = [string(&self.evaluator, name), Constant::Object(self.evaluator.heap.new_bytes(&content))];
+        self.evaluator.evaluate(|evaluator| invoke(evaluator, "jkiln/data/HomeFiles", "add", &args));
+    }
+
+    fn include_files_of_bundles(&mut self, module: &str, prefix: &str) {
+        for path in self.jdk_paths(|path| path.starts_with(prefix) && path.ends_with(".properties")) {
+            self.include_resource(Some(module), &path);
+        }
+    }
+
+    fn jdk_paths(&mut self, is_wanted: impl Fn(&str) -> bool) -> Vec<String> {
+        if self.needs.jdk_paths.is_empty() {
+            self.needs.jdk_paths = self.world.classes.jdk_paths().collect();
+        }
+        self.needs.jdk_paths.iter().filter(|path| is_wanted(path)).cloned().collect()
+    }
+}
+
+/// The JDK's property files are nearly all comments, which every run would otherwise read.
+fn without_comments(properties: &[u8]) -> Vec<u8> {
+    let mut kept = Vec::new();
+    let mut is_continued = false;
+    for line in properties.split_inclusive(|&byte| byte == b'\n') {
+        if is_continued || !matches!(line.trim_ascii_start().first(), None | Some(b'#' | b'!')) {
+            kept.extend_from_slice(line);
+            let text = line.iter().rev().skip_while(|byte| b"\r\n".contains(byte));
+            is_continued = text.take_while(|&&byte| byte == b'\\').count() % 2 == 1;
+        }
+    }
+    kept
+}
+
+#[cfg(test)]
+mod tests {
+    use super::without_comments;
+
+    #[test]
+    fn keeps_what_only_looks_like_a_comment() {
+        let file = b"# one \\\na=1,\\\r\n  #2\n\n  ! two\nb=\\\\\n#three\nc=3";
+        assert_eq!(without_comments(file), b"a=1,\\\r\n  #2\nb=\\\\\nc=3");
+    }
+}

@@ -1,0 +1,165 @@
+//! Data follows its reader: when one of the JDK's methods becomes reachable, the image gets the files, classes and
+//! features that it would look up at run time. The Java side is the package `jkiln.data`.
+
+mod arguments;
+mod files;
+mod named;
+mod rules;
+
+use super::{BootedHeap, text};
+use ir::Constant;
+use model::{ClassId, Classes, MethodId};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+pub(super) use files::table;
+
+#[derive(Clone, Copy, Debug)]
+enum Need<'a> {
+    Feature(FeatureSwitch),
+    /// If the class path provides a service whose name starts so.
+    FeatureIfProvided(&'a str, FeatureSwitch),
+    /// A module's resources whose paths start or end so.
+    Files(&'a str, &'a str),
+    HomeFile(&'a str),
+    /// A module's resource bundles whose paths start so.
+    Bundles(&'a str, &'a str),
+    /// Classes that are made by reflection.
+    Instances(&'a [&'a str]),
+    /// Likewise, the JDK's classes whose paths start so.
+    InstancesUnder(&'a str),
+    /// Likewise, the application's classes that are named in its resources whose paths end so.
+    InstancesNamedIn(&'a str),
+    /// The class path's providers of the services whose names start so.
+    Providers(&'a str),
+    /// The providers of the service that is the first argument, and the class that the second names.
+    XmlFactory,
+    Charsets(Given<'a>),
+    /// Of a type of security service, or of every type if that is empty.
+    Algorithms(&'a str, Given<'a>),
+    SecurityProviders,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Given<'a> {
+    Name(&'a str),
+    Any,
+}
+
+/// A field of `jkiln.data.Features`.
+#[derive(Clone, Copy, Debug)]
+enum FeatureSwitch {
+    DateConversions,
+    UnusualLocales,
+    LocaleProviders,
+    CurrencyNames,
+    CharsetProviders,
+    Services,
+    Logging,
+    AllSecurityProviders,
+}
+
+#[derive(Default)]
+pub(super) struct Needs {
+    /// By their debug form.
+    met: FxHashSet<String>,
+    /// Read when first needed.
+    jdk_paths: Vec<String>,
+    /// The tables of names that have been read.
+    names: FxHashMap<&'static str, String>,
+}
+
+impl BootedHeap<'_> {
+    pub(super) fn has_needs(&self, method: MethodId) -> bool {
+        let names = self.world.names(method);
+        !rules::of_method(names).is_empty()
+            || !rules::of_application_call(names).is_empty()
+            || arguments::deciding_argument(self.world, method).is_some()
+    }
+
+    pub(super) fn meet_needs(&mut self, caller: MethodId, callee: MethodId, arguments: &[Option<Constant>]) {
+        let world = self.world;
+        let names = world.names(callee);
+        let own = if world.is_application(caller) { rules::of_application_call(names) } else { &[] };
+        for &need in rules::of_method(names).iter().chain(own) {
+            match need {
+                Need::XmlFactory => self.include_xml_factory(arguments),
+                _ => self.meet(need),
+            }
+        }
+        let Some((meaning, number)) = arguments::deciding_argument(world, callee) else { return };
+        let given = arguments[number].and_then(|name| text(&self.evaluator, name));
+        let is_handed_on = given.is_none()
+            && (arguments[number] == Some(Constant::Null)
+                || arguments::deciding_argument(world, caller).is_some_and(|(outer, _)| outer == meaning));
+        if let Some(need) = meaning.need(given.as_deref()).filter(|_| !is_handed_on) {
+            self.meet(need);
+        }
+    }
+
+    /// What a `ServiceLoader` needs besides the class path's providers. `None` is a service that is no constant.
+    pub(super) fn include_module_providers(&mut self, service: Option<ClassId>, is_open: bool) {
+        let name = service.map(|service| self.world.classes.class(service).java_name());
+        let providers = name.as_deref().map(|name| self.module_providers(name)).unwrap_or_default();
+        providers.iter().for_each(|provider| self.name_module_provider(provider));
+        // The application may search with a class loader of its own.
+        if is_open || !providers.is_empty() {
+            self.meet(Need::Feature(FeatureSwitch::Services));
+        } else {
+            self.meet(Need::FeatureIfProvided(name.as_deref().unwrap_or_default(), FeatureSwitch::Services));
+        }
+    }
+
+    /// The bundle that one of the JDK's own methods names.
+    pub(super) fn include_module_bundle(&mut self, module: &str, name: &str) {
+        self.meet(Need::Bundles(module, &name.replace('.', "/")));
+    }
+
+    fn meet(&mut self, need: Need) {
+        if !self.needs.met.insert(format!("{need:?}")) {
+            return;
+        }
+        match need {
+            Need::Feature(switch) => self.turn_on(switch),
+            Need::FeatureIfProvided(service, switch) => {
+                if !self.provided_services(service).is_empty() {
+                    self.meet(Need::Feature(switch));
+                }
+            }
+            Need::Files(module, part) => self.include_files(module, part),
+            Need::HomeFile(name) => self.include_home_file(name),
+            Need::Bundles(module, prefix) => self.include_bundles(module, prefix),
+            Need::Instances(classes) => classes.iter().for_each(|class| self.name_provider(class)),
+            Need::InstancesUnder(prefix) => self.name_classes_under(prefix),
+            Need::InstancesNamedIn(suffix) => self.name_classes_in(suffix),
+            Need::Providers(prefix) => {
+                for service in self.provided_services(prefix) {
+                    self.include_service(self.world.class_named(&service));
+                }
+            }
+            Need::XmlFactory => {}
+            Need::Charsets(name) => self.include_charsets(name),
+            Need::Algorithms(service, name) => self.include_algorithms(service, name),
+            Need::SecurityProviders => self.include_security_providers(),
+        }
+    }
+
+    fn turn_on(&mut self, switch: FeatureSwitch) {
+        let mut name = format!("{switch:?}");
+        name[..1].make_ascii_lowercase();
+        let field = self.world.field("jkiln/data/Features", &name);
+        self.evaluator.evaluate(|evaluator| evaluator.set(Constant::Null, field, true.into()));
+    }
+
+    fn include_xml_factory(&mut self, arguments: &[Option<Constant>]) {
+        if let Some(Constant::Class(service)) = arguments[0] {
+            self.include_service(Some(service));
+        }
+        if let Some(name) = arguments.last().and_then(|&name| text(&self.evaluator, name?)) {
+            self.name_provider(&name);
+        }
+    }
+
+    fn include_service(&mut self, service: Option<ClassId>) {
+        self.include_providers(service, false);
+    }
+}

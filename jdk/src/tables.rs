@@ -1,0 +1,83 @@
+//! Data that only the JDK's own code can produce, such as every locale's formats. `jkiln.extract.Extract` writes
+//! each table once, on that JDK's JVM, and later builds find it in the cache.
+
+use std::path::PathBuf;
+use std::process::Command;
+use std::sync::OnceLock;
+use std::{fs, io};
+
+use classpath::Jdk;
+use tempfile::NamedTempFile;
+
+/// The user's settings for other Java programs, which must not change a table.
+const IGNORED_VARIABLES: [&str; 3] = ["JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"];
+
+/// The JDK's data outside its modules.
+pub struct Tables {
+    jdk: Jdk,
+    support: PathBuf,
+    cache: PathBuf,
+    failure: OnceLock<TableError>,
+}
+
+#[derive(Clone, Debug, thiserror::Error)]
+#[error(
+    "cannot get the JDK's {name}\n  cause: {cause}\n  \
+     fix: check that the JDK is complete, and that you can write to {cache}"
+)]
+pub struct TableError {
+    name: String,
+    cause: String,
+    cache: PathBuf,
+}
+
+impl Tables {
+    /// `support` is the folder of the compiled Java support, and `cache` is for this JDK's tables alone.
+    pub fn new(jdk: Jdk, support: PathBuf, cache: PathBuf) -> Tables {
+        Tables { jdk, support, cache, failure: OnceLock::new() }
+    }
+
+    /// The first failure so far. What could not be read was given as empty.
+    pub fn check(&self) -> Result<(), TableError> {
+        self.failure.get().cloned().map_or(Ok(()), Err)
+    }
+
+    pub(crate) fn table(&self, name: &str) -> Vec<u8> {
+        let path = self.cache.join(name);
+        self.or_remember(name, fs::read(&path).or_else(|_| self.extract(name).and_then(|()| fs::read(&path))))
+    }
+
+    /// A file under `java.home`.
+    pub(crate) fn home_file(&self, name: &str) -> Vec<u8> {
+        self.or_remember(name, fs::read(self.jdk.home.join(name)))
+    }
+
+    fn extract(&self, name: &str) -> io::Result<()> {
+        fs::create_dir_all(&self.cache)?;
+        // The table appears whole or not at all, so concurrent builds need no lock.
+        let draft = NamedTempFile::new_in(&self.cache)?;
+        let mut java = Command::new(self.jdk.tool("java"));
+        for variable in IGNORED_VARIABLES {
+            java.env_remove(variable);
+        }
+        // An option cannot quote the separators that a path may have, so the JVM starts in the support's folder.
+        java.current_dir(&self.support)
+            .args(["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"])
+            .args(["--patch-module=java.base=.", "--add-modules=ALL-DEFAULT"])
+            .args(["--module=java.base/jkiln.extract.Extract", name])
+            .arg(std::path::absolute(draft.path())?);
+        let output = java.output()?;
+        if !output.status.success() {
+            return Err(io::Error::other(String::from_utf8_lossy(&output.stderr).trim_end().to_owned()));
+        }
+        draft.persist(self.cache.join(name)).map(drop).map_err(|failure| failure.error)
+    }
+
+    fn or_remember(&self, name: &str, bytes: io::Result<Vec<u8>>) -> Vec<u8> {
+        bytes.unwrap_or_else(|cause| {
+            let (name, cause, cache) = (name.into(), cause.to_string(), self.cache.clone());
+            self.failure.get_or_init(|| TableError { name, cause, cache });
+            Vec::new()
+        })
+    }
+}
