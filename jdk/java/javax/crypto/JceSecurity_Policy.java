@@ -12,8 +12,8 @@ import jkiln.vm.Unsupported;
 final class JceSecurity_Policy {
     @Alias static CryptoPermissions defaultPolicy;
 
-    @Replace
-    static void setupJurisdictionPolicies() {
+    @Replace("<clinit>")
+    private static void initialize() {
         String policy = Security.getProperty("crypto.policy");
         if (policy != null && !policy.equals("unlimited")) {
             throw Unsupported.feature("The cryptographic policy " + policy);

@@ -12,6 +12,8 @@ import jkiln.vm.Unsupported;
  * providers and their data.
  */
 public final class NumberSymbols {
+    /** Stands for the countries that have no key with the language. */
+    public static final String OTHER_COUNTRY = "ZZ";
     /** The zero, the decimal and grouping separators, the minus sign, and the size of a group as a digit. */
     private static final String PLAIN = "0.,-3";
 
@@ -88,6 +90,7 @@ public final class NumberSymbols {
             key(language, locale.getScript(), locale.getCountry(), ""),
             key(language, locale.getScript(), "", ""),
             key(language, "", locale.getCountry(), ""),
+            key(language, "", locale.getCountry().isEmpty() ? "" : OTHER_COUNTRY, ""),
             key(language, "", "", ""),
         };
         for (String key : keys) {

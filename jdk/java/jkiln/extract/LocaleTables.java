@@ -8,6 +8,8 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -67,14 +69,22 @@ final class LocaleTables {
     }
 
     static byte[] numberSymbols() {
-        Stream<Locale> aliases =
-                new CLDRBaseLocaleDataMetaInfo().getLanguageAliasMap().keySet().stream().map(Locale::forLanguageTag);
+        CLDRBaseLocaleDataMetaInfo relations = new CLDRBaseLocaleDataMetaInfo();
+        List<Locale> locales = new ArrayList<>(List.of(Locale.getAvailableLocales()));
+        for (String alias : relations.getLanguageAliasMap().keySet()) {
+            locales.add(Locale.forLanguageTag(alias));
+            locales.add(Locale.of(locales.getLast().getLanguage(), NumberSymbols.OTHER_COUNTRY));
+        }
+        for (String[] children : relations.parentLocales().values()) {
+            Arrays.stream(children).map(Locale::forLanguageTag).forEach(locales::add);
+        }
         Comparator<Locale> generalFirst = Comparator.comparingInt((Locale locale) -> locale.getVariant().length())
                 .thenComparing(locale -> !locale.getScript().isEmpty())
                 .thenComparing(locale -> !locale.getCountry().isEmpty())
+                .thenComparing(locale -> !locale.getCountry().equals(NumberSymbols.OTHER_COUNTRY))
                 .thenComparing(NumberSymbols::key);
         String table = "";
-        for (Locale locale : Stream.concat(Locale.availableLocales(), aliases).sorted(generalFirst).toList()) {
+        for (Locale locale : locales.stream().sorted(generalFirst).toList()) {
             String symbols = NumberSymbols.fromProviders(locale);
             if (!symbols.equals(NumberSymbols.fromTable(table, locale))) {
                 table += NumberSymbols.key(locale) + symbols;
