@@ -16,6 +16,17 @@ impl World<'_> {
             builder.finish(Some(result))
         };
         match (self.names(callee), constant(0)) {
+            ((CLASS, "getResourceAsStream"), Some(Constant::Class(class))) => {
+                let caller = self.classes.method(graph.states[node.state?].method).class;
+                let reader = match self.classes.class(class).origin {
+                    Origin::Application => "applicationResource",
+                    _ if self.is_base(class) && self.is_base(caller) => "baseResource",
+                    _ => return None,
+                };
+                let mut builder = builder();
+                let stream = builder.call(self.method(CLASS, reader), &builder.parameters());
+                Some(builder.finish(Some(stream)))
+            }
             ((CLASS, name), Some(Constant::Class(class))) => {
                 let op = match name {
                     "isInstance" if !matches!(self.classes.class(class).shape, Shape::Primitive(_)) => {
@@ -36,7 +47,7 @@ impl World<'_> {
             }
             ((CLASS, "forName"), Some(Constant::String(name))) => {
                 let class = self.class_named(&String::from_utf16_lossy(self.classes.text(name)))?;
-                let is_base = matches!(&self.classes.class(class).origin, Origin::Jdk { module } if &**module == "java.base");
+                let is_base = self.is_base(class);
                 let initializes = match node.args.len() {
                     1 if is_base || self.is_application(graph.states[node.state?].method) => true,
                     3 if is_base && constant(2)? == Constant::Null => !constant(1)?.is_zero(),
@@ -69,6 +80,10 @@ impl World<'_> {
             }
             _ => None,
         }
+    }
+
+    fn is_base(&self, class: ClassId) -> bool {
+        matches!(&self.classes.class(class).origin, Origin::Jdk { module } if &**module == "java.base")
     }
 
     /// The class that a frame counts as to a caller-sensitive method, unless it belongs to a reflective call.

@@ -62,7 +62,9 @@ fn lookup_by(world: &World, method: MethodId) -> Option<Lookup> {
             Lookup::ClassByName(usize::from(world.is_member(method, "forName(Ljava/lang/Module")))
         }
         (CLASS, "arrayType") | ("java/lang/reflect/Array", "newInstance") => Lookup::Array(0),
-        (CLASS, "getResource" | "getResourceAsStream") => Lookup::ClassResource,
+        (CLASS, "getResource" | "getResourceAsStream" | "applicationResource" | "baseResource") => {
+            Lookup::ClassResource
+        }
         (LOADER, "loadClass") if last == 1 => Lookup::ClassByName(1),
         (LOADER | "jdk/internal/loader/BuiltinClassLoader", name)
             if name.starts_with("getResource") || name.starts_with("getSystemResource") =>

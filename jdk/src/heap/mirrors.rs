@@ -115,6 +115,9 @@ pub(super) fn compute(evaluator: &mut Evaluator, id: ClassId, field: &str) -> Ou
         "emptyArray" if class.shape != Shape::Primitive(None) => evaluator.array_of(id, &[])?,
         "enumValues" if class.flags.contains(Flags::ENUM) => {
             match world.classes.find_method(id, "values", &format!("()[L{};", class.name)) {
+                Some(values) if evaluator.initialization(id) == Initialization::Done => {
+                    evaluator.call(values, &[])?
+                }
                 Some(values) => members::invoker(evaluator, Invocation::Call(values))?,
                 None => Constant::Null,
             }

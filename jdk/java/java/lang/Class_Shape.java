@@ -45,7 +45,8 @@ public final class Class_Shape {
     @Computed Object[] enclosingMethod;
     @Computed String binarySimpleName;
     @Computed String genericSignature;
-    @Computed Invoker enumValues;
+    /** The constants of an enum that is initialized at build time, or else an {@link Invoker} that gives them. */
+    @Computed Object enumValues;
     /** An empty array of this class's instances, to make others like. */
     @Computed Object emptyArray;
 
@@ -175,7 +176,7 @@ public final class Class_Shape {
     @Replace
     Object[] getEnumConstantsShared() {
         if (enumConstants == null && enumValues != null) {
-            enumConstants = Build.settle((Object[]) enumValues.run());
+            enumConstants = Build.settle((Object[]) (enumValues instanceof Invoker values ? values.run() : enumValues));
         }
         return enumConstants;
     }
