@@ -133,10 +133,18 @@ fn a_missing_class_fails_where_it_is_used() {
 }
 
 #[test]
+fn an_absent_class_path_entry_is_skipped_with_a_warning() {
+    let project = Project::new("absent-entry");
+    let printed = project.build("-O0 -cp gone.jar:lost/*:classes Hello");
+    assert!(printed.contains("warning: gone.jar") && printed.contains("warning: lost"), "{printed}");
+    assert_eq!(project.output_of("hello", &[]), "Hello\n");
+}
+
+#[test]
 fn missing_files_are_named() {
     let project = Project::new("missing-files");
     project.refuses("-jar absent.jar", BAD_REQUEST, &["absent.jar"]);
-    project.refuses("-cp classes:absent Hello", BAD_REQUEST, &["absent"]);
+    project.refuses("-cp absent Hello", BAD_REQUEST, &["absent"]);
     project.refuses("@absent", BAD_REQUEST, &["absent"]);
     project.refuses("Absent.java", BAD_REQUEST, &["Absent.java"]);
     project.refuses("--jdk classes -jar app.jar", BAD_REQUEST, &["classes", "JDK 25"]);

@@ -84,6 +84,11 @@ impl ClassPath {
         &self.application.paths
     }
 
+    /// The entries that were skipped because they do not exist.
+    pub fn absent_entries(&self) -> &[PathBuf] {
+        &self.application.absent
+    }
+
     pub fn body(&self, method: MethodId) -> Body<'_> {
         let data = &self.methods[method.index()];
         match &data.implementation {

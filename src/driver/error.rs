@@ -37,6 +37,11 @@ pub enum Error {
     )]
     MainClass { name: String, cause: LinkError },
     #[error(
+        "cannot load the main class {name}\n  cause: {cause}, and {entry} on the class path does not exist\n  \
+         fix: correct that path"
+    )]
+    AbsentEntry { name: String, cause: LinkError, entry: PathBuf },
+    #[error(
         "cannot tell the main class of {file}\n  cause: {count} of its classes have a main method\n  \
          fix: declare one, or name the class after the file"
     )]
@@ -85,6 +90,7 @@ impl Error {
             | Error::ExtraArgument(_)
             | Error::FileAsClass(_)
             | Error::NoManifestMain(_)
+            | Error::AbsentEntry { .. }
             | Error::Output { .. }
             | Error::Input(NoJdk | WrongJdk { .. } | Unreadable { .. }) => BAD_REQUEST,
             _ => BUILD_FAILED,

@@ -84,6 +84,9 @@ fn build_executable(
     tables: &Tables,
 ) -> Result<Output, Error> {
     let main_class = launch::main_class(classes, program)?;
+    for entry in classes.absent_entries() {
+        eprintln!("warning: {} on the class path does not exist, and is skipped", entry.display());
+    }
     let main_method = launch::main_method(classes, main_class)?;
     let output = Output::prepare(
         program.output(classes, main_class),

@@ -19,6 +19,8 @@ pub struct Resource {
 #[derive(Default)]
 pub(crate) struct Application {
     pub paths: Vec<PathBuf>,
+    /// The entries that do not exist, which the JVM skips.
+    pub absent: Vec<PathBuf>,
     /// `None` for a folder.
     jars: Vec<Option<Jar>>,
 }
@@ -28,6 +30,11 @@ impl Application {
         let mut application = Application::default();
         let mut seen = FxHashSet::default();
         for entry in entries {
+            let place = if entry.ends_with("*") { entry.parent().unwrap_or(entry) } else { entry };
+            if matches!(Path::new(".").join(place).try_exists(), Ok(false)) {
+                application.absent.push(place.to_owned());
+                continue;
+            }
             for path in expand_wildcard(entry)? {
                 application.add(path, &mut seen)?;
             }
