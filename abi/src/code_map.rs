@@ -41,6 +41,22 @@ pub struct Position {
     pub line: u16,
 }
 
+/// The texts of `Cannot ACTION because CAUSE is null`. There may be no cause.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[repr(C)]
+pub struct NullMessage {
+    pub action: ImageAddress,
+    pub cause: ImageAddress,
+}
+
+/// A position at which a null check fails.
+#[derive(Clone, Copy, Debug)]
+#[repr(C)]
+pub struct NullCheck {
+    pub position: PositionIndex,
+    pub message: NullMessage,
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[repr(C)]
 pub struct MethodRecord {

@@ -24,6 +24,8 @@ pub struct Header {
     pub positions: Table,
     /// [`MethodRecord`](crate::code_map::MethodRecord)s.
     pub methods: Table,
+    /// [`NullCheck`](crate::code_map::NullCheck)s, in the order of their positions.
+    pub null_checks: Table,
     /// The `ImageAddress` of every hub, sorted by the bytes of its name.
     pub hubs: Table,
     /// The `ImageAddress` of every interned string, sorted by the bytes of its `value`, then by its `coder`.

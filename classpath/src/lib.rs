@@ -14,7 +14,7 @@ mod tables;
 
 pub use class_path::{Body, ClassPath, Owner};
 pub use error::{Error, LinkError, LinkErrorKind};
-pub use file::{Bootstrap, Code, Entry, Handler, MemberRef, Pool};
+pub use file::{Bootstrap, Code, Entry, Handler, LocalVariable, MemberRef, Pool};
 pub use jdk::Jdk;
 pub use link::{external_method, external_type};
 pub use load::{NewClass, NewMember};

@@ -70,11 +70,13 @@ pub struct FrameId(u32);
 entity_impl!(FrameId, "frame");
 
 /// The source position of a frame state.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Frame {
     pub method: MethodId,
     pub line: u16,
     pub caller: Option<FrameId>,
+    /// At a failed null check.
+    pub null_message: Option<ir::NullMessage>,
 }
 
 impl Code {

@@ -1,6 +1,6 @@
 use abi::hub::TypeTest;
 use abi::memory::ImageAddress;
-use ir::{Constant, Helper};
+use ir::{Constant, Helper, NullMessage};
 use model::{ClassId, Classes, FieldId, MethodId};
 
 /// Where things lie in the executable.
@@ -21,6 +21,10 @@ pub trait Layout {
     /// `None` if the class is initialized when the program starts.
     fn initializer(&self, class: ClassId) -> Option<Initializer>;
     fn helper(&self, helper: Helper) -> MethodId;
+    /// See [`ir::Program::null_message`].
+    fn null_message(&self, _method: MethodId, _bci: u16) -> Option<NullMessage> {
+        None
+    }
 }
 
 /// The cheapest way to tell whether an object, not null, is an instance of a class.

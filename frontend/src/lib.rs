@@ -10,6 +10,7 @@ mod bytecode;
 mod emit;
 mod failure;
 mod link;
+mod null_messages;
 mod parser;
 
 pub use adapt::adapt;
@@ -19,8 +20,9 @@ use bootstraps::Generated;
 use bytecode::Invalid;
 use classpath::{Body, ClassPath};
 use dashmap::DashMap;
-use ir::{Builder, Graph};
+use ir::{Builder, Graph, NullMessage};
 use model::{Classes, MethodId};
+use null_messages::NullMessages;
 use rustc_hash::FxBuildHasher;
 
 pub struct Frontend<'a> {
@@ -28,6 +30,7 @@ pub struct Frontend<'a> {
     /// The generated methods that nobody has asked for yet.
     definitions: DashMap<MethodId, Definition, FxBuildHasher>,
     generated: Generated,
+    null_messages: DashMap<MethodId, NullMessages, FxBuildHasher>,
 }
 
 enum Definition {
@@ -41,7 +44,12 @@ enum Definition {
 
 impl<'a> Frontend<'a> {
     pub fn new(classes: &'a ClassPath) -> Frontend<'a> {
-        Frontend { classes, definitions: DashMap::default(), generated: Generated::default() }
+        Frontend {
+            classes,
+            definitions: DashMap::default(),
+            generated: Generated::default(),
+            null_messages: DashMap::default(),
+        }
     }
 
     /// Call it once for each method. A method that cannot run gets a graph that throws what the JVM would.
@@ -68,6 +76,14 @@ impl<'a> Frontend<'a> {
             },
             Body::Native | Body::Polymorphic => without_code(),
         }
+    }
+
+    /// See [`ir::Program::null_message`].
+    pub fn null_message(&self, method: MethodId, bci: u16) -> Option<NullMessage> {
+        let find = || null_messages::of_method(self.classes, method).unwrap_or_default();
+        let messages = self.null_messages.entry(method).or_insert_with(find);
+        let index = messages.binary_search_by_key(&bci, |&(bci, _)| bci).ok()?;
+        Some(messages[index].1.clone())
     }
 
     /// Gives a generated method its code.

@@ -3,7 +3,9 @@
 use crate::layout::ImageLayout;
 use crate::memory::{Memory, encode_fields};
 use crate::text::Text;
-use abi::code_map::{self, Handler, IndexEntry, MethodRecord, Position, PositionIndex, Site};
+use abi::code_map::{
+    self, Handler, IndexEntry, MethodRecord, NullCheck, NullMessage, Position, PositionIndex, Site,
+};
 use abi::header::Table;
 use abi::memory::{CodeOffset, ImageAddress};
 use codegen::Layout;
@@ -13,12 +15,15 @@ use model::{Flags, Hints, MethodId, OrderedSet};
 encode_fields!(IndexEntry { return_offset, start });
 encode_fields!(Position { method, caller, line });
 encode_fields!(MethodRecord { hub, name, flags });
+encode_fields!(NullCheck { position, message });
+encode_fields!(NullMessage { action, cause });
 
 pub struct CodeTables {
     pub site_index: Table,
     pub site_bytes: Table,
     pub positions: Table,
     pub methods: Table,
+    pub null_checks: Table,
 }
 
 pub fn write(layout: &ImageLayout, text: &Text, memory: &mut Memory) -> CodeTables {
@@ -30,7 +35,7 @@ pub fn write(layout: &ImageLayout, text: &Text, memory: &mut Memory) -> CodeTabl
         for site in &code.sites {
             let position = match site.frame {
                 Some(frame) => positions.of_frame(frame, &code.frames, &mut known),
-                None => positions.intern(Shown::Never(method), 0, PositionIndex::default()),
+                None => positions.intern(Shown::Never(method), 0, PositionIndex::default(), None),
             };
             let stack_map = match site.stack_map.len() {
                 0 => ImageAddress::default(),
@@ -49,13 +54,16 @@ pub fn write(layout: &ImageLayout, text: &Text, memory: &mut Memory) -> CodeTabl
         }
     }
     let methods: Vec<_> = positions.methods.iter().map(|&method| method.record(layout, memory)).collect();
-    let positions: Vec<_> = [Position::default()].into_iter().chain(positions.positions).collect();
+    let null_checks = positions.null_checks(memory);
+    let positions = positions.positions.iter().map(|&(position, _)| position);
+    let positions: Vec<_> = [Position::default()].into_iter().chain(positions).collect();
     let (index, bytes) = code_map::encode(&sites);
     CodeTables {
         site_index: memory.table(&index),
         site_bytes: memory.table(&bytes),
         positions: memory.table(&positions),
         methods: memory.table(&methods),
+        null_checks: memory.table(&null_checks),
     }
 }
 
@@ -79,28 +87,44 @@ impl Shown {
 }
 
 #[derive(Default)]
-struct Positions {
+struct Positions<'a> {
     methods: OrderedSet<Shown>,
     /// Without the unused number 0.
-    positions: OrderedSet<Position>,
+    positions: OrderedSet<(Position, Option<&'a ir::NullMessage>)>,
 }
 
-impl Positions {
-    fn intern(&mut self, method: Shown, line: u16, caller: PositionIndex) -> PositionIndex {
+impl<'a> Positions<'a> {
+    fn intern(
+        &mut self,
+        method: Shown,
+        line: u16,
+        caller: PositionIndex,
+        message: Option<&'a ir::NullMessage>,
+    ) -> PositionIndex {
         let method = self.methods.insert_full(method).0 as u32;
-        PositionIndex(self.positions.insert_full(Position { method, caller, line }).0 as u32 + 1)
+        PositionIndex(self.positions.insert_full((Position { method, caller, line }, message)).0 as u32 + 1)
+    }
+
+    fn null_checks(&self, memory: &mut Memory) -> Vec<NullCheck> {
+        let record = |(index, &(_, message)): (u32, &(_, Option<&ir::NullMessage>))| {
+            let action = memory.text(&message?.action);
+            let cause = message?.cause.as_ref().map(|cause| memory.text(cause)).unwrap_or_default();
+            Some(NullCheck { position: PositionIndex(index), message: NullMessage { action, cause } })
+        };
+        (1..).zip(&self.positions).filter_map(record).collect()
     }
 
     fn of_frame(
         &mut self,
         id: codegen::FrameId,
-        frames: &PrimaryMap<codegen::FrameId, codegen::Frame>,
+        frames: &'a PrimaryMap<codegen::FrameId, codegen::Frame>,
         known: &mut SecondaryMap<codegen::FrameId, PositionIndex>,
     ) -> PositionIndex {
         if known[id] == PositionIndex::default() {
-            let frame = frames[id];
+            let frame = &frames[id];
             let caller = frame.caller.map(|caller| self.of_frame(caller, frames, known)).unwrap_or_default();
-            known[id] = self.intern(Shown::AsDeclared(frame.method), frame.line, caller);
+            known[id] =
+                self.intern(Shown::AsDeclared(frame.method), frame.line, caller, frame.null_message.as_ref());
         }
         known[id]
     }

@@ -69,4 +69,8 @@ impl Layout for ImageLayout<'_> {
     fn helper(&self, helper: Helper) -> MethodId {
         self.input.program.helper(helper)
     }
+
+    fn null_message(&self, method: MethodId, bci: u16) -> Option<ir::NullMessage> {
+        self.input.program.null_message(method, bci)
+    }
 }

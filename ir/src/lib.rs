@@ -21,7 +21,7 @@ pub use encoding::Encoded;
 pub use graph::{Block, BlockData, Edge, Exit, FrameState, Graph, Node, Stamp, State, Value};
 pub use loops::{Loop, LoopId, Loops};
 pub use op::{Access, BinaryOp, Check, Condition, Native, Op, Order, Place, ThreadSlot, UnaryOp};
-pub use program::{Constants, Helper, Initialization, Program};
+pub use program::{Constants, Helper, Initialization, NullMessage, Program};
 pub use sample::Sample;
 pub use text::{ParseError, parse, print};
 pub use verify::{Fault, verify};

@@ -22,6 +22,18 @@ pub trait Program: Sync {
     fn specialize(&self, _graph: &Graph, _call: Value) -> Option<Graph> {
         None
     }
+
+    /// What the exception says when this bytecode fails on a null.
+    fn null_message(&self, _method: MethodId, _bci: u16) -> Option<NullMessage> {
+        None
+    }
+}
+
+/// The variable parts of `Cannot ACTION because CAUSE is null`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct NullMessage {
+    pub action: Arc<str>,
+    pub cause: Option<Arc<str>>,
 }
 
 /// The values that are settled before the program starts.

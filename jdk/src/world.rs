@@ -112,6 +112,10 @@ impl Program for World<'_> {
         known.unwrap_or_else(|| *self.helpers.entry(helper).or_insert_with(|| self.method(class, name)))
     }
 
+    fn null_message(&self, method: MethodId, bci: u16) -> Option<ir::NullMessage> {
+        self.frontend.null_message(method, bci)
+    }
+
     fn specialize(&self, graph: &Graph, call: Value) -> Option<Graph> {
         self.specialized(graph, call)
     }

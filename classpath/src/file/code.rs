@@ -1,6 +1,7 @@
 use super::{Attributes, ClassFile, Pool};
 use crate::LinkError;
 use crate::error::malformed;
+use std::ops::RangeInclusive;
 
 /// A method's bytecode.
 #[derive(Clone)]
@@ -16,6 +17,29 @@ pub struct Code<'a> {
     pub version: u16,
     /// The patch's, if the code comes from one.
     pub pool: &'a Pool,
+    file: &'a ClassFile,
+    attributes: Attributes,
+}
+
+pub struct LocalVariable<'a> {
+    pub local: u16,
+    pub name: &'a str,
+    /// Bytecode indices. As on HotSpot, it takes in the one after the last.
+    pub scope: RangeInclusive<u16>,
+}
+
+impl<'a> Code<'a> {
+    /// From `javac -g`. A malformed table is left out.
+    pub fn local_variables(&self) -> Vec<LocalVariable<'a>> {
+        let read = |table| {
+            self.pool.reader(table).list(|reader| {
+                let (start, length, name) = (reader.u16()?, reader.u16()?, self.pool.utf8(reader.u16()?)?);
+                let (_descriptor, local) = (reader.u16()?, reader.u16()?);
+                Ok(LocalVariable { local, name, scope: start..=start.saturating_add(length) })
+            })
+        };
+        self.file.find(self.attributes, "LocalVariableTable").flat_map(read).flatten().collect()
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,10 +71,21 @@ impl ClassFile {
             Ok(Handler { start, end, target, class })
         })?;
         let mut lines = Vec::new();
-        for table in self.find(Attributes::skip(&mut reader)?, "LineNumberTable") {
+        let attributes = Attributes::skip(&mut reader)?;
+        for table in self.find(attributes, "LineNumberTable") {
             lines.append(&mut self.pool.reader(table).list(|reader| Ok((reader.u16()?, reader.u16()?)))?);
         }
         lines.sort_by_key(|&(start, _)| start);
-        Ok(Code { max_locals, max_stack, bytes, handlers, lines, version: self.version, pool: &self.pool })
+        Ok(Code {
+            max_locals,
+            max_stack,
+            bytes,
+            handlers,
+            lines,
+            version: self.version,
+            pool: &self.pool,
+            file: self,
+            attributes,
+        })
     }
 }

@@ -12,7 +12,7 @@ use std::ops::Range;
 use model::Flags;
 
 pub(crate) use annotations::Annotation;
-pub use code::{Code, Handler};
+pub use code::{Code, Handler, LocalVariable};
 pub use pool::{Bootstrap, Entry, MemberRef, Pool};
 use reader::Reader;
 

@@ -170,7 +170,10 @@ impl<'a> Lowering<'a> {
         helper: Helper,
         args: &[clif::Value],
     ) {
-        let frame = self.frame_of(site.node.state);
+        let frame = match helper {
+            Helper::NullPointer => self.frame_of_null_check(site.node.state),
+            _ => self.frame_of(site.node.state),
+        };
         let failure_key = (helper, frame, site.handler.map(key));
         let failure = match self.exits.failures.get(&failure_key) {
             Some(&(block, _)) => block,

@@ -3,7 +3,7 @@
 use super::Lowering;
 use crate::{Frame, FrameId};
 use cranelift_entity::{SecondaryMap, packed_option::PackedOption};
-use ir::State;
+use ir::{FrameState, NullMessage, State};
 use rustc_hash::FxHashMap;
 
 #[derive(Default)]
@@ -16,12 +16,20 @@ impl Lowering<'_> {
     pub(super) fn frame_of(&mut self, state: Option<State>) -> Option<FrameId> {
         let id = state?;
         if self.frames.of_state[id].is_none() {
-            let state = &self.graph.states[id];
-            let frame = Frame { method: state.method, line: state.line, caller: self.frame_of(state.caller) };
-            let frame = *self.frames.ids.entry(frame).or_insert_with(|| self.out.frames.push(frame));
-            self.frames.of_state[id] = frame.into();
+            self.frames.of_state[id] = self.intern_frame(id, None).into();
         }
         self.frames.of_state[id].expand()
+    }
+
+    pub(super) fn frame_of_null_check(&mut self, state: Option<State>) -> Option<FrameId> {
+        let &FrameState { method, bci, .. } = &self.graph.states[state?];
+        Some(self.intern_frame(state?, self.layout.null_message(method, bci)))
+    }
+
+    fn intern_frame(&mut self, state: State, null_message: Option<NullMessage>) -> FrameId {
+        let &FrameState { method, line, caller, .. } = &self.graph.states[state];
+        let frame = Frame { method, line, caller: self.frame_of(caller), null_message };
+        *self.frames.ids.entry(frame).or_insert_with_key(|frame| self.out.frames.push(frame.clone()))
     }
 
     /// The method's own frame, at the first line that has a state.

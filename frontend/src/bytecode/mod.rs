@@ -6,6 +6,7 @@ mod instruction;
 mod locals;
 mod subroutines;
 
+pub use decode::decode;
 pub use flow::{Flow, Node, NodeId, NodeKind};
 pub use instruction::{Comparand, FieldAccess, Instruction, InvokeKind, Relation};
 pub use locals::{LocalSet, Loops, live_locals};

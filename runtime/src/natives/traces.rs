@@ -52,6 +52,12 @@ natives!(
             m.new_array_of(KnownClass::IntArray, &positions)
         }
 
+        fn nullMessage(m: &mut Mutator, trace: Ints) -> Result<Option<Handle<Text>>> {
+            let offsets = m.slice(trace).iter().map(|&offset| CodeOffset(offset as u32));
+            let message = stack::null_message(offsets, &mut m.carrier.sites.borrow_mut());
+            message.map(|message| m.new_string(&message)).transpose()
+        }
+
         fn declaringClass(m: &mut Mutator, position: i32) -> Option<Handle> {
             mirror(m, frame(position).class())
         }

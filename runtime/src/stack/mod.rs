@@ -15,7 +15,7 @@ mod trace;
 
 pub use frames::{Frames, SiteCache, set_code};
 pub use relocation::Relocation;
-pub use trace::{SourceFrame, capture, source_frames};
+pub use trace::{SourceFrame, capture, null_message, source_frames};
 
 use crate::threads::Carrier;
 use abi::known::EntryPoint;

@@ -2,7 +2,7 @@
 
 use super::{Frames, SiteCache};
 use crate::image::{self, Class};
-use abi::code_map::{MethodRecord, Position, PositionIndex};
+use abi::code_map::{MethodRecord, NullCheck, Position, PositionIndex};
 use abi::memory::CodeOffset;
 use smallvec::SmallVec;
 
@@ -22,6 +22,27 @@ pub fn source_frames(
             std::iter::successors(innermost, |frame| SourceFrame::at(frame.position.caller))
         })
         .filter(|frame| frame.method.flags & MethodRecord::HIDDEN == 0)
+}
+
+/// The message of the failed null check that made an exception with this trace, if one did.
+pub fn null_message(
+    return_offsets: impl Iterator<Item = CodeOffset>,
+    sites: &mut SiteCache,
+) -> Option<String> {
+    /// Only the frames that construct the exception lie above the check's.
+    const MOST_FRAMES: usize = 16;
+    // SAFETY: this is the table's type.
+    let checks = unsafe { image::table::<NullCheck>(image::header().null_checks) };
+    let message = return_offsets.take(MOST_FRAMES).find_map(|offset| {
+        let found = checks.binary_search_by_key(&sites.find(offset).position.0, |check| check.position.0);
+        Some(checks[found.ok()?].message)
+    })?;
+    // SAFETY: the fields point to text, or are null.
+    let (action, cause) = unsafe { (image::text(message.action)?, image::text(message.cause)) };
+    Some(match cause {
+        Some(cause) => ["Cannot ", action, " because ", cause, " is null"].concat(),
+        None => ["Cannot ", action].concat(),
+    })
 }
 
 #[derive(Clone, Copy)]

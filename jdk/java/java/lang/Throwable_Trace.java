@@ -11,7 +11,7 @@ import jkiln.vm.Traces;
 public final class Throwable_Trace {
     @Alias private static StackTraceElement[] UNASSIGNED_STACK;
 
-    @Alias private Object backtrace;
+    @Alias Object backtrace;
     @Alias private StackTraceElement[] stackTrace;
     @Alias private Throwable cause;
     @Alias private java.util.List<Throwable> suppressedExceptions;

@@ -38,6 +38,9 @@ public final class Traces {
                 declaringClass(position), methodName(position), fileName(position), line(position));
     }
 
+    /** Says what was null, if the trace starts at a failed null check. */
+    public static native String nullMessage(int[] trace);
+
     private static native int[] capture(int limit);
 
     private static native int[] captureOther(Thread thread, int limit);
