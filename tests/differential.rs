@@ -11,6 +11,8 @@
 //! | `env` | `NAME=value` lines, set for the runs and not for the build; `JAVA_TOOL_OPTIONS` goes here |
 //! | `stress` | Each line is added to `JAVA_TOOL_OPTIONS` for one more run of the executables. If the file is empty, that run collects at every allocation |
 
+#[path = "harness/comparison.rs"]
+mod comparison;
 mod harness;
 
 use std::ffi::OsString;
@@ -19,12 +21,9 @@ use std::process::{Command, ExitCode};
 use std::sync::{Arc, OnceLock};
 use std::{env, fs};
 
+use comparison::{COLLECT_ALWAYS, LEVELS, TOOL_OPTIONS, compare};
 use harness::{JDK, Outcome};
 use libtest_mimic::{Arguments, Failed, Trial};
-
-const LEVELS: [&str; 2] = ["O0", "O2"];
-const TOOL_OPTIONS: &str = "JAVA_TOOL_OPTIONS";
-const COLLECT_ALWAYS: &str = "-XX:+CollectAtEveryAllocation";
 
 fn main() -> ExitCode {
     let program = |folder: PathBuf| {
@@ -75,14 +74,7 @@ impl Program {
         }
         for options in runs {
             let outcome = self.run(Command::new(&executable), level, options.as_deref());
-            if let Some(difference) = difference(hotspot, &outcome) {
-                let (path, options) = (executable.display(), options.unwrap_or_default());
-                return Err(format!(
-                    "{path} {options}\n{difference}\nits standard error:\n{}",
-                    outcome.stderr
-                )
-                .into());
-            }
+            compare(hotspot, &outcome, &executable, &options.unwrap_or_default())?;
         }
         Ok(())
     }
@@ -137,30 +129,4 @@ fn children(folder: &Path) -> Vec<PathBuf> {
     let mut children: Vec<_> = fs::read_dir(folder).unwrap().map(|child| child.unwrap().path()).collect();
     children.sort();
     children
-}
-
-/// Describes how the exit status and the first few lines differ.
-fn difference(hotspot: &Outcome, ours: &Outcome) -> Option<String> {
-    const MOST_LINES: usize = 8;
-    if (hotspot.status, &hotspot.stdout) == (ours.status, &ours.stdout) {
-        return None;
-    }
-    let [expected, actual] =
-        [hotspot, ours].map(|run| run.stdout.split_inclusive(|&byte| byte == b'\n').collect::<Vec<_>>());
-    let show = |line: Option<&&[u8]>| {
-        line.map_or("nothing".to_owned(), |line| format!("{:?}", String::from_utf8_lossy(line)))
-    };
-    let lines: String = (0..expected.len().max(actual.len()).min(actual.len() + 1))
-        .filter(|&index| expected.get(index) != actual.get(index))
-        .take(MOST_LINES)
-        .map(|index| {
-            format!(
-                "\nline {}\n  HotSpot: {}\n  jkiln:   {}",
-                index + 1,
-                show(expected.get(index)),
-                show(actual.get(index))
-            )
-        })
-        .collect();
-    Some(format!("HotSpot ended with {}, and the executable with {}{lines}", hotspot.status, ours.status))
 }
