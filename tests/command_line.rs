@@ -115,6 +115,31 @@ fn an_argument_file_names_a_class_that_inherits_an_instance_main() {
 }
 
 #[test]
+fn a_folder_gives_only_the_resources_that_the_program_points_to() {
+    let project = Project::new("resources");
+    project.write(
+        "Reader.java",
+        r#"void main(String[] names) throws Exception {
+            for (String name : names) {
+                try {
+                    System.out.println(new String(getClass().getResourceAsStream("/texts/" + name).readAllBytes()));
+                    getClass().getResource(name + ".key");
+                } catch (Error e) {
+                    System.out.println(e.getMessage());
+                }
+            }
+        }"#,
+    );
+    fs::create_dir(project.0.join("texts")).unwrap();
+    project.write("texts/greeting", "included");
+    project.write("greeting.key", "a private key");
+    project.build("-cp . Reader.java");
+    let output = project.output_of("reader", &["greeting"]);
+    assert!(output.starts_with("included\nThe resource greeting.key is not in this executable"), "{output}");
+    assert!(!String::from_utf8_lossy(&project.read("reader")).contains("a private key"));
+}
+
+#[test]
 fn the_thread_count_does_not_change_the_executable() {
     let project = Project::new("reproducible");
     project.build("--parallelism=1 -cp classes Hello -o one");

@@ -63,6 +63,10 @@ impl World<'_> {
         )
     }
 
+    pub(super) fn is_record(&self, class: ClassId) -> bool {
+        self.classes.attribute(Owner::Class(class), "Record").is_some()
+    }
+
     pub(super) fn nestings(&self, class: ClassId) -> Vec<Nesting<'_>> {
         let words = self.words(Owner::Class(class), "InnerClasses").unwrap_or_default();
         let text = |index| self.pool_text(class, index);

@@ -133,7 +133,7 @@ fn members(class: &Class) -> impl Iterator<Item = Owner> {
 fn is_data_member(world: &World, member: Owner) -> bool {
     let Owner::Method(id) = member else { return true };
     let method = world.classes.method(id);
-    let is_record = world.classes.attribute(Owner::Class(method.class), "Record").is_some();
+    let is_record = world.is_record(method.class);
     let is_named = |prefix| method.flags.contains(Flags::PUBLIC) && method.name.starts_with(prefix);
     let is_plain = match method.signature.parameters.len() {
         _ if method.is_static() => matches!(&*method.name, "values" | "valueOf"),

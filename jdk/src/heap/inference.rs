@@ -201,12 +201,16 @@ impl Inference {
     pub fn makes_arrays_of(&self, world: &World, class: ClassId) -> bool {
         let declared = world.classes.class(class);
         let element = declared.name.trim_start_matches('[');
-        let is_common =
-            matches!(element, "Ljava/lang/Object;" | "Ljava/lang/String;") || !element.starts_with('L');
+        let is_common = matches!(element, "Ljava/lang/Object;" | "Ljava/lang/String;") || element.len() == 1;
         let is_shallow = declared.name.len() - element.len() <= if is_common { 2 } else { 0 };
         self.array_components.contains(&class)
             || matches!(declared.shape, Shape::Primitive(_))
-            || (self.open.contains(&Open::Arrays) && is_shallow && !declared.hints.contains(Hints::HIDDEN))
+            || (self.open.contains(&Open::Arrays)
+                && is_shallow
+                && !declared.hints.contains(Hints::HIDDEN)
+                && (is_common
+                    || declared.name.starts_with("java/lang/")
+                    || self.exposures.of(world, class) != Exposure::None))
     }
 
     fn grant(&mut self, class: Option<ClassId>, sort: Sort, name: Option<&str>) {

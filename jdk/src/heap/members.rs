@@ -207,7 +207,7 @@ fn new_field(evaluator: &mut Evaluator, id: FieldId, slot: i32) -> Made {
         Ok(ty) => ty,
         Err(missing) => return Ok(Err(missing)),
     };
-    let is_in_record = evaluator.machine.classes.attribute(Owner::Class(field.class), "Record").is_some();
+    let is_in_record = evaluator.machine.is_record(field.class);
     let is_in_hidden = evaluator.classes.class(field.class).hints.contains(Hints::HIDDEN);
     let is_trusted =
         field.flags.contains(Flags::FINAL) && (field.is_static() || is_in_record || is_in_hidden);

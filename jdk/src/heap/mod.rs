@@ -194,6 +194,13 @@ impl<'a> BootedHeap<'a> {
         self.used[self.applied.insert(operation, self.used.len()).unwrap_or_default()..].to_vec()
     }
 
+    /// Reflection may set the final fields of an application's ordinary classes.
+    fn is_beyond_reflection(&self, field: FieldId) -> bool {
+        let id = self.world.classes.field(field).class;
+        let class = self.world.classes.class(id);
+        class.is_jdk() || class.hints.contains(Hints::HIDDEN) || self.world.is_record(id)
+    }
+
     fn needs_no_initialization(&self, class: ClassId) -> bool {
         self.evaluator.initialization(class) == Initialization::Done
             || self.world.classes.class(class).shape != Shape::Instance
@@ -231,7 +238,7 @@ impl Constants for BootedHeap<'_> {
     fn field_value(&self, object: Constant, field: FieldId) -> Option<Constant> {
         match object {
             Constant::Class(class) => self.world.foldable_fact(class, field),
-            _ => self.evaluator.field_value(object, field),
+            _ => self.evaluator.field_value(object, field).filter(|_| self.is_beyond_reflection(field)),
         }
     }
 

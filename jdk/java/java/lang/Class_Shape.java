@@ -34,6 +34,7 @@ public final class Class_Shape {
     @Computed boolean hidden;
     @Computed boolean record;
     @Computed boolean local;
+    @Computed boolean sealed;
     @Computed public boolean hasInitializer;
     @Computed Class<?> superclass;
     @Computed Class<?>[] interfaces;
@@ -140,6 +141,11 @@ public final class Class_Shape {
     @Replace
     Class<?>[] getPermittedSubclasses0() {
         return permittedSubclasses == null ? null : permittedSubclasses.clone();
+    }
+
+    @Replace
+    boolean isSealed() {
+        return sealed;
     }
 
     @Replace
