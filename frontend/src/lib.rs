@@ -35,7 +35,7 @@ pub struct Frontend<'a> {
 
 enum Definition {
     Graph(Graph),
-    /// The initializer of the class that holds a constant from the pool of `user`.
+    /// The initializer of the class that holds a constant or a call site from the pool of `user`.
     Constant {
         user: MethodId,
         index: u16,

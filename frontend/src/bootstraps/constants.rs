@@ -1,20 +1,20 @@
-//! What `ldc` loads. A constant that takes code to compute is the only field of a hidden class, whose
-//! initializer computes it once, at build time where possible.
+//! What `ldc` loads.
 
 use super::handle::Handle;
-use super::{Bootstrap, hidden_class_name, hidden_member};
+use super::holder::{self, Scope};
+use super::{Bootstrap, custom};
+use crate::adapt;
 use crate::bytecode::FieldAccess;
 use crate::emit::{self, OBJECT, STRING};
 use crate::failure::Failure;
 use crate::link::Site;
-use crate::{Definition, Frontend, adapt};
-use classpath::{Body, Entry, MemberRef, NewClass, NewMember};
-use ir::{Builder, Constant, Exit, Graph, Op, Value};
-use model::{ClassId, Classes, Flags, Hints, MethodId};
+use classpath::{Entry, MemberRef};
+use ir::{Builder, Constant, Value};
+use model::Classes;
 
-const CLASS: &str = "Ljava/lang/Class;";
-const METHOD_TYPE: &str = "Ljava/lang/invoke/MethodType;";
-const METHOD_HANDLE: &str = "Ljava/lang/invoke/MethodHandle;";
+pub const CLASS: &str = "Ljava/lang/Class;";
+pub const METHOD_TYPE: &str = "Ljava/lang/invoke/MethodType;";
+pub const METHOD_HANDLE: &str = "Ljava/lang/invoke/MethodHandle;";
 
 /// Also returns the constant's descriptor.
 pub fn load_constant<'a>(
@@ -40,70 +40,19 @@ pub fn load_constant<'a>(
     if let Some(literal) = site.literal(&entry) {
         return Ok((site.constant(builder, literal), descriptor));
     }
-    let holder = holder(site, index, descriptor);
-    builder.push(Op::Initialize(holder), &[]);
-    Ok((builder.load(site.classes.class(holder).fields[0], &[]), descriptor))
+    Ok((holder::load(site, builder, index, descriptor, Scope::Class), descriptor))
 }
 
-/// The initializer is generated only when it is asked for, since a constant may refer to itself.
-fn holder(site: &Site, index: u16, descriptor: &str) -> ClassId {
-    let classes = site.classes;
-    let user = classes.method(site.method);
-    // Each patch has a pool of its own.
-    let patch = user.hints.contains(Hints::SUPPORT).then_some((&user.name, &user.descriptor));
-    let name = hidden_class_name(site, "Constant", (index, patch));
-    *site.frontend.generated.classes.entry(name.clone()).or_insert_with(|| {
-        let field = hidden_member("VALUE", descriptor, Flags::STATIC | Flags::FINAL);
-        let class = classes.define_class(NewClass {
-            flags: Flags::empty(),
-            name,
-            host: site.host(),
-            superclass: emit::class(classes, "java/lang/Object"),
-            interfaces: Vec::new(),
-            fields: vec![NewMember { hints: Hints::empty(), ..field }],
-            methods: vec![hidden_member("<clinit>", "()V", Flags::STATIC)],
-        });
-        let definition = Definition::Constant { user: site.method, index };
-        site.frontend.definitions.insert(classes.class(class).methods[0], definition);
-        class
-    })
-}
-
-pub fn initialize_holder(frontend: &Frontend, initializer: MethodId, user: MethodId, index: u16) -> Graph {
-    let classes = frontend.classes;
-    let Body::Code(code) = classes.body(user) else { unreachable!("only bytecode loads constants") };
-    let site = Site { frontend, classes, method: user, pool: code.pool, bci: 0 };
-    let mut builder = Builder::new(classes, initializer).with_frame();
-    let value = emit::catch(
-        &mut builder,
-        |builder| compute(&site, builder, index),
-        |builder, exception| {
-            emit::call(
-                builder,
-                emit::LINKAGE,
-                "throwBootstrapFailure",
-                "(Ljava/lang/Throwable;)V",
-                &[exception],
-            );
-            builder.exit(Exit::Unreachable);
-        },
-    );
-    match value {
-        Ok(value) => {
-            builder.store(classes.class(classes.method(initializer).class).fields[0], &[value]);
-            builder.exit(Exit::Return(None));
-        }
-        Err(failure) => failure.throw(&mut builder),
-    }
-    builder.graph
-}
-
-fn compute(site: &Site, builder: &mut Builder, index: u16) -> Result<Value, Failure> {
+/// The code of a holder's initializer.
+pub fn compute(site: &Site, builder: &mut Builder, index: u16) -> Result<Value, Failure> {
     match site.pool.get(index)? {
         Entry::MethodType(descriptor) => method_type(site, builder, descriptor),
         Entry::MethodHandle { kind, member } => method_handle(site, builder, kind, &member),
         Entry::Dynamic { bootstrap, name, descriptor } => {
             dynamic(&Bootstrap::new(*site, bootstrap, name, descriptor)?, builder)
+        }
+        Entry::InvokeDynamic { bootstrap, name, descriptor } => {
+            custom::link_site(&Bootstrap::new(*site, bootstrap, name, descriptor)?, builder)
         }
         _ => Err("Invalid type in ldc".into()),
     }
@@ -113,7 +62,7 @@ fn class_constant(site: &Site, builder: &mut Builder, descriptor: &str) -> Resul
     Ok(builder.constant(Constant::Class(site.type_of(descriptor)?)))
 }
 
-fn method_type(site: &Site, builder: &mut Builder, descriptor: &str) -> Result<Value, Failure> {
+pub fn method_type(site: &Site, builder: &mut Builder, descriptor: &str) -> Result<Value, Failure> {
     let (parameters, result) = model::split_descriptor(descriptor).ok_or("Bad descriptor")?;
     let parameters = parameters.into_iter().map(|parameter| class_constant(site, builder, parameter));
     let parameters = parameters.collect::<Result<Vec<_>, _>>()?;
@@ -145,7 +94,7 @@ fn method_handle(site: &Site, builder: &mut Builder, kind: u8, member: &MemberRe
 fn dynamic(bootstrap: &Bootstrap, builder: &mut Builder) -> Result<Value, Failure> {
     let site = &bootstrap.site;
     if bootstrap.method.class != "java/lang/invoke/ConstantBootstraps" {
-        return Err(bootstrap.unsupported());
+        return custom::link_constant(bootstrap, builder);
     }
     let (value, descriptor) = match bootstrap.method.name {
         "nullConstant" => (builder.constant(Constant::Null), OBJECT.to_owned()),
@@ -153,8 +102,11 @@ fn dynamic(bootstrap: &Bootstrap, builder: &mut Builder) -> Result<Value, Failur
         "enumConstant" | "getStaticFinal" => {
             (static_final(bootstrap, builder)?, bootstrap.descriptor.to_owned())
         }
-        "invoke" => invoke(bootstrap, builder)?,
-        _ => return Err(bootstrap.unsupported()),
+        "invoke" => {
+            let handle = bootstrap.handle(0)?;
+            (invoke(bootstrap, builder, &handle, &[], &bootstrap.constants[1..])?, handle.result)
+        }
+        _ => return custom::link_constant(bootstrap, builder),
     };
     Ok(adapt(builder, value, &descriptor, bootstrap.descriptor))
 }
@@ -176,12 +128,19 @@ fn static_final(bootstrap: &Bootstrap, builder: &mut Builder) -> Result<Value, F
     Ok(site.read(builder, field, &[]))
 }
 
-/// Also returns the descriptor of the result.
-fn invoke(bootstrap: &Bootstrap, builder: &mut Builder) -> Result<(Value, String), Failure> {
+/// As `invokeWithArguments` does, on `leading` and then the constants with these pool indices.
+pub fn invoke(
+    bootstrap: &Bootstrap,
+    builder: &mut Builder,
+    handle: &Handle,
+    leading: &[(Value, &str)],
+    constants: &[u16],
+) -> Result<Value, Failure> {
     let site = &bootstrap.site;
-    let handle = bootstrap.handle(0)?;
-    let arguments = bootstrap.constants[1..].iter().map(|&index| load_constant(site, builder, index));
-    let mut arguments = arguments.collect::<Result<Vec<_>, _>>()?;
+    let mut arguments = leading.to_vec();
+    for &index in constants {
+        arguments.push(load_constant(site, builder, index)?);
+    }
     if let Some((last, fixed)) = handle.parameters.split_last()
         && let Some(component) = last.strip_prefix('[')
         && handle.takes_varargs()
@@ -193,7 +152,7 @@ fn invoke(bootstrap: &Bootstrap, builder: &mut Builder) -> Result<(Value, String
         arguments.push((emit::array_of_class(builder, site.type_of(last)?, &elements), last));
     }
     if arguments.len() != handle.parameters.len() {
-        return Err(bootstrap.rejects("this many arguments for its method handle"));
+        return Err(bootstrap.rejects("this many arguments"));
     }
-    Ok((handle.invoke(builder, &arguments)?, handle.result.clone()))
+    handle.invoke(builder, &arguments)
 }

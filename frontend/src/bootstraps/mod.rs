@@ -1,14 +1,17 @@
 //! Links `invokedynamic` and dynamic constants at build time, to ordinary code that does what the bootstrap
-//! method's result would.
+//! method's result would. `custom` is for the bootstrap methods that are not known here.
 
 mod concat;
 mod constants;
+mod custom;
 mod handle;
+mod holder;
 mod lambda;
 mod records;
 mod switches;
 
-pub use constants::{initialize_holder, load_constant};
+pub use constants::load_constant;
+pub use holder::initialize_holder;
 
 use crate::failure::Failure;
 use crate::link::Site;
@@ -29,6 +32,8 @@ pub struct Generated {
 /// A bootstrap method, with the name and type that a call site or a constant passes to it.
 struct Bootstrap<'a> {
     site: Site<'a>,
+    /// Of the bootstrap method's handle.
+    kind: u8,
     method: MemberRef<'a>,
     name: &'a str,
     descriptor: &'a str,
@@ -38,6 +43,8 @@ struct Bootstrap<'a> {
 
 pub struct CallSite<'a> {
     bootstrap: Bootstrap<'a>,
+    /// In the pool.
+    index: u16,
     arguments: &'a [Value],
     /// The descriptors of the arguments.
     parameters: Vec<&'a str>,
@@ -47,6 +54,7 @@ pub struct CallSite<'a> {
 impl<'a> CallSite<'a> {
     pub fn new(
         site: Site<'a>,
+        index: u16,
         bootstrap: u16,
         name: &'a str,
         descriptor: &'a str,
@@ -55,6 +63,7 @@ impl<'a> CallSite<'a> {
         let (parameters, result) = model::split_descriptor(descriptor).ok_or("Bad descriptor")?;
         Ok(CallSite {
             bootstrap: Bootstrap::new(site, bootstrap, name, descriptor)?,
+            index,
             arguments,
             parameters,
             result,
@@ -73,7 +82,7 @@ impl<'a> CallSite<'a> {
             ("java/lang/runtime/ObjectMethods", "bootstrap") => records::link(self, builder),
             ("java/lang/runtime/SwitchBootstraps", "typeSwitch") => switches::link(self, builder, false),
             ("java/lang/runtime/SwitchBootstraps", "enumSwitch") => switches::link(self, builder, true),
-            _ => Err(self.bootstrap.unsupported()),
+            _ => custom::call(self, builder),
         }
     }
 }
@@ -81,10 +90,10 @@ impl<'a> CallSite<'a> {
 impl<'a> Bootstrap<'a> {
     fn new(site: Site<'a>, index: u16, name: &'a str, descriptor: &'a str) -> Result<Bootstrap<'a>, Failure> {
         let bootstrap = site.pool.bootstrap(index)?;
-        let Entry::MethodHandle { member, .. } = site.pool.get(bootstrap.handle)? else {
+        let Entry::MethodHandle { kind, member } = site.pool.get(bootstrap.handle)? else {
             return Err("A bootstrap method is not a method handle".into());
         };
-        Ok(Bootstrap { site, method: member, name, descriptor, constants: bootstrap.arguments })
+        Ok(Bootstrap { site, kind, method: member, name, descriptor, constants: bootstrap.arguments })
     }
 
     /// The pool index of a static argument.
@@ -113,10 +122,6 @@ impl<'a> Bootstrap<'a> {
             _ => None,
         })?;
         handle::Handle::resolve(self.site, kind, member)
-    }
-
-    fn unsupported(&self) -> Failure {
-        self.failure("is not supported yet")
     }
 
     fn rejects(&self, what: &str) -> Failure {

@@ -81,7 +81,7 @@ impl Parser<'_> {
             return Err("Illegal type at constant pool entry".into());
         };
         let (arguments, result) = self.pop_arguments(descriptor)?;
-        let call = bootstraps::CallSite::new(self.site, bootstrap, name, descriptor, &arguments)?;
+        let call = bootstraps::CallSite::new(self.site, index, bootstrap, name, descriptor, &arguments)?;
         let value = call.link(&mut self.builder)?;
         self.push_declared(value, result);
         Ok(())

@@ -21,6 +21,7 @@ public class Generate {
         operands();
         narrowing();
         constants();
+        customBootstraps();
         rewrite(Path.of(args[0], "Main$Old.class"), ClassFile.JAVA_1_VERSION, 3);
         rewrite(Path.of(args[0], "Main$Modern.class"), ClassFile.JAVA_11_VERSION, 0);
     }
@@ -182,10 +183,32 @@ public class Generate {
                 MethodTypeDesc.of(CD_Object, parameters));
     }
 
+    static DynamicCallSiteDesc site(String bootstrap, String name, ConstantDesc... arguments) {
+        DirectMethodHandleDesc method = ofCallsiteBootstrap(ClassDesc.of("Bootstraps"), bootstrap, CD_CallSite, CD_Object.arrayType());
+        return DynamicCallSiteDesc.of(method, name, MethodTypeDesc.of(CD_long, CD_int, CD_String), arguments);
+    }
+
+    static void customBootstraps() {
+        ConstantDesc wide = DynamicConstantDesc.ofNamed(
+                ofConstantBootstrap(ClassDesc.of("Bootstraps"), "constant", CD_int, CD_long), "seven", CD_long, 2);
+        List<DynamicCallSiteDesc> sites = List.of(site("named", "weigh", 1.5, CD_String, wide), site("named", "weigh", 1.5, CD_String, wide),
+                site("relinking", "first"), site("named", "absent"), site("faulty", "null"), site("faulty", "type"), site("faulty", "error"));
+        BODIES.put("customSite", code -> {
+            for (int i = 0; i < sites.size(); i++) {
+                Label next = code.newLabel();
+                code.iload(0).loadConstant(i).if_icmpne(next).iload(0).aload(1).invokedynamic(sites.get(i)).lreturn().labelBinding(next);
+            }
+            code.loadConstant(wide).lreturn();
+        });
+        ClassDesc main = ClassDesc.of("Main");
+        BODIES.put("fieldHandle", code -> code.loadConstant(DynamicConstantDesc.ofNamed(
+                BSM_VARHANDLE_STATIC_FIELD, "computations", CD_VarHandle, main, CD_int)).areturn());
+    }
+
     static void constants() {
         ConstantDesc computed = DynamicConstantDesc.of(BSM_INVOKE, ofMain("compute", CD_String, CD_long.arrayType()), "made", 1, 2L);
         ClassDesc state = ClassDesc.of("java.lang.Thread$State");
-        List<ConstantDesc> constants = List.of(NULL, TRUE, CD_int, computed,
+        List<ConstantDesc> constants = List.of(NULL, TRUE, CD_int, computed, ofMain("fail"),
                 MethodTypeDesc.of(CD_void, CD_int, CD_String.arrayType()),
                 DynamicConstantDesc.ofNamed(BSM_ENUM_CONSTANT, "BLOCKED", state),
                 DynamicConstantDesc.ofNamed(BSM_GET_STATIC_FINAL, "TYPE", CD_Class, CD_Double));

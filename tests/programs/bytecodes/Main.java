@@ -1,3 +1,4 @@
+import java.lang.invoke.VarHandle;
 import java.util.Arrays;
 
 /** Valid bytecode that javac does not write. Generate.java supplies the methods that are native here. */
@@ -60,6 +61,10 @@ public class Main {
         static native Object failingConstant();
 
         static native String withoutRecipe(int x, Object y);
+
+        static native long customSite(int which, String text);
+
+        static native VarHandle fieldHandle();
     }
 
     static int computations;
@@ -108,10 +113,20 @@ public class Main {
 
         print(Modern.constants(), computations, Modern.computedOnce(), Modern.computedOnce(), computations);
         print(Modern.withoutRecipe(zero, null));
-        try {
-            Modern.failingConstant();
-        } catch (BootstrapMethodError e) {
-            print(e, e.getCause());
+        print((int) Modern.fieldHandle().get());
+        for (int round = 0; round < 2; round++) {
+            try {
+                Modern.failingConstant();
+            } catch (BootstrapMethodError e) {
+                print(e, e.getCause());
+            }
+            for (int site = zero; site < 8; site++) {
+                try {
+                    print(site, Modern.customSite(site, "text"));
+                } catch (LinkageError e) {
+                    print(site, e, round == 0 ? e.getCause() : "again");
+                }
+            }
         }
     }
 }

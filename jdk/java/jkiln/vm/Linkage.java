@@ -1,6 +1,11 @@
 package jkiln.vm;
 
-/** Throws the errors that the builder found while linking, when the program reaches the faulty instruction. */
+import java.lang.invoke.CallSite;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodType;
+import java.lang.invoke.WrongMethodTypeException;
+
+/** The part of linking that is left for the run: chiefly, throwing the errors that the builder found. */
 @Internal
 public final class Linkage {
     private Linkage() {}
@@ -76,8 +81,25 @@ public final class Linkage {
                 + " does not implement the requested interface " + interfaceName);
     }
 
-    public static void throwBootstrapFailure(Throwable cause) {
-        throw cause instanceof Error error
+    public static void throwAgain(Error error) {
+        throw error;
+    }
+
+    public static MethodHandle targetOf(CallSite site) {
+        return site.getTarget();
+    }
+
+    public static CallSite checkCallSite(CallSite site, MethodType type) {
+        if (site != null && site.getTarget().type() == type) {
+            return site;
+        }
+        throw new BootstrapMethodError("CallSite bootstrap method initialization exception", site == null
+                ? new ClassCastException("CallSite bootstrap method failed to produce an instance of CallSite")
+                : new WrongMethodTypeException(site.getTarget() + " should be of type " + type));
+    }
+
+    public static Error bootstrapFailure(Throwable cause) {
+        return cause instanceof Error error
                 ? error
                 : new BootstrapMethodError("bootstrap method initialization exception", cause);
     }
