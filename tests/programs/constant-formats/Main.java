@@ -52,7 +52,7 @@ public class Main {
     }
 
     public static void main(String[] arguments) {
-        for (Locale locale : new Locale[] {null, Locale.US, Locale.ROOT}) {
+        for (Locale locale : new Locale[] {null, Locale.US, Locale.of("ar", "EG"), Locale.of("tr")}) {
             for (long n : new long[] {0, 7, -7, 255, -128, 123456, Integer.MIN_VALUE, Long.MIN_VALUE}) {
                 show(() -> String.format(locale, "%d|%5d|%-5d|%05d|%d", n, (int) n, (short) n, n, (byte) n));
                 show(() -> String.format(locale, "%x|%X|%-6x|%06X|%3x%%", n, (int) n, (short) n, (byte) n, (int) n));
@@ -88,6 +88,9 @@ public class Main {
             show(() -> String.join(" ", text.replaceAll("aa", "b"), text.replaceAll("\\.", ""),
                     text.replaceAll("a", "$0$0"), text.replaceAll("", "-"), text.replaceAll("\\$", "\\$!")));
         }
+
+        show(() -> "a1".matches("\\N{LATIN SMALL LETTER A}\\p{IsDigit}") + " " + "e\u0301".matches("(?c)[\u00e9]"));
+        show(() -> "I\u0323\u0301I\u0323".toLowerCase(Locale.of("lt")) + "I\u0323\u0307".toLowerCase(Locale.of("tr")));
 
         Map<Object, Integer> ordered = new HashMap<>(64);
         Map<Object, Integer> unordered = new HashMap<>(64);

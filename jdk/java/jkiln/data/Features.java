@@ -21,6 +21,12 @@ public final class Features {
     public static boolean logging;
     /** The application lists the security providers, or brings its own. */
     public static boolean allSecurityProviders;
+    /** A pattern that is compiled at run time may name a character. */
+    public static boolean characterNames;
+    /** Likewise, it may name a property, script or block. */
+    public static boolean characterProperties;
+    /** Likewise, it may match canonically equivalent text. */
+    public static boolean canonicalEquivalence;
 
     private Features() {}
 }

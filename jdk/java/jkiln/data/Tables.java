@@ -19,5 +19,8 @@ public final class Tables {
     /** The text that {@link NumberSymbols} searches. */
     @Computed public static byte[] numberSymbols;
 
+    /** See {@link CombiningClasses}. */
+    @Computed public static byte[] combiningClasses;
+
     private Tables() {}
 }

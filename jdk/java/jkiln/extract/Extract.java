@@ -2,6 +2,7 @@ package jkiln.extract;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import jkiln.data.CombiningClasses;
 
 /**
  * Runs on the JDK itself, once for each table that a build needs. The JDK keeps this data as code, which would be
@@ -19,6 +20,7 @@ public final class Extract {
         return switch (name) {
             case "algorithms" -> NameTables.algorithms();
             case "charsets" -> NameTables.charsets();
+            case "combiningClasses" -> CombiningClasses.extract();
             case "numberSymbols" -> LocaleTables.numberSymbols();
             case "languageTags" -> LocaleTables.languageTags();
             case "breakIterators" -> LocaleTables.bundles(key -> true, "BreakIteratorInfo", "BreakIteratorResources");

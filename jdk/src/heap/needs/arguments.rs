@@ -9,6 +9,7 @@ use model::{Classes, MethodId};
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Meaning<'a> {
     Format,
+    Pattern,
     Charset,
     /// Of this type of security service.
     Algorithm(&'a str),
@@ -40,6 +41,11 @@ pub(super) fn deciding_argument<'a>(world: &'a World, id: MethodId) -> Option<(M
         }
         (_, "format" | "printf" | "readLine" | "readPassword" | "readPassword0") if is_console() => {
             (Meaning::Format, texts().next()?)
+        }
+
+        ("java/util/regex/Pattern", "compile" | "matches")
+        | (STRING, "matches" | "replaceAll" | "replaceFirst" | "split" | "splitWithDelimiters") => {
+            (Meaning::Pattern, texts().next()?)
         }
 
         ("java/nio/charset/Charset", "forName" | "isSupported")
@@ -77,6 +83,7 @@ impl<'a> Meaning<'a> {
             Meaning::Format => {
                 text.is_none_or(has_date_conversion).then_some(Need::Feature(FeatureSwitch::DateConversions))
             }
+            Meaning::Pattern => Some(Need::Pattern(given)),
             Meaning::Charset => Some(Need::Charsets(given)),
             Meaning::Algorithm(service) => Some(Need::Algorithms(service, given)),
         }

@@ -4,6 +4,7 @@
 mod arguments;
 mod files;
 mod named;
+mod patterns;
 mod rules;
 
 use super::{BootedHeap, text};
@@ -33,6 +34,10 @@ enum Need<'a> {
     Providers(&'a str),
     /// The providers of the service that is the first argument, and the class that the second names.
     XmlFactory,
+    /// What a regular expression may use.
+    Pattern(Given<'a>),
+    /// Likewise, for the flags that are the second argument, if there is one.
+    PatternFlags,
     Charsets(Given<'a>),
     /// Of a type of security service, or of every type if that is empty.
     Algorithms(&'a str, Given<'a>),
@@ -56,6 +61,9 @@ enum FeatureSwitch {
     Services,
     Logging,
     AllSecurityProviders,
+    CharacterNames,
+    CharacterProperties,
+    CanonicalEquivalence,
 }
 
 #[derive(Default)]
@@ -83,6 +91,7 @@ impl BootedHeap<'_> {
         for &need in rules::of_method(names).iter().chain(own) {
             match need {
                 Need::XmlFactory => self.include_xml_factory(arguments),
+                Need::PatternFlags if !arguments.get(1).copied().is_some_and(patterns::may_be_canonical) => {}
                 _ => self.meet(need),
             }
         }
@@ -137,6 +146,10 @@ impl BootedHeap<'_> {
                 }
             }
             Need::XmlFactory => {}
+            Need::Pattern(pattern) => {
+                patterns::features(pattern).for_each(|switch| self.meet(Need::Feature(switch)))
+            }
+            Need::PatternFlags => self.meet(Need::Feature(FeatureSwitch::CanonicalEquivalence)),
             Need::Charsets(name) => self.include_charsets(name),
             Need::Algorithms(service, name) => self.include_algorithms(service, name),
             Need::SecurityProviders => self.include_security_providers(),

@@ -38,6 +38,8 @@ pub(super) fn of_method(names: (&str, &str)) -> &'static [Need<'static>] {
         ("jdk/internal/icu/impl/Norm2AllModes$NFKCSingleton", "<clinit>") => &[Files(BASE, "/nfkc.nrm")],
         ("jdk/internal/icu/impl/UCharacterProperty", "<init>") => &[Files(BASE, "/uprops.icu")],
         ("jdk/internal/icu/impl/UBiDiProps", "<init>") => &[Files(BASE, "/ubidi.icu")],
+        ("java/util/regex/Pattern", "compile") => &[PatternFlags],
+        ("java/util/regex/Pattern", "readObject") => &[Pattern(Given::Any)],
         ("java/lang/CharacterName", "<init>") => &[Files(BASE, "java/lang/uniName.dat")],
         ("java/nio/charset/Charset", "availableCharsets") => &[Charsets(Given::Any)],
         ("jkiln/data/Charsets", "find") => {
