@@ -5,16 +5,41 @@ use crate::lattice::ImageObject;
 use crate::variant::{Variant, VariantId};
 use cranelift_entity::PrimaryMap;
 use ir::Helper;
-use model::{ClassId, Classes, FieldId, OrderedMap};
+use model::{ClassId, Classes, FieldId, MethodId, OrderedMap};
 
-/// Why a method is reachable.
-#[derive(Clone, Copy)]
-pub enum CallCause {
+/// Why a method is reachable. `M` names the method whose code is the cause.
+#[derive(Clone, Copy, Debug)]
+pub enum Cause<M = MethodId> {
     Root,
-    Call { caller: VariantId, position: Position },
-    Dispatch { caller: VariantId, position: Position, receiver: ClassId, is_saturated: bool },
-    Helper { user: VariantId, helper: Helper },
-    Initializer { user: VariantId, class: ClassId },
+    Call { caller: M, position: Position },
+    Dispatch { caller: M, position: Position, receiver: ClassId, is_saturated: bool },
+    Helper { user: M, helper: Helper },
+    Initializer { user: M, class: ClassId },
+}
+
+pub type CallCause = Cause<VariantId>;
+
+impl<M> Cause<M> {
+    /// The method whose code is the cause.
+    pub fn source(self) -> Option<M> {
+        match self {
+            Cause::Root => None,
+            Cause::Call { caller, .. } | Cause::Dispatch { caller, .. } => Some(caller),
+            Cause::Helper { user, .. } | Cause::Initializer { user, .. } => Some(user),
+        }
+    }
+
+    pub(crate) fn map<N>(self, name: impl Fn(M) -> N) -> Cause<N> {
+        match self {
+            Cause::Root => Cause::Root,
+            Cause::Call { caller, position } => Cause::Call { caller: name(caller), position },
+            Cause::Dispatch { caller, position, receiver, is_saturated } => {
+                Cause::Dispatch { caller: name(caller), position, receiver, is_saturated }
+            }
+            Cause::Helper { user, helper } => Cause::Helper { user: name(user), helper },
+            Cause::Initializer { user, class } => Cause::Initializer { user: name(user), class },
+        }
+    }
 }
 
 /// Why a class is instantiated.
@@ -153,7 +178,7 @@ impl<'a> Explainer<'a> {
         }
     }
 
-    fn position(&self, Position { method, line }: Position) -> String {
+    fn position(&self, Position { method, line, .. }: Position) -> String {
         let method = self.classes.method(method);
         let place = format!("{}.{}", self.class(method.class), method.name);
         if line == 0 { place } else { format!("{place}:{line}") }

@@ -10,20 +10,30 @@ mod causes;
 mod closed_world;
 mod flows;
 mod host;
+mod insight;
 mod lattice;
 mod limits;
+mod mode;
 mod prepare;
 mod results;
 mod solver;
 mod strengthen;
 mod variant;
 
+pub use causes::Cause;
+pub use flows::Position;
 pub use host::{Changes, Host, Roots};
+pub use insight::{
+    Action, ActionKind, CallSite, CallView, Callee, FlowView, Frames, Insight, MethodView, PositionView,
+    StateView,
+};
 pub use limits::{Budget, Limits};
+pub use mode::Mode;
 pub use results::Results;
 pub use variant::{Key, Variant};
 
 use flows::FlowGraph;
+use insight::Recording;
 use prepare::{Candidates, Preparer};
 use rayon::prelude::*;
 use solver::Solver;
@@ -31,6 +41,11 @@ use std::sync::Arc;
 use strengthen::Strengthener;
 
 pub fn analyze(host: &mut dyn Host, roots: &Roots, limits: &Limits) -> Results {
+    analyze_in(Mode::Build, host, roots, limits)
+}
+
+pub fn analyze_in(mode: Mode, host: &mut dyn Host, roots: &Roots, limits: &Limits) -> Results {
+    let mut recording = mode.keeps_insight().then(Recording::default);
     let mut solver = Solver::new(host, roots, limits);
     let candidates = Candidates::default();
     loop {
@@ -44,13 +59,15 @@ pub fn analyze(host: &mut dyn Host, roots: &Roots, limits: &Limits) -> Results {
             (variant, FlowGraph::build(&graph, preparer.context()), graph)
         };
         for (variant, flows, graph) in wave.par_iter().map(prepare).collect::<Vec<_>>() {
+            recording.iter_mut().for_each(|recording| recording.note(variant, &flows));
             solver.install(variant, graph, flows);
         }
     }
     drop(candidates);
 
     let bodies = solver.take_bodies();
+    recording.iter_mut().for_each(|recording| recording.read(&solver, &bodies));
     let strengthener = Strengthener::new(&solver);
     let graphs = bodies.into_par_iter().map(|body| Arc::new(strengthener.strengthen(body))).collect();
-    Results::new(solver, graphs)
+    Results::new(solver, graphs, recording)
 }

@@ -1,6 +1,7 @@
 //! What the analysis found.
 
-use crate::causes::{Causes, Explainer};
+use crate::causes::{Cause, Causes, Explainer};
+use crate::insight::{Insight, Recording};
 use crate::solver::Solver;
 use crate::variant::{Key, Variant, VariantId};
 use cranelift_entity::PrimaryMap;
@@ -16,11 +17,12 @@ pub struct Results {
     instantiated: Vec<ClassId>,
     subtypes: FxHashMap<ClassId, Vec<ClassId>>,
     graphs: PrimaryMap<VariantId, Arc<Graph>>,
-    causes: Causes,
+    pub(crate) causes: Causes,
+    insight: Option<Insight>,
 }
 
 impl Results {
-    pub(crate) fn new(solver: Solver, graphs: Vec<Arc<Graph>>) -> Results {
+    pub(crate) fn new(solver: Solver, graphs: Vec<Arc<Graph>>, recording: Option<Recording>) -> Results {
         let Solver { causes, reached, lattice, .. } = solver;
         let instantiated: Vec<ClassId> = causes.instances.keys().copied().collect();
         let mut subtypes = FxHashMap::<ClassId, Vec<ClassId>>::default();
@@ -38,6 +40,7 @@ impl Results {
             subtypes,
             graphs: graphs.into_iter().collect(),
             causes,
+            insight: recording.map(|recording| recording.finish(lattice)),
         }
     }
 
@@ -58,6 +61,17 @@ impl Results {
     /// The image's values of such a field have been scanned, and those of no other.
     pub fn is_read(&self, field: FieldId) -> bool {
         self.causes.reads.contains_key(&field)
+    }
+
+    /// What first made the method reachable. Following these causes always ends at a root.
+    pub fn first_cause(&self, method: MethodId) -> Option<Cause> {
+        let variants = &self.causes.variants;
+        Some(variants.get(&Variant::original(method))?.map(|source| source.entry(variants).0.method))
+    }
+
+    /// The call graph and the flows, if the [`Mode`](crate::Mode) keeps them.
+    pub fn insight(&self) -> Option<&Insight> {
+        self.insight.as_ref()
     }
 
     /// The chain of first causes from the method back to a root; empty if it is not reachable.

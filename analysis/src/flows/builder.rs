@@ -41,8 +41,9 @@ pub(super) struct Builder<'a> {
     pub classes: &'a dyn Classes,
     pub constants: &'a dyn Constants,
     pub out: FlowGraph,
-    /// Given to each new flow.
+    /// These two are given to each new flow.
     pub predicate: Local,
+    pub frame: Option<State>,
     pub tests: FxHashMap<Value, Test>,
     /// Each value's flow at this point of the dominator tree.
     current: SecondaryMap<Value, PackedOption<Local>>,
@@ -59,6 +60,7 @@ impl FlowGraph {
             constants: context.constants,
             out: FlowGraph::default(),
             predicate: Local::ALWAYS,
+            frame: None,
             tests: FxHashMap::default(),
             current: SecondaryMap::with_capacity(graph.nodes.len()),
             shadowed: Vec::new(),
@@ -80,7 +82,13 @@ impl Builder<'_> {
 
     pub fn add_filtered(&mut self, kind: FlowKind, filter: Filter, inputs: &[Local]) -> Local {
         let inputs = std::array::from_fn(|index| inputs.get(index).copied().unwrap_or(Local::NEVER));
-        self.out.flows.push(LocalFlow { kind, filter, inputs, predicate: self.predicate })
+        self.out.flows.push(LocalFlow {
+            kind,
+            filter,
+            inputs,
+            predicate: self.predicate,
+            frame: self.frame.into(),
+        })
     }
 
     pub fn narrow(&mut self, flow: Local, filter: Filter) -> Local {

@@ -65,6 +65,7 @@ impl Builder<'_> {
     fn block(&mut self, block: Block, entrance: Entrance) -> SmallVec<[Path; 2]> {
         let data = &self.graph.blocks[block];
         self.follow(entrance.path);
+        self.frame = None;
         if entrance.is_handler {
             let exception = &self.graph.nodes[data.params[0]];
             let class = exception.stamp.class.or_else(|| self.classes.find_class("java/lang/Throwable"));
@@ -83,6 +84,7 @@ impl Builder<'_> {
     }
 
     fn exit(&mut self, exit: &Exit) -> SmallVec<[Path; 2]> {
+        self.frame = exit.operand().and_then(|value| self.graph.nodes[value].state);
         let operand = exit.operand().map_or(Local::ALWAYS, |value| self.flow_of(value));
         match exit {
             Exit::Jump(_) => return smallvec![Path::under(self.predicate)],

@@ -9,8 +9,9 @@ mod control;
 mod operations;
 
 use crate::lattice::Filter;
+use cranelift_entity::packed_option::PackedOption;
 use cranelift_entity::{PrimaryMap, SecondaryMap, entity_impl};
-use ir::{BinaryOp, Block, Check, Condition, Constant, Helper, UnaryOp, Value};
+use ir::{BinaryOp, Block, Check, Condition, Constant, FrameState, Helper, State, UnaryOp, Value};
 use model::{ClassId, FieldId, MethodId, OrderedSet};
 use smallvec::SmallVec;
 
@@ -112,8 +113,11 @@ pub struct LocalFlow {
     pub filter: Filter,
     pub inputs: [Local; 2],
     pub predicate: Local,
+    /// Where in the source it comes from.
+    pub frame: PackedOption<State>,
 }
 
+#[derive(Clone)]
 pub struct LocalCall {
     pub method: MethodId,
     pub is_virtual: bool,
@@ -125,8 +129,19 @@ pub struct LocalCall {
 #[derive(Clone, Copy, Debug)]
 pub struct Position {
     pub method: MethodId,
+    pub bci: u16,
     /// Zero if unknown.
     pub line: u16,
+}
+
+impl Position {
+    pub(crate) fn of(frame: &FrameState) -> Position {
+        Position { method: frame.method, bci: frame.bci, line: frame.line }
+    }
+
+    pub(crate) fn somewhere_in(method: MethodId) -> Position {
+        Position { method, bci: 0, line: 0 }
+    }
 }
 
 #[derive(Default)]

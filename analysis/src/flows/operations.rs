@@ -26,7 +26,8 @@ impl Builder<'_> {
         if matches!(node.op, Op::Const(_)) {
             return outcome;
         }
-        self.cover_frames(node.state);
+        self.frame = node.state;
+        self.cover_frames(node.state.filter(|_| node.op.can_throw()));
         let inputs: SmallVec<[Local; 4]> = node.args.iter().map(|&argument| self.flow_of(argument)).collect();
         let result = match node.op {
             Op::Check(check) => {
@@ -53,10 +54,7 @@ impl Builder<'_> {
 
     fn position(&self, node: &Node) -> Position {
         let frame = node.state.map(|state| &self.graph.states[state]);
-        Position {
-            method: frame.map_or(self.graph.method, |frame| frame.method),
-            line: frame.map_or(0, |frame| frame.line),
-        }
+        frame.map_or(Position::somewhere_in(self.graph.method), Position::of)
     }
 
     /// Returns the flow of the result; [`Local::ALWAYS`] if there is none.

@@ -89,6 +89,10 @@ impl Solver<'_> {
         ty
     }
 
+    pub fn instantiated_subtypes(&self, ty: TypeId) -> &[TypeId] {
+        &self.types[ty].instantiated
+    }
+
     pub fn is_allocated(&self, class: ClassId) -> bool {
         self.lattice.hierarchy.find(class).is_some_and(|ty| self.types[ty].is_allocated)
     }
