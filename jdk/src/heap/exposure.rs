@@ -21,7 +21,7 @@ pub(super) enum Exposure {
     None,
     /// Its members can be listed.
     Listed,
-    /// Its constructors can be called too.
+    /// Its constructors can be called too and, unless it is the JDK's, the methods that configure an instance.
     Constructible,
     /// What data binding uses: see [`is_data_member`].
     Data,
@@ -33,7 +33,13 @@ impl Exposure {
         match (self, member) {
             (Exposure::Whole, _) => true,
             (Exposure::Data, _) => is_data_member(world, member),
-            (Exposure::Constructible, Owner::Method(method)) => world.names(method).1 == "<init>",
+            (Exposure::Constructible, Owner::Method(id)) => {
+                let method = world.classes.method(id);
+                let is_mutator = ["set", "add"].iter().any(|verb| method.name.starts_with(verb))
+                    && method.flags.contains(Flags::PUBLIC)
+                    && method.signature.parameters.len() == 2;
+                &*method.name == "<init>" || (is_mutator && world.is_application(id))
+            }
             _ => false,
         }
     }

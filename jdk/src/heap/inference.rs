@@ -167,6 +167,7 @@ impl Inference {
             Exposure::None
         };
         if exposure != Exposure::None || (self.exposures.used.contains(&class) && declares_wanted_method()) {
+            self.expose_supertypes(world, class, exposure);
             self.list_with_supertypes(world, class, sort);
         }
         self.listed.contains(&(Some(class), sort))
@@ -178,7 +179,7 @@ impl Inference {
             if self.has(None, sort, None) { self.exposures.of(world, class) } else { Exposure::None };
         let is_exposed = exposure.allows(world, member);
         if is_exposed && exposure != Exposure::Constructible {
-            self.expose_related(world, class, member, exposure);
+            self.expose_related(world, class, member);
         }
         is_exposed
             || self.has(Some(class), sort, Some(name))
@@ -222,23 +223,29 @@ impl Inference {
         self.lookups.contains(&Lookup { class, sort, name: name.map(Into::into) })
     }
 
-    /// What a class inherits is as open as the rest of it, and the types of an open member will be looked at in turn.
-    fn expose_related(&mut self, world: &World, class: ClassId, member: Owner, exposure: Exposure) {
+    /// The types of an open member will be looked at in turn.
+    fn expose_related(&mut self, world: &World, class: ClassId, member: Owner) {
         let descriptor = match member {
             Owner::Field(field) => &*world.classes.field(field).descriptor,
             Owner::Method(method) => &*world.classes.method(method).descriptor,
             Owner::Class(_) => "",
         };
         let signature = world.attribute_text(class, member, "Signature").unwrap_or(descriptor);
-        for class in classes_in(world, signature).into_iter().chain(supertypes(world, class)) {
+        for class in classes_in(world, signature) {
             self.growth.note(self.exposures.mentioned.insert(class), Some(class));
         }
-        if exposure == Exposure::Whole {
-            for class in
-                supertypes(world, class).filter(|&supertype| !world.classes.class(supertype).is_jdk())
-            {
-                self.growth.note(self.exposures.named.insert(class), Some(class));
-            }
+    }
+
+    /// What a class inherits is as open as the rest of it.
+    fn expose_supertypes(&mut self, world: &World, class: ClassId, exposure: Exposure) {
+        let as_exposed = match exposure {
+            Exposure::Whole => &mut self.exposures.named,
+            Exposure::Constructible => &mut self.exposures.literals,
+            Exposure::Data => &mut self.exposures.mentioned,
+            Exposure::Listed | Exposure::None => return,
+        };
+        for class in supertypes(world, class).filter(|&supertype| !world.classes.class(supertype).is_jdk()) {
+            self.growth.note(as_exposed.insert(class), Some(class));
         }
     }
 

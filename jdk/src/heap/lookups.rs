@@ -58,6 +58,7 @@ fn lookup_by(world: &World, method: MethodId) -> Option<Lookup> {
             | "getDeclaredConstructors"
             | "newInstance",
         ) => members(Sort::Constructor, 0, None),
+        ("java/beans/Introspector", "getBeanInfo") => members(Sort::Method, 0, None),
         (CLASS, "forName") => {
             Lookup::ClassByName(usize::from(world.is_member(method, "forName(Ljava/lang/Module")))
         }

@@ -7,6 +7,7 @@ import java.util.HashMap;
 @Benign
 public final class Catalog {
     private static final byte[][] NONE = {};
+    private static final byte[][] FOLDER = {{}};
 
     /** The sorted hash codes of the paths of every class and resource that the builder could have included. */
     @Computed private static int[] knownPaths;
@@ -50,6 +51,10 @@ public final class Catalog {
         byte[][] found = RESOURCES.containsKey(path(module, name)) ? null : read(module, name);
         if (found != null) {
             RESOURCES.put(path(module, name), found);
+            for (int end = name.indexOf('/'); module == null && end > 0; end = name.indexOf('/', end + 1)) {
+                RESOURCES.putIfAbsent(name.substring(0, end), FOLDER);
+                RESOURCES.putIfAbsent(name.substring(0, end + 1), FOLDER);
+            }
         }
     }
 }

@@ -12,7 +12,8 @@ import sun.net.www.ParseUtil;
 
 /** Serves {@code resource://module/path#version}. The class path has no module, and its first version no number. */
 public final class ResourceHandler extends URLStreamHandler {
-    private static final ResourceHandler INSTANCE = new ResourceHandler();
+    public static final String PROTOCOL = "resource";
+    public static final ResourceHandler INSTANCE = new ResourceHandler();
 
     private ResourceHandler() {}
 
@@ -20,7 +21,7 @@ public final class ResourceHandler extends URLStreamHandler {
     public static URL locate(String module, String name, int version) {
         String file = "/" + ParseUtil.encodePath(name, false) + (version == 0 ? "" : "#" + version);
         try {
-            return new URL("resource", module == null ? "" : module, -1, file, INSTANCE);
+            return new URL(PROTOCOL, module == null ? "" : module, -1, file, INSTANCE);
         } catch (MalformedURLException e) {
             throw new InternalError(e);
         }
@@ -28,7 +29,7 @@ public final class ResourceHandler extends URLStreamHandler {
 
     @Override
     protected boolean hostsEqual(URL first, URL second) {
-        return first.getHost().equals(second.getHost());
+        return java.util.Objects.equals(first.getHost(), second.getHost());
     }
 
     @Override
@@ -50,7 +51,7 @@ public final class ResourceHandler extends URLStreamHandler {
 
         @Override
         public void connect() throws IOException {
-            String module = url.getHost().isEmpty() ? null : url.getHost();
+            String module = url.getHost() == null || url.getHost().isEmpty() ? null : url.getHost();
             byte[][] versions = Catalog.findResources(module, ParseUtil.decode(url.getPath().substring(1)));
             int version = url.getRef() == null ? 0 : Integer.parseInt(url.getRef());
             if (version >= versions.length) {
