@@ -2,7 +2,7 @@
 
 #[derive(Clone, Debug)]
 pub struct Limits {
-    /// A flow with more classes than this stands for every instantiated subtype of its bound.
+    /// A flow with more classes than this shares one set with all such flows of the same bound.
     pub saturation: usize,
     /// Keeps the locals and operands of frame states, as `-O0` does.
     pub keep_frame_states: bool,

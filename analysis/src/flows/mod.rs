@@ -77,6 +77,7 @@ pub enum FlowKind {
     Slots(SlotAccess),
     /// The result of the call with this index in [`FlowGraph::calls`].
     Call(u32),
+    /// `[object]`, if the helper takes one.
     Helper(Helper),
     /// Holds back the code after it until the class is decided, and for good if that makes the graph stale.
     Decide(ClassId),

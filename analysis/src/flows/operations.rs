@@ -90,8 +90,8 @@ impl Builder<'_> {
                 self.await_decision(class);
                 self.effect(FlowKind::Initialize(class), &[])
             }
-            Op::MonitorEnter => self.effect(FlowKind::Helper(Helper::MonitorEnter), &[]),
-            Op::MonitorExit => self.effect(FlowKind::Helper(Helper::MonitorExit), &[]),
+            Op::MonitorEnter => self.effect(FlowKind::Helper(Helper::MonitorEnter), inputs),
+            Op::MonitorExit => self.effect(FlowKind::Helper(Helper::MonitorExit), inputs),
             Op::CallNative(ref native) => {
                 if native.style == NativeStyle::Full {
                     self.add(FlowKind::Helper(Helper::ThrowPending), &[]);

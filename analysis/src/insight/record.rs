@@ -98,17 +98,14 @@ impl Recording {
             let methods = site.callees.iter().map(|&callee| solver.variant(callee).method);
             methods.map(|method| Callee { method, receiver: selecting.get(&Some(method)).copied() }).collect()
         };
-        let Values::Saturated(bound) = receivers else {
+        let Values::Saturated(pool) = receivers else {
             return (list(solver.lattice.types(receivers)), None);
         };
         let hierarchy = &solver.lattice.hierarchy;
         let declaring = hierarchy.find(solver.classes().method(method).class);
-        let bound = declaring.filter(|&declaring| !hierarchy.is_subtype(bound, declaring)).unwrap_or(bound);
-        let shared = self.saturated.entry((method, bound));
-        (
-            shared.or_insert_with(|| list(solver.instantiated_subtypes(bound))).clone(),
-            Some(hierarchy[bound].class),
-        )
+        let bound = declaring.filter(|&declaring| !hierarchy.is_subtype(pool, declaring)).unwrap_or(pool);
+        let shared = self.saturated.entry((method, pool));
+        (shared.or_insert_with(|| list(solver.pool_of(pool))).clone(), Some(hierarchy[bound].class))
     }
 }
 

@@ -46,12 +46,13 @@ pub struct Filtered {
     pub remainder: Option<Remainder>,
 }
 
-/// What passes of a saturated state that is wider than the filter. It grows as classes are instantiated, and
+/// What passes of a saturated state that is wider than the filter. It grows with the wider pool, and
 /// may well be nothing, so only the solver can supply it.
 #[derive(Clone, Copy)]
-pub enum Remainder {
-    InstancesOf(TypeId),
-    Exactly(TypeId),
+pub struct Remainder {
+    pub wide: TypeId,
+    pub within: TypeId,
+    pub exact: bool,
 }
 
 impl Lattice {
@@ -64,12 +65,19 @@ impl Lattice {
                 bound = Some(ty);
                 match state.values {
                     Values::Saturated(wide) if exact => {
-                        remainder = self.hierarchy.is_subtype(ty, wide).then_some(Remainder::Exactly(ty));
+                        remainder = self.hierarchy.is_subtype(ty, wide).then_some(Remainder {
+                            wide,
+                            within: ty,
+                            exact,
+                        });
                         Values::None
                     }
                     Values::Saturated(wide) if !self.hierarchy.is_subtype(wide, ty) => {
-                        remainder =
-                            self.hierarchy.may_overlap(ty, wide).then_some(Remainder::InstancesOf(ty));
+                        remainder = self.hierarchy.may_overlap(ty, wide).then_some(Remainder {
+                            wide,
+                            within: ty,
+                            exact,
+                        });
                         Values::None
                     }
                     values => self.retain(values, ty, exact, true),

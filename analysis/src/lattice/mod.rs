@@ -31,7 +31,7 @@ pub struct TypeState {
     pub values: Values,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Values {
     #[default]
     None,
@@ -41,7 +41,7 @@ pub enum Values {
     Object(ImageObject),
     /// Any instance of these classes, of which there is at least one.
     Classes(SetId),
-    /// Any instance of any instantiated subtype, of which there is at least one.
+    /// Any instance of the subtypes in this bound's pool, of which there is at least one.
     Saturated(TypeId),
 }
 

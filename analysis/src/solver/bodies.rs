@@ -3,7 +3,7 @@
 use super::{FlowId, Site, Solver, Task};
 use crate::causes::CallCause;
 use crate::flows::{FlowGraph, FlowKind, FlowMap, Local, Undecided};
-use crate::lattice::{Filter, TypeState};
+use crate::lattice::{Filter, TypeState, Values};
 use crate::variant::{Variant, VariantId};
 use ir::{Check, Constant, Graph, Helper, Initialization};
 use model::{ClassId, Kind, MethodId};
@@ -88,6 +88,11 @@ impl Solver<'_> {
                         self.calls.add(Site::new(variant, call, arguments, range.get(id))).as_u32(),
                     )
                 }
+                FlowKind::Parameter(index) => {
+                    // It then saturates with no wider bound.
+                    self.flows[self.methods[variant].parameters[usize::from(index)]].filter = flow.filter;
+                    flow.kind
+                }
                 kind => kind,
             };
             let id = self.new_flow(kind, flow.filter, flow.inputs.map(|input| range.get(input)));
@@ -112,15 +117,27 @@ impl Solver<'_> {
     }
 
     pub(super) fn add_root(&mut self, method: MethodId) {
-        self.enter(method, CallCause::Root);
+        self.enter(method, CallCause::Root, 0);
     }
 
-    pub(super) fn call_helper(&mut self, helper: Helper, user: VariantId) {
-        self.enter(self.host.program().helper(helper), CallCause::Helper { user, helper });
+    /// `object` is the first argument, if that is a reference. The others may be anything.
+    pub(super) fn call_helper(&mut self, helper: Helper, user: VariantId, object: FlowId) {
+        let method = self.host.program().helper(helper);
+        let takes_object =
+            self.classes().method(method).signature.parameters.first() == Some(&Kind::Reference);
+        let callee = self.enter(method, CallCause::Helper { user, helper }, takes_object.into());
+        if takes_object {
+            self.connect(object, self.methods[callee].parameters[0]);
+        }
     }
 
-    pub(super) fn fail(&mut self, check: Check, user: VariantId) {
-        self.call_helper(check.helper(), user);
+    /// Runs once, when the check's flow first shows that it can fail.
+    pub(super) fn fail(&mut self, check: Check, failure: FlowId) {
+        if std::mem::replace(&mut self.flows[failure].handled, Values::AnyPrimitive) != Values::None {
+            return;
+        }
+        let object = if check == Check::Store { self.flows[failure].inputs[1] } else { failure };
+        self.call_helper(check.helper(), self.owner(failure), object);
         if let Check::Cast(class) = check {
             self.reach_class(class);
         }
@@ -129,21 +146,29 @@ impl Solver<'_> {
     pub(super) fn initialize(&mut self, class: ClassId, user: VariantId) {
         if let Initialization::AtRunTime(method) = self.host.constants().initialization(class) {
             self.reach_class(class);
-            self.enter(method, CallCause::Initializer { user, class });
+            self.enter(method, CallCause::Initializer { user, class }, 0);
         }
     }
 
-    fn enter(&mut self, method: MethodId, cause: CallCause) {
+    /// All but the first `known` arguments may be anything.
+    fn enter(&mut self, method: MethodId, cause: CallCause, known: usize) -> VariantId {
         let variant = self.reach_variant(Variant::original(method), cause);
         if !std::mem::replace(&mut self.methods[variant].is_entry, true) {
-            let kinds = self.classes().method(method).signature.parameters.clone();
-            for (&kind, parameter) in kinds.iter().zip(self.methods[variant].parameters.clone()) {
+            let declared = self.classes().method(method);
+            let kinds = declared.signature.parameters.clone();
+            let types = model::split_descriptor(&declared.descriptor).unwrap_or_default().0;
+            let mut classes: Vec<_> = types.into_iter().map(|ty| self.classes().find_type(ty)).collect();
+            classes.splice(..0, (!declared.is_static()).then_some(Some(declared.class)));
+            for ((&kind, class), parameter) in
+                kinds.iter().zip(classes).zip(self.methods[variant].parameters.clone()).skip(known)
+            {
                 match kind {
-                    Kind::Reference => self.add_any_reference(parameter, None),
+                    Kind::Reference => self.add_any_reference(parameter, class),
                     _ => self.add(parameter, TypeState::ANY_PRIMITIVE),
                 }
             }
         }
+        variant
     }
 
     pub(super) fn decide(&mut self, class: ClassId) {

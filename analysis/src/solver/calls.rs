@@ -1,6 +1,6 @@
 //! Links calls to their callees.
 
-use super::instances::Subscriber;
+use super::pools::{Pool, Subscriber};
 use super::{FlowId, Solver};
 use crate::causes::CallCause;
 use crate::flows::{FlowKind, LocalCall, Position};
@@ -133,12 +133,11 @@ impl Solver<'_> {
     fn share(&mut self, id: SiteId, bound: TypeId) {
         let Site { caller, method, result, .. } = self.calls.sites[id];
         let declaring = self.type_of(self.classes().method(method).class);
-        let bound = if self.lattice.hierarchy.is_subtype(bound, declaring) { bound } else { declaring };
         let key = (method, bound, self.variant(caller).key);
         let shared = self.calls.shared.get(&key).copied().unwrap_or_else(|| {
             let shared = self.new_shared_site(id);
             self.calls.shared.insert(key, shared);
-            self.subscribe(bound, Subscriber::Call(shared));
+            self.subscribe(Pool::Of(bound), declaring, Subscriber::Call(shared));
             shared
         });
         if std::mem::replace(&mut self.calls.sites[id].shared, shared.into()) == shared.into() {
@@ -152,9 +151,12 @@ impl Solver<'_> {
     }
 
     fn new_shared_site(&mut self, first: SiteId) -> SiteId {
-        let count = self.calls.sites[first].arguments.len();
-        let arguments = (0..count).map(|_| self.new_merge(Filter::ALL)).collect();
-        let result = self.new_merge(Filter::ALL);
+        let descriptor = &self.classes().method(self.calls.sites[first].method).descriptor;
+        let (parameters, result) = model::split_descriptor(descriptor).unwrap_or_default();
+        let filters: Vec<_> = parameters.iter().map(|parameter| self.declared(parameter)).collect();
+        let result = self.new_merge(self.declared(result));
+        let arguments =
+            [Filter::ALL].into_iter().chain(filters).map(|filter| self.new_merge(filter)).collect();
         let (callees, shared) = (SmallVec::new(), None.into());
         self.calls.add(Site { arguments, result, callees, shared, ..self.calls.sites[first] })
     }

@@ -1,6 +1,7 @@
 //! What each kind of flow does when it is enabled, and when its inputs change.
 
 use super::calls::SiteId;
+use super::pools::Pool;
 use super::{Flow, FlowId, Role, Solver};
 use crate::causes::{InstanceCause, ObjectCause};
 use crate::flows::{Direction, FlowKind, SlotAccess};
@@ -36,7 +37,7 @@ impl Solver<'_> {
             FlowKind::Load(field) => self.enable_load(id, field),
             FlowKind::Store(field) => self.enable_store(first, field),
             FlowKind::Call(site) => self.enable_call(SiteId::from_u32(site)),
-            FlowKind::Helper(helper) => self.call_helper(helper, owner),
+            FlowKind::Helper(helper) => self.call_helper(helper, owner, first),
             FlowKind::Decide(class) => self.pass_decision(id, class),
             FlowKind::Initialize(class) => self.initialize(class, owner),
             FlowKind::Binary(_)
@@ -133,7 +134,7 @@ impl Solver<'_> {
 
     fn class_of(&mut self, objects: Values) -> TypeState {
         let (example, is_only) = match (objects, self.lattice.types(objects)) {
-            (Values::Saturated(bound), _) => (self.types[bound].instantiated[0], false),
+            (Values::Saturated(bound), _) => (self.members(Pool::All, bound)[0], false),
             (_, [first, others @ ..]) => (*first, others.is_empty()),
             (_, []) => return TypeState::EMPTY,
         };

@@ -66,8 +66,11 @@ impl Solver<'_> {
         if !self.causes.reads.contains_key(&id) {
             self.causes.reads.insert(id, cause);
             let field = self.classes().field(id);
-            let class = field.class;
-            if field.is_static() {
+            let (class, is_static, filter) =
+                (field.class, field.is_static(), self.declared(&field.descriptor));
+            let flow = self.field_flow(id);
+            self.flows[flow].filter = filter;
+            if is_static {
                 self.decide(class);
                 self.fields[id].has_cell = true;
             } else {

@@ -1,5 +1,6 @@
 //! Scans the image heap: from the constants of live code, through elements and the fields that are read.
 
+use super::pools::Pool;
 use super::{FlowId, Solver, Task};
 use crate::Changes;
 use crate::causes::{InstanceCause, ObjectCause};
@@ -67,7 +68,7 @@ impl Solver<'_> {
             return self.scan_slot(None, id);
         }
         let declaring = self.type_of(field.class);
-        for ty in self.types[declaring].instantiated.clone() {
+        for ty in self.members(Pool::All, declaring).to_vec() {
             for index in 0..self.types[ty].objects.len() {
                 self.scan_slot(Some(self.types[ty].objects[index]), id);
             }

@@ -1,21 +1,14 @@
-//! Which classes have instances, and who must hear of each new one.
+//! Which classes have instances.
 
-use super::calls::SiteId;
+use super::pools::Pool;
 use super::{FlowId, Solver};
 use crate::causes::InstanceCause;
-use crate::flows::SlotAccess;
-use crate::lattice::{Filter, ImageObject, TypeId, TypeState};
+use crate::lattice::{ImageObject, TypeId, TypeState};
 use cranelift_entity::packed_option::PackedOption;
-use ir::Stamp;
 use model::{ClassId, FieldId};
 
 #[derive(Clone, Default)]
 pub(super) struct TypeFlows {
-    /// Its instantiated subtypes, itself included.
-    pub instantiated: Vec<TypeId>,
-    subscribers: Vec<Subscriber>,
-    instances: PackedOption<FlowId>,
-    exact_instances: PackedOption<FlowId>,
     /// What arrays of this very class hold.
     pub elements: PackedOption<FlowId>,
     /// Of this very class.
@@ -27,14 +20,6 @@ pub(super) struct TypeFlows {
     is_instantiated: bool,
     /// Code creates instances of it or of a subclass, so the fields that it declares start as zero.
     is_allocated: bool,
-}
-
-/// Hears of each instantiated subtype of some type.
-#[derive(Clone, Copy)]
-pub(super) enum Subscriber {
-    Instances(FlowId),
-    Call(SiteId),
-    Slots(FlowId, SlotAccess),
 }
 
 impl Solver<'_> {
@@ -57,16 +42,7 @@ impl Solver<'_> {
         let class = self.lattice.hierarchy[ty].class;
         self.causes.instances.insert(class, cause);
         self.host.class_used(class);
-        let supertypes = self.lattice.hierarchy[ty].supertypes.clone();
-        supertypes.iter().for_each(|&supertype| self.types[supertype].instantiated.push(ty));
-        if let Some(flow) = self.types[ty].exact_instances.expand() {
-            self.notify(Subscriber::Instances(flow), ty);
-        }
-        for supertype in supertypes {
-            for index in 0..self.types[supertype].subscribers.len() {
-                self.notify(self.types[supertype].subscribers[index], ty);
-            }
-        }
+        self.join_pool(Pool::All, ty);
         self.reach_class(class);
     }
 
@@ -89,10 +65,6 @@ impl Solver<'_> {
         ty
     }
 
-    pub fn instantiated_subtypes(&self, ty: TypeId) -> &[TypeId] {
-        &self.types[ty].instantiated
-    }
-
     pub fn is_allocated(&self, class: ClassId) -> bool {
         self.lattice.hierarchy.find(class).is_some_and(|ty| self.types[ty].is_allocated)
     }
@@ -107,47 +79,8 @@ impl Solver<'_> {
     /// Lets the flow hold null, and any instance of the class or else of `Object`.
     pub(super) fn add_any_reference(&mut self, flow: FlowId, class: Option<ClassId>) {
         let ty = self.type_of(class.unwrap_or(self.object_class));
-        let instances = self.instances_of(ty);
+        let instances = self.instances(Pool::All, ty, false);
         self.connect(instances, flow);
         self.add(flow, TypeState::NULL);
-    }
-
-    /// The flow of every instance of a type. It too saturates.
-    pub(super) fn instances_of(&mut self, ty: TypeId) -> FlowId {
-        self.types[ty].instances.expand().unwrap_or_else(|| {
-            let flow = self.new_merge(Filter::instance_of(self.lattice.hierarchy[ty].class));
-            self.types[ty].instances = flow.into();
-            self.subscribe(ty, Subscriber::Instances(flow));
-            flow
-        })
-    }
-
-    pub(super) fn exact_instances_of(&mut self, ty: TypeId) -> FlowId {
-        self.types[ty].exact_instances.expand().unwrap_or_else(|| {
-            let flow = self.new_merge(Filter::Within(Stamp::exactly(self.lattice.hierarchy[ty].class)));
-            self.types[ty].exact_instances = flow.into();
-            if self.types[ty].is_instantiated {
-                self.notify(Subscriber::Instances(flow), ty);
-            }
-            flow
-        })
-    }
-
-    pub(super) fn subscribe(&mut self, bound: TypeId, subscriber: Subscriber) {
-        self.types[bound].subscribers.push(subscriber);
-        for index in 0..self.types[bound].instantiated.len() {
-            self.notify(subscriber, self.types[bound].instantiated[index]);
-        }
-    }
-
-    fn notify(&mut self, subscriber: Subscriber, ty: TypeId) {
-        match subscriber {
-            Subscriber::Instances(flow) => {
-                let instances = self.lattice.set(&[ty]);
-                self.add(flow, instances.into());
-            }
-            Subscriber::Call(site) => self.dispatch(site, ty, None),
-            Subscriber::Slots(user, access) => self.link_slots(user, access, ty),
-        }
     }
 }

@@ -9,6 +9,7 @@ mod evaluate;
 mod fields;
 mod heap;
 mod instances;
+mod pools;
 mod slots;
 
 pub use bodies::{Body, FlowRange};
@@ -21,10 +22,13 @@ use crate::variant::VariantId;
 use crate::{Host, Limits, Roots};
 use cranelift_entity::packed_option::PackedOption;
 use cranelift_entity::{PrimaryMap, SecondaryMap, entity_impl};
+use ir::Stamp;
 use model::{ClassId, Classes, FieldId, ObjectId, OrderedSet};
+use pools::Pool;
+use rustc_hash::FxHashSet;
 use std::collections::VecDeque;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct FlowId(u32);
 entity_impl!(FlowId, "flow");
 
@@ -50,8 +54,6 @@ struct Flow {
     first_waiting: PackedOption<FlowId>,
     next_waiting: PackedOption<FlowId>,
     is_queued: bool,
-    /// It has been linked to the [`Remainder`] of its filter.
-    has_remainder: bool,
     /// It belongs to a graph that has been replaced.
     is_retired: bool,
 }
@@ -77,6 +79,8 @@ enum Task {
     Propagate(FlowId),
     ScanObject(ImageObject),
     ScanField(FieldId),
+    /// The second type joins the pool of the first.
+    Join(TypeId, TypeId),
 }
 
 pub struct Solver<'a> {
@@ -96,6 +100,9 @@ pub struct Solver<'a> {
     types: SecondaryMap<TypeId, instances::TypeFlows>,
     fields: SecondaryMap<FieldId, fields::FieldFlows>,
     slots: slots::Slots,
+    pools: pools::Pools,
+    /// The flows that have been linked to a [`Remainder`] of their filter, with the bound that it was cut from.
+    remainders: FxHashSet<(FlowId, TypeId)>,
     objects: SecondaryMap<ObjectId, PackedOption<ImageObject>>,
     heap_ids: PrimaryMap<ImageObject, ObjectId>,
     object_class: ClassId,
@@ -119,6 +126,8 @@ impl<'a> Solver<'a> {
             types: SecondaryMap::new(),
             fields: SecondaryMap::new(),
             slots: slots::Slots::default(),
+            pools: pools::Pools::default(),
+            remainders: FxHashSet::default(),
             objects: SecondaryMap::new(),
             heap_ids: PrimaryMap::new(),
             object_class: object_class.expect("every program has java.lang.Object"),
@@ -147,6 +156,7 @@ impl<'a> Solver<'a> {
                     Task::Propagate(flow) => self.propagate(flow),
                     Task::ScanObject(object) => self.scan_object(object),
                     Task::ScanField(field) => self.scan_field(field),
+                    Task::Join(bound, ty) => self.join_pool(Pool::Of(bound), ty),
                 }
             }
             if !self.pending.is_empty() {
@@ -189,7 +199,6 @@ impl<'a> Solver<'a> {
             first_waiting: None.into(),
             next_waiting: None.into(),
             is_queued: false,
-            has_remainder: false,
             is_retired: false,
         })
     }
@@ -210,15 +219,21 @@ impl<'a> Solver<'a> {
         if flow.state != old && !std::mem::replace(&mut flow.is_queued, true) {
             self.tasks.push_back(Task::Propagate(id));
         }
-        if let Some(remainder) = filtered.remainder
-            && !std::mem::replace(&mut flow.has_remainder, true)
+        if let Values::Saturated(bound) = self.state(id).values {
+            [old.values, filtered.state.values].into_iter().for_each(|values| self.pour(values, bound));
+        }
+        if let Some(Remainder { wide, within, exact }) = filtered.remainder
+            && self.remainders.insert((id, wide))
         {
-            let source = match remainder {
-                Remainder::InstancesOf(ty) => self.instances_of(ty),
-                Remainder::Exactly(ty) => self.exact_instances_of(ty),
-            };
+            let source = self.instances(Pool::Of(wide), within, exact);
             self.connect(source, id);
         }
+    }
+
+    /// Lets in what a field or a parameter of this type can hold. The flow then saturates with no wider bound.
+    fn declared(&self, descriptor: &str) -> Filter {
+        let is_reference = descriptor.starts_with(['L', '[']);
+        Filter::Within(Stamp::declared(is_reference.then(|| self.classes().find_type(descriptor)).flatten()))
     }
 
     /// From now on, `target` gets all that `source` holds.
@@ -243,7 +258,7 @@ impl<'a> Solver<'a> {
         let (state, mut next_link, mut next_waiting) =
             (flow.state, flow.first_link, flow.first_waiting.take());
         if let FlowKind::Failure(check) = flow.kind {
-            self.fail(check, self.owner(id));
+            self.fail(check, id);
         }
         while let Some(waiting) = next_waiting {
             self.tasks.push_back(Task::Enable(waiting));

@@ -1,7 +1,7 @@
 //! The accesses that name no field: those of array elements, with one flow for each class of arrays of references,
 //! and raw ones, which reach the elements and the exposed fields of the objects that flow to them.
 
-use super::instances::Subscriber;
+use super::pools::{Pool, Subscriber};
 use super::{FlowId, Solver};
 use crate::causes::ReadCause;
 use crate::flows::{Direction, SlotAccess};
@@ -12,7 +12,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 #[derive(Default)]
 pub(super) struct Slots {
-    /// Each stands in for the slots of all the subtypes of a bound, where a saturated object is accessed.
+    /// Each stands in for the slots of all the classes in a bound's pool, where a saturated object is accessed.
     shared: FxHashMap<(TypeId, SlotAccess), FlowId>,
     /// What raw accesses load from, or store to, the instances of a type.
     raw: FxHashMap<(TypeId, Direction), FlowId>,
@@ -42,9 +42,9 @@ impl Solver<'_> {
         }
         if let Values::Saturated(bound) = objects
             && objects != handled
-            && let Some(bound) = if access.is_raw { Some(bound) } else { self.arrays_within(bound) }
+            && let Some(within) = if access.is_raw { Some(bound) } else { self.arrays_within(bound) }
         {
-            let shared = self.shared_slots(bound, access);
+            let shared = self.shared_slots(bound, within, access);
             self.connect_towards(access.direction, user, shared);
         }
     }
@@ -102,8 +102,7 @@ impl Solver<'_> {
                 self.connect(flow, slots);
             }
             Direction::Store => {
-                let declared = self.classes().find_type(&self.classes().field(field).descriptor);
-                let fitting = self.new_merge(Filter::Within(Stamp::declared(declared)));
+                let fitting = self.new_merge(self.declared(&self.classes().field(field).descriptor));
                 let flow = self.overwrite(field);
                 self.connect(slots, fitting);
                 self.connect(fitting, flow);
@@ -127,12 +126,12 @@ impl Solver<'_> {
         self.lattice.hierarchy.is_subtype(all, bound).then_some(all)
     }
 
-    fn shared_slots(&mut self, bound: TypeId, access: SlotAccess) -> FlowId {
+    fn shared_slots(&mut self, bound: TypeId, within: TypeId, access: SlotAccess) -> FlowId {
         self.slots.shared.get(&(bound, access)).copied().unwrap_or_else(|| {
             let shared =
-                self.new_merge(Filter::Within(Stamp::declared(self.lattice.hierarchy[bound].component)));
+                self.new_merge(Filter::Within(Stamp::declared(self.lattice.hierarchy[within].component)));
             self.slots.shared.insert((bound, access), shared);
-            self.subscribe(bound, Subscriber::Slots(shared, access));
+            self.subscribe(Pool::Of(bound), within, Subscriber::Slots(shared, access));
             shared
         })
     }

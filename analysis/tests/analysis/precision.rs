@@ -88,23 +88,27 @@ fn a_type_test_filters_its_branch() {
 }
 
 #[test]
-fn a_saturated_flow_stands_for_the_instances_of_its_bound() {
-    for (saturation, is_saturated) in [(1, true), (2, false)] {
+fn a_saturated_flow_stands_for_the_classes_in_its_pool() {
+    for (saturation, is_pooled) in [(1, true), (1, false), (2, true)] {
         let mut world = World::new();
         let [(base, run), (left, _), (right, _)] = family(&mut world);
         let (aside, aside_run) = world.runnable("Aside", base);
         let (absent, absent_run) = world.runnable("Absent", base);
         let probe = world.probe("probe");
+        let other = world.function("other", &format!("({OBJECT})V"), |_, _| None);
         let callee = world.function("callee", &format!("({OBJECT})V"), |builder, parameters| {
             let is_absent = builder.push(Op::InstanceOf(absent), parameters);
             when(builder, is_absent, |builder| _ = builder.call(probe, &[]));
             builder.call_virtual(run, parameters);
-            let kept = builder.push(Op::New(aside), &[]);
-            Some(builder.push(Op::KeepAlive, &[kept]))
+            for class in [aside, if is_pooled { left } else { aside }] {
+                let object = builder.push(Op::New(class), &[]);
+                builder.call(other, &[object]);
+            }
+            None
         });
         let main = pass_each(&mut world, &[left, right], callee);
         let results = world.analyze_with(main, &Limits { saturation, ..Limits::default() });
-        assert_eq!(results.methods().contains(&aside_run), is_saturated);
+        assert_eq!(results.methods().contains(&aside_run), saturation == 1 && is_pooled);
         assert!(!results.methods().contains(&absent_run) && !results.methods().contains(&probe));
         assert!(!results.classes().contains(&absent));
     }
