@@ -1,0 +1,52 @@
+//! What an executable needs from its machine.
+
+mod harness;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use harness::JDK;
+
+fn build(name: &str, arguments: &[PathBuf]) -> PathBuf {
+    let executable = harness::fresh_folder(&format!("executable/{name}")).join(name);
+    harness::succeed(harness::jkiln().args(arguments).arg("-o").arg(&executable));
+    executable
+}
+
+fn in_repository(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+#[test]
+fn hello_world_needs_neither_the_jdk_nor_an_environment() {
+    let classes = harness::fresh_folder("executable/classes");
+    harness::succeed(
+        harness::tool("javac").arg("-d").arg(&classes).arg(in_repository("examples/Hello.java")),
+    );
+    let hello = build("hello", &["-cp".into(), classes.clone(), "Hello".into()]);
+    fs::remove_dir_all(classes).unwrap();
+    assert_eq!(harness::succeed(Command::new(&hello).env_clear()).stdout, b"Hello, world!\n");
+    let contents = String::from_utf8_lossy(&fs::read(&hello).unwrap()).into_owned();
+    for trace in [JDK.home.to_str().unwrap(), "libjvm", "libjava"] {
+        assert!(!contents.contains(trace), "the executable mentions {trace}");
+    }
+}
+
+#[test]
+fn a_full_heap_stays_near_its_limit_in_resident_memory() {
+    const LIMIT_MIB: u64 = 256;
+    let source = harness::fresh_folder("executable/peak-source").join("Peak.java");
+    let peak = r#"void main() throws Exception {
+        Main.main(new String[0]);
+        for (String line : Files.readAllLines(Path.of("/proc/self/status"))) {
+            if (line.startsWith("VmHWM:")) System.err.print(line.split("\\s+")[1]);
+        }
+    }"#;
+    fs::write(&source, peak).unwrap();
+    let program = build("peak", &[source, in_repository("tests/programs/heap-pressure/Main.java")]);
+    let outcome =
+        harness::succeed(Command::new(program).env("JAVA_TOOL_OPTIONS", format!("-Xmx{LIMIT_MIB}m")));
+    let peak_mib = outcome.stderr.lines().last().unwrap().parse::<u64>().unwrap() / 1024;
+    assert!((LIMIT_MIB * 3 / 4..=LIMIT_MIB * 5 / 4).contains(&peak_mib), "{peak_mib} MiB");
+}
