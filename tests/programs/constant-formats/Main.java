@@ -92,6 +92,11 @@ public class Main {
         show(() -> "a1".matches("\\N{LATIN SMALL LETTER A}\\p{IsDigit}") + " " + "e\u0301".matches("(?c)[\u00e9]"));
         show(() -> "I\u0323\u0301I\u0323".toLowerCase(Locale.of("lt")) + "I\u0323\u0307".toLowerCase(Locale.of("tr")));
 
+        for (double value : new double[] {0, -0.0, 1, -1.5, 0.1, Double.MIN_VALUE, Double.MIN_NORMAL / 2, 1e308, 1 / 0.0}) {
+            show(() -> Double.toHexString(value) + " " + Float.toHexString((float) value));
+        }
+        show(() -> java.time.Year.parse("2024").isLeap() + " " + java.net.URI.create("a://b c"));
+
         Map<Object, Integer> ordered = new HashMap<>(64);
         Map<Object, Integer> unordered = new HashMap<>(64);
         for (int n = 0; n < 20; n++) {

@@ -99,6 +99,8 @@ impl BootedHeap<'_> {
         let given = arguments[number].and_then(|name| text(&self.evaluator, name));
         let is_handed_on = given.is_none()
             && (arguments[number] == Some(Constant::Null)
+                // It formats nothing but strings.
+                || world.names(caller) == ("jdk/internal/util/Exceptions", "formatMsg")
                 || arguments::deciding_argument(world, caller).is_some_and(|(outer, _)| outer == meaning));
         if let Some(need) = meaning.need(given.as_deref()).filter(|_| !is_handed_on) {
             self.meet(need);
