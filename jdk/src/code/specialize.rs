@@ -72,6 +72,14 @@ impl World<'_> {
                 Some(builder.finish(Some(charset)))
             }
             ((STRING, "format" | "formatted"), _) => self.constant_format(graph, call, callee),
+            (("java/text/MessageFormat", "format"), _)
+                if self.classes.method(callee).is_static()
+                    && self.names(graph.states[node.state?].method).0 == "sun/util/cldr/CLDRTimeZoneNameProviderImpl" =>
+            {
+                let mut builder = builder();
+                let text = builder.call(self.method("jkiln/data/TextTemplates", "fill"), &builder.parameters());
+                Some(builder.finish(Some(text)))
+            }
             ((STRING, "split"), _) => self.literal_split(graph, call, callee),
             ((STRING, "replaceAll"), _) => self.literal_replace_all(graph, call, callee),
             (("jdk/internal/reflect/Reflection", "getCallerClass"), _) => {

@@ -20,6 +20,12 @@ final class ClassLoader_Image {
     @Benign
     static native ClassLoader getSystemClassLoader();
 
+    /** Its detour through a URL would bring in every protocol. */
+    @Replace
+    static java.io.InputStream getSystemResourceAsStream(String name) {
+        return getSystemClassLoader().getResourceAsStream(name);
+    }
+
     @Replace
     static Class<?> findBootstrapClass(String name) {
         return Catalog.findClass(name, null);

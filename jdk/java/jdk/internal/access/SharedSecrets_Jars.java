@@ -9,6 +9,6 @@ import jkiln.vm.Replace;
 final class SharedSecrets_Jars {
     @Replace
     static JavaUtilJarAccess javaUtilJarAccess() {
-        return JarAccess.INSTANCE;
+        return (JavaUtilJarAccess) JarAccess.INSTANCE;
     }
 }
