@@ -10,6 +10,8 @@ use ir::{Constant, Program};
 use model::{ClassId, Classes, FieldId, Kind, MethodId, ObjectId, OrderedSet};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub const STEP_BUDGET: u64 = 8_000_000;
+
 /// Stands in for a method at build time. One without a result returns `Constant::Null`.
 pub type BuildNative<M> = fn(&mut Evaluator<'_, M>, &[Constant]) -> Outcome<Constant>;
 
@@ -28,6 +30,11 @@ pub trait Machine: Program + Sized {
     fn initial_value(&self, field: FieldId) -> Option<Constant>;
 
     fn class_initializer(&self, class: ClassId) -> Option<MethodId>;
+
+    /// How many operations the class's initializer may run, apart from those of the initializers that it triggers.
+    fn step_budget(&self, _class: ClassId) -> u64 {
+        STEP_BUDGET
+    }
 
     /// The supertypes that are initialized before `class`, in order.
     fn initialized_first(&self, class: ClassId) -> Vec<ClassId>;

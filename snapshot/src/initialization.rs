@@ -4,9 +4,7 @@ use crate::heap::Owner;
 use crate::{Evaluator, Machine, Outcome, Reason, Refusal, Stop};
 use model::{ClassId, FieldId, Kind, ObjectId};
 
-/// How many operations one initializer may run, apart from those of the initializers that it triggers.
-const STEP_BUDGET: u64 = 4_000_000;
-/// How many bytes it may allocate in all, and in one object. Larger tables are cheaper to build than to load.
+/// How many bytes one initializer may allocate in all, and in one object. Larger tables are cheaper to build than to load.
 const MEMORY_BUDGET: u64 = 16 << 20;
 const OBJECT_BUDGET: u64 = 1 << 20;
 
@@ -124,7 +122,7 @@ impl<M: Machine> Evaluator<'_, M> {
             let mut attempt = Attempt { class: Some(class), ..self.new_attempt() };
             if !self.booting {
                 attempt = Attempt {
-                    steps_left: STEP_BUDGET,
+                    steps_left: self.machine.step_budget(class),
                     memory_left: MEMORY_BUDGET,
                     largest_object: OBJECT_BUDGET,
                     ..attempt

@@ -80,9 +80,14 @@ impl<M: Machine> Evaluator<'_, M> {
             let mut thrown = None;
             for &value in &block.body {
                 let node = &graph.nodes[value];
-                incoming.clear();
-                incoming.extend(node.args.iter().map(|arg| self.values[base + arg.index()]));
-                match self.execute(&node.op, &incoming) {
+                let get = |arg: &Value| self.values[base + arg.index()];
+                let outcome = match (&node.op, &node.args[..]) {
+                    (&Op::Const(constant), _) => Ok(constant),
+                    (op, [x]) => self.execute(op, &[get(x)]),
+                    (op, [x, y]) => self.execute(op, &[get(x), get(y)]),
+                    (op, args) => self.execute(op, &args.iter().map(get).collect::<SmallVec<[_; 8]>>()),
+                };
+                match outcome {
                     Ok(result) => self.values[base + value.index()] = result,
                     Err(Stop::Throw(exception))
                         if matches!(block.exit, Exit::Try { .. }) && block.body.last() == Some(&value) =>

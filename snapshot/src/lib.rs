@@ -11,6 +11,6 @@ mod initialization;
 mod interpreter;
 mod stop;
 
-pub use evaluator::{BuildNative, Evaluator, Machine};
+pub use evaluator::{BuildNative, Evaluator, Machine, STEP_BUDGET};
 pub use heap::Heap;
 pub use stop::{Outcome, Reason, Refusal, Stop};

@@ -74,10 +74,12 @@ impl World<'_> {
             ((STRING, "format" | "formatted"), _) => self.constant_format(graph, call, callee),
             (("java/text/MessageFormat", "format"), _)
                 if self.classes.method(callee).is_static()
-                    && self.names(graph.states[node.state?].method).0 == "sun/util/cldr/CLDRTimeZoneNameProviderImpl" =>
+                    && self.names(graph.states[node.state?].method).0
+                        == "sun/util/cldr/CLDRTimeZoneNameProviderImpl" =>
             {
                 let mut builder = builder();
-                let text = builder.call(self.method("jkiln/data/TextTemplates", "fill"), &builder.parameters());
+                let text =
+                    builder.call(self.method("jkiln/data/TextTemplates", "fill"), &builder.parameters());
                 Some(builder.finish(Some(text)))
             }
             ((STRING, "split"), _) => self.literal_split(graph, call, callee),

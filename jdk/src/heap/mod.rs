@@ -27,6 +27,8 @@ use model::{ClassId, Classes, FieldId, Hints, MethodId, ObjectId, OrderedMap, Or
 use rustc_hash::FxHashMap;
 use snapshot::{BuildNative, Machine, Outcome};
 
+const CHARSET_STEPS: u64 = 30_000;
+
 type Evaluator<'e, 'a> = snapshot::Evaluator<'e, World<'a>>;
 
 /// What evaluation and the analysis have taught the JVM's side so far.
@@ -283,6 +285,16 @@ impl<'a> Machine for World<'a> {
 
     fn class_initializer(&self, class: ClassId) -> Option<MethodId> {
         self.classes.class_initializer(class)
+    }
+
+    /// The large charsets unpack their tables from strings, and a program uses few of those that it may name.
+    fn step_budget(&self, class: ClassId) -> u64 {
+        let name = &self.classes.class(class).name;
+        if name.starts_with("sun/nio/cs/") && name.contains('$') {
+            CHARSET_STEPS
+        } else {
+            snapshot::STEP_BUDGET
+        }
     }
 
     fn initialized_first(&self, class: ClassId) -> Vec<ClassId> {
