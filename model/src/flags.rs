@@ -8,6 +8,8 @@ bitflags::bitflags! {
         const STATIC = 0x8;
         const FINAL = 0x10;
         const SYNCHRONIZED = 0x20;
+        /// Of a class. It is no modifier, and has no effect.
+        const SUPER = 0x20;
         const VOLATILE = 0x40;
         const BRIDGE = 0x40;
         const TRANSIENT = 0x80;

@@ -46,7 +46,7 @@ impl Draft {
     /// Without its supertypes.
     pub fn of_file(found: &Found) -> Result<Draft, LinkError> {
         let file = &found.file;
-        let meaningful = Flags::PUBLIC | Flags::FINAL | Flags::INTERFACE | Flags::ABSTRACT;
+        let meaningful = Flags::PUBLIC | Flags::FINAL | Flags::SUPER | Flags::INTERFACE | Flags::ABSTRACT;
         let mut flags = file.flags & (meaningful | Flags::SYNTHETIC | Flags::ANNOTATION | Flags::ENUM);
         if flags.contains(Flags::INTERFACE) {
             // Old compilers left it out.

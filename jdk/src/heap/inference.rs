@@ -74,6 +74,7 @@ pub(super) struct Inference {
     findable: FxHashSet<ClassId>,
     array_components: FxHashSet<ClassId>,
     allocated: FxHashSet<ClassId>,
+    serializable: FxHashSet<ClassId>,
     newly_named: Vec<ClassId>,
     growth: Growth,
 }
@@ -128,6 +129,11 @@ impl Inference {
         let is_new = self.exposures.used.insert(class);
         self.growth.note(is_new, Some(class));
         is_new
+    }
+
+    /// Returns whether that is new.
+    pub fn note_serializable(&mut self, class: ClassId) -> bool {
+        self.serializable.insert(class)
     }
 
     pub fn note_literal(&mut self, class: ClassId) {

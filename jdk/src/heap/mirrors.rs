@@ -12,8 +12,6 @@ use model::{ClassId, Classes, FieldId, Flags, Hints, Origin, Shape};
 use snapshot::Outcome;
 
 const MODULE: &str = "java/lang/Module";
-/// `ACC_SUPER`, which is no modifier.
-const SUPER: u16 = 0x20;
 
 impl World<'_> {
     /// A fact that the compiler may fold at any time, since it brings no new object into the image.
@@ -64,7 +62,7 @@ impl World<'_> {
             Shape::Array { component, .. } => self.modifiers(component) & access | sealed,
             Shape::Instance => {
                 let nesting = self.nestings(id).into_iter().find(|nesting| nesting.inner == &*class.name);
-                nesting.map_or(class.flags.bits(), |nesting| nesting.flags) & !SUPER
+                nesting.map_or(class.flags.bits(), |nesting| nesting.flags) & !Flags::SUPER.bits()
             }
         }
     }
@@ -145,6 +143,7 @@ pub(super) fn compute(evaluator: &mut Evaluator, id: ClassId, field: &str) -> Ou
 fn is_wanted(world: &World, class: ClassId, field: &str) -> bool {
     let inference = &mut world.knowledge().inference;
     match field {
+        "fields" | "methods" | "constructors" if world.classes.class(class).shape != Shape::Instance => true,
         "fields" => inference.lists(world, class, Sort::Field),
         "methods" | "recordComponents" => inference.lists(world, class, Sort::Method),
         "constructors" => inference.lists(world, class, Sort::Constructor),

@@ -182,7 +182,7 @@ impl<'a> BootedHeap<'a> {
         }
         self.newly_used(Open::Serialization)
             .into_iter()
-            .for_each(|class| self.include_if_serializable(class));
+            .for_each(|class| self.include_serializables_of(class));
         if self.world.knowledge().inference.is_open(Open::Annotations) {
             self.include_annotation_types();
         }

@@ -7,14 +7,45 @@ use model::{ClassId, Classes, Flags, Hints, Shape};
 const HOOKS: [&str; 5] = ["writeObject", "readObject", "readObjectNoData", "writeReplace", "readResolve"];
 
 impl BootedHeap<'_> {
-    pub(super) fn include_if_serializable(&mut self, id: ClassId) {
+    /// A stream may hold classes that the program never instantiates: those that it casts to, and their parts.
+    pub(super) fn include_serializables_of(&mut self, used: ClassId) {
+        let (world, classes) = (self.world, self.world.classes);
+        let mut pending = vec![used];
+        if !classes.class(used).is_jdk() {
+            let pool = classes.pool(used).into_iter();
+            let named = pool.flat_map(|pool| pool.indices().filter_map(|index| pool.class(index).ok()));
+            pending.extend(named.filter_map(|name| classes.find_class(name)));
+        }
+        while let Some(id) = pending.pop() {
+            let class = classes.class(id);
+            if !self.is_serializable(id) || !world.knowledge().inference.note_serializable(id) {
+                continue;
+            }
+            pending.extend(class.superclass.into_iter().chain(class.component()));
+            if class.shape == Shape::Instance {
+                self.include_serializable(id);
+            }
+            if !class.is_jdk() {
+                let fields = class.fields.iter().map(|&field| classes.field(field));
+                let written =
+                    fields.filter(|field| !field.flags.intersects(Flags::STATIC | Flags::TRANSIENT));
+                pending.extend(written.filter_map(|field| classes.find_type(&field.descriptor)));
+                pending.extend(&class.interfaces);
+            }
+        }
+    }
+
+    fn is_serializable(&self, class: ClassId) -> bool {
+        self.world.classes.is_subtype(class, self.world.class("java/io/Serializable"))
+    }
+
+    fn include_serializable(&self, id: ClassId) {
         let (world, classes) = (self.world, self.world.classes);
         let class = classes.class(id);
-        let is_serializable = |class| classes.is_subtype(class, world.class("java/io/Serializable"));
-        if class.shape != Shape::Instance || class.is_interface() || !is_serializable(id) {
-            return;
-        }
+        let is_serializable = |class| self.is_serializable(class);
         let inference = &mut world.knowledge().inference;
+        inference.make_findable(id);
+        inference.allow_initialization(id);
         inference.look_up_declared(id, Sort::Field, None);
         HOOKS.iter().for_each(|hook| inference.look_up(world, Some(id), Sort::Method, Some(hook)));
         inference.allow_allocation(id);

@@ -28,6 +28,17 @@ public final class Traces {
         return elements(captureOther(thread, MACHINE_DEPTH), null);
     }
 
+    /** The loader of the innermost frame that is not the JDK's, or null. */
+    public static ClassLoader latestUserLoader() {
+        for (int position : positions()) {
+            ClassLoader loader = declaringClass(position).getClassLoader();
+            if (loader != null && loader != ClassLoader.getPlatformClassLoader()) {
+                return loader;
+            }
+        }
+        return null;
+    }
+
     /** Every visible frame of the current thread. */
     static int[] positions() {
         return resolve(capture(Integer.MAX_VALUE), null, Integer.MAX_VALUE);
