@@ -4,6 +4,10 @@
 
 use crate::memory::{CodeOffset, ImageAddress};
 
+/// An instruction that checks for null by faulting has a site this far from its start. The runtime then goes on as
+/// if a call of [`NullPointer`](crate::known::EntryPoint::NullPointer) would return there.
+pub const FAULT_DISTANCE: u32 = 1;
+
 const SITES_PER_RUN: usize = 16;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -24,21 +28,43 @@ pub struct Handler {
     pub frame_size: u32,
 }
 
-/// An index into the image's positions; zero stands for none.
+/// Where a position starts among the bytes of the image's positions; zero stands for none.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[repr(transparent)]
 pub struct PositionIndex(pub u32);
 
-/// A source line in one Java frame.
+/// A source line in one Java frame. Most take four bytes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[repr(C, packed(2))]
 pub struct Position {
     /// An index into the image's methods.
     pub method: u32,
-    /// The frame that this one was inlined into.
+    /// The frame that this one was inlined into, which is stored before it.
     pub caller: PositionIndex,
-    /// Zero if unknown.
-    pub line: u16,
+    /// From the method's `base_line`.
+    pub line_offset: i32,
+    /// An index into the image's null messages, if a null check fails here.
+    pub null_message: Option<u32>,
+}
+
+impl Position {
+    pub fn append_to(self, bytes: &mut Vec<u8>) -> PositionIndex {
+        bytes.resize(bytes.len().max(1), 0);
+        let (index, has_caller) = (bytes.len() as u32, self.caller != PositionIndex::default());
+        write(bytes, self.method << 2 | u32::from(has_caller) << 1 | u32::from(self.null_message.is_some()));
+        write_difference(bytes, self.line_offset as u32, 0);
+        for value in has_caller.then(|| index - self.caller.0).into_iter().chain(self.null_message) {
+            write(bytes, value);
+        }
+        PositionIndex(index)
+    }
+
+    pub fn at(bytes: &[u8], index: PositionIndex) -> Option<Position> {
+        let bytes = &mut bytes.get(index.0 as usize..).filter(|_| index.0 != 0)?.iter();
+        let (head, line_offset) = (read(bytes)?, read_difference(bytes, 0)? as i32);
+        let caller = PositionIndex(if head & 2 != 0 { index.0 - read(bytes)? } else { 0 });
+        let null_message = if head & 1 != 0 { read(bytes) } else { None };
+        Some(Position { method: head >> 2, caller, line_offset, null_message })
+    }
 }
 
 /// The texts of `Cannot ACTION because CAUSE is null`. There may be no cause.
@@ -49,28 +75,22 @@ pub struct NullMessage {
     pub cause: ImageAddress,
 }
 
-/// A position at which a null check fails.
-#[derive(Clone, Copy, Debug)]
-#[repr(C)]
-pub struct NullCheck {
-    pub position: PositionIndex,
-    pub message: NullMessage,
-}
-
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[repr(C)]
 pub struct MethodRecord {
     pub hub: ImageAddress,
     /// Text.
     pub name: ImageAddress,
-    pub flags: u32,
+    pub flags: u16,
+    /// Any of its lines. A line of zero is unknown.
+    pub base_line: u16,
 }
 
 impl MethodRecord {
     /// Left out of stack traces.
-    pub const HIDDEN: u32 = 1;
+    pub const HIDDEN: u16 = 1;
     /// Shown as a native method.
-    pub const NATIVE: u32 = 2;
+    pub const NATIVE: u16 = 2;
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -20,12 +20,12 @@ pub struct Header {
     pub site_index: Table,
     /// The bytes of the code map.
     pub site_bytes: Table,
-    /// [`Position`](crate::code_map::Position) records. Number 0 is unused.
+    /// The bytes of the [`Position`](crate::code_map::Position)s.
     pub positions: Table,
     /// [`MethodRecord`](crate::code_map::MethodRecord)s.
     pub methods: Table,
-    /// [`NullCheck`](crate::code_map::NullCheck)s, in the order of their positions.
-    pub null_checks: Table,
+    /// [`NullMessage`](crate::code_map::NullMessage)s.
+    pub null_messages: Table,
     /// The `ImageAddress` of every hub, sorted by the bytes of its name.
     pub hubs: Table,
     /// The `ImageAddress` of every interned string, sorted by the bytes of its `value`, then by its `coder`.

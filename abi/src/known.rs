@@ -27,6 +27,7 @@ named! {
         Main = ("jkiln/vm/Launcher", "run"),
         /// The whole life of the current thread, which has just started. It does not throw.
         Thread = ("jkiln/vm/Threads", "run"),
+        NullPointer = ("jkiln/vm/Faults", "nullPointer"),
         OutOfMemory = ("jkiln/vm/Faults", "outOfMemory"),
         StackOverflow = ("jkiln/vm/Faults", "stackOverflow"),
     }

@@ -7,6 +7,10 @@ pub const OBJECT_ALIGNMENT: u64 = 1 << REFERENCE_SHIFT;
 /// No object reaches this address.
 pub const ADDRESS_LIMIT: u64 = 1 << (32 + REFERENCE_SHIFT);
 
+/// Nothing is mapped below this address. An access there stands for a failed null check, if the code map has a site
+/// for it: see [`FAULT_DISTANCE`](crate::code_map::FAULT_DISTANCE).
+pub const NULL_PAGE_SIZE: u64 = 4096;
+
 /// After storing a reference at `slot`, code writes [`CARD_DIRTY`] to `CARD_TABLE + (slot >> CARD_SHIFT)`.
 pub const CARD_TABLE: u64 = 0x0100_0000;
 pub const CARD_SHIFT: u32 = 9;

@@ -24,4 +24,6 @@ pub struct ThreadBlock {
     pub current_thread: u64,
     /// The address of the platform thread, which differs while it carries a virtual one.
     pub carrier_thread: u64,
+    /// The address of [`CODE`](crate::symbols::CODE), from which dispatch tables count.
+    pub code: u64,
 }

@@ -1,4 +1,4 @@
-use abi::code_map::{Handler, PositionIndex, Site, encode, find};
+use abi::code_map::{Handler, Position, PositionIndex, Site, encode, find};
 use abi::memory::{CodeOffset, ImageAddress};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -25,6 +25,20 @@ fn sites() -> impl Strategy<Value = Vec<Site>> {
 
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn positions_are_read_as_they_were_written(
+        fields in prop::collection::vec((0..1u32 << 30, any::<prop::sample::Index>(), any::<i32>(), any::<Option<u32>>()), 0..50),
+    ) {
+        let (mut bytes, mut written) = (Vec::new(), vec![(PositionIndex::default(), None)]);
+        for (method, caller, line_offset, null_message) in fields {
+            let position = Position { method, caller: caller.get(&written).0, line_offset, null_message };
+            written.push((position.append_to(&mut bytes), Some(position)));
+        }
+        for (index, position) in written {
+            prop_assert_eq!(Position::at(&bytes, index), position);
+        }
+    }
 
     #[test]
     fn finds_exactly_the_sites_that_were_encoded(sites in sites()) {

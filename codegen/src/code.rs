@@ -1,9 +1,11 @@
 //! A compiled method, and how it is read from Cranelift's output.
 
 use crate::Error;
-use crate::lower::{Lowered, thread_field};
+use crate::lower::{Lowered, SWITCH_LOCATION, thread_field};
+use crate::polish::{Notes, polish};
 use cranelift_codegen::binemit::Reloc;
 use cranelift_codegen::ir::ExternalName;
+use cranelift_codegen::settings::{Flags, OptLevel};
 use cranelift_codegen::{CompiledCode, FinalizedMachExceptionHandler, FinalizedRelocTarget};
 use cranelift_entity::{EntityRef, PrimaryMap, entity_impl};
 use model::MethodId;
@@ -25,14 +27,14 @@ pub struct Code {
     pub bytes: Vec<u8>,
     pub alignment: u32,
     pub relocations: Vec<Relocation>,
-    /// The calls during which the stack may be walked, in address order.
+    /// The calls during which the stack may be walked, and the accesses that may fault on null, in address order.
     pub sites: Vec<CallSite>,
     /// Callers come before the frames that were inlined into them.
     pub frames: PrimaryMap<FrameId, Frame>,
 }
 
 /// The 32 bits at `offset` must hold the target's address, plus `addend`, minus their own address.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Relocation {
     pub offset: u32,
     pub target: Target,
@@ -42,13 +44,11 @@ pub struct Relocation {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Target {
     Method(MethodId),
-    /// What the offsets in dispatch tables count from.
-    CodeBase,
     /// A symbol of the runtime.
     Runtime(Cow<'static, str>),
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct CallSite {
     pub return_offset: u32,
     /// The innermost one. `None` stands for the compiled method itself, hidden from stack traces.
@@ -80,7 +80,7 @@ pub struct Frame {
 }
 
 impl Code {
-    pub(crate) fn read(compiled: &CompiledCode, lowered: Lowered) -> Result<Code, Error> {
+    pub(crate) fn read(compiled: &CompiledCode, lowered: Lowered, flags: &Flags) -> Result<Code, Error> {
         let buffer = &compiled.buffer;
         let mut relocations = Vec::with_capacity(buffer.relocs().len());
         for relocation in buffer.relocs() {
@@ -104,6 +104,9 @@ impl Code {
         // A call's source location is its number among the lowered safepoints.
         let locations = buffer.get_srclocs_sorted();
         let mut sites = Vec::with_capacity(lowered.safepoints.len());
+        let switch_ends = locations.iter().filter(|range| range.loc.bits() == SWITCH_LOCATION);
+        let mut notes =
+            Notes { calls: Vec::new(), switch_ends: switch_ends.map(|range| range.end).collect() };
         for call in buffer.call_sites() {
             let location = locations.get(locations.partition_point(|range| range.end < call.ret_addr));
             let Some(location) =
@@ -121,10 +124,18 @@ impl Code {
                 }
                 _ => None,
             };
+            notes.calls.push(safepoint.call);
             sites.push(CallSite { return_offset: call.ret_addr, frame: safepoint.frame, stack_map, handler });
         }
         let (bytes, frames) = (buffer.data().to_vec(), lowered.frames);
         let mut code = Code { bytes, alignment: buffer.alignment, relocations, sites, frames };
+        if flags.opt_level() != OptLevel::None {
+            code = match polish(code, &notes) {
+                Ok(code) => code,
+                Err(_) if flags.enable_verifier() => return Err(Error::UnknownInstruction),
+                Err(code) => *code,
+            };
+        }
         code.add_anchor_thunks(&lowered.anchored);
         Ok(code)
     }

@@ -1,7 +1,8 @@
 //! Turns one IR graph into x86-64 code, with its relocations and call sites.
 //!
 //! `flow` orders the blocks, `roots` plans where references live around safepoints, `lower` writes Cranelift's
-//! IR, and `code` reads the result back. Everything about the world outside the graph comes from a [`Layout`].
+//! IR, `code` reads the result back, and `polish` improves it.
+//! Everything about the world outside the graph comes from a [`Layout`].
 
 mod bits;
 mod code;
@@ -9,6 +10,7 @@ mod flow;
 mod layout;
 mod lower;
 mod needs;
+mod polish;
 mod roots;
 
 pub use code::{CallSite, Code, Frame, FrameId, Landing, Relocation, Target};
@@ -29,6 +31,8 @@ pub enum Error {
     Malformed(#[from] ir::Fault),
     #[error("Cranelift rejected it: {0}")]
     Cranelift(String),
+    #[error("its code has an instruction that cannot be decoded")]
+    UnknownInstruction,
     #[error("its frame is too large for a stack map")]
     FrameTooLarge,
 }
@@ -90,7 +94,7 @@ impl Compiler {
         let builder = cranelift_frontend::FunctionBuilder::new(&mut context.func, builder);
         let lowered = lower::lower(graph, &flow, layout, builder, self.isa.frontend_config());
         match context.compile(&*self.isa, &mut ControlPlane::default()) {
-            Ok(compiled) => Code::read(compiled, lowered),
+            Ok(compiled) => Code::read(compiled, lowered, self.isa.flags()),
             Err(error) => {
                 Err(Error::Cranelift(cranelift_codegen::print_errors::pretty_error(error.func, error.inner)))
             }

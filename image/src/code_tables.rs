@@ -3,19 +3,16 @@
 use crate::layout::ImageLayout;
 use crate::memory::{Memory, encode_fields};
 use crate::text::Text;
-use abi::code_map::{
-    self, Handler, IndexEntry, MethodRecord, NullCheck, NullMessage, Position, PositionIndex, Site,
-};
+use abi::code_map::{self, Handler, IndexEntry, MethodRecord, NullMessage, Position, PositionIndex, Site};
 use abi::header::Table;
 use abi::memory::{CodeOffset, ImageAddress};
-use codegen::Layout;
-use cranelift_entity::{PrimaryMap, SecondaryMap};
-use model::{Flags, Hints, MethodId, OrderedSet};
+use codegen::{Code, FrameId, Layout};
+use cranelift_entity::SecondaryMap;
+use model::{Classes, Flags, Hints, MethodId, OrderedMap, OrderedSet};
+use rustc_hash::FxHashMap;
 
 encode_fields!(IndexEntry { return_offset, start });
-encode_fields!(Position { method, caller, line });
-encode_fields!(MethodRecord { hub, name, flags });
-encode_fields!(NullCheck { position, message });
+encode_fields!(MethodRecord { hub, name, flags, base_line });
 encode_fields!(NullMessage { action, cause });
 
 pub struct CodeTables {
@@ -23,20 +20,18 @@ pub struct CodeTables {
     pub site_bytes: Table,
     pub positions: Table,
     pub methods: Table,
-    pub null_checks: Table,
+    pub null_messages: Table,
 }
 
 pub fn write(layout: &ImageLayout, text: &Text, memory: &mut Memory) -> CodeTables {
-    let mut positions = Positions::default();
+    let (methods, messages, bytes, written) = Default::default();
+    let mut positions = Positions { classes: layout.classes(), methods, messages, bytes, written };
     let mut sites = Vec::new();
     for (method, code) in text.compiled() {
         let start = text.offset(method).0;
         let mut known = SecondaryMap::new();
         for site in &code.sites {
-            let position = match site.frame {
-                Some(frame) => positions.of_frame(frame, &code.frames, &mut known),
-                None => positions.intern(Shown::Never(method), 0, PositionIndex::default(), None),
-            };
+            let position = positions.of_frame(site.frame, code, &mut known);
             let stack_map = match site.stack_map.len() {
                 0 => ImageAddress::default(),
                 count => memory.shared(&[&[count as u16], &site.stack_map[..]].concat()),
@@ -53,79 +48,74 @@ pub fn write(layout: &ImageLayout, text: &Text, memory: &mut Memory) -> CodeTabl
             });
         }
     }
-    let methods: Vec<_> = positions.methods.iter().map(|&method| method.record(layout, memory)).collect();
-    let null_checks = positions.null_checks(memory);
-    let positions = positions.positions.iter().map(|&(position, _)| position);
-    let positions: Vec<_> = [Position::default()].into_iter().chain(positions).collect();
+    let methods =
+        positions.methods.iter().map(|(&method, &line)| method_record(layout, method, line, memory));
+    let methods: Vec<_> = methods.collect();
+    let messages: Vec<_> = positions.messages.iter().map(|message| message_record(message, memory)).collect();
     let (index, bytes) = code_map::encode(&sites);
     CodeTables {
         site_index: memory.table(&index),
         site_bytes: memory.table(&bytes),
-        positions: memory.table(&positions),
+        positions: memory.table(&positions.bytes),
         methods: memory.table(&methods),
-        null_checks: memory.table(&null_checks),
+        null_messages: memory.table(&messages),
     }
 }
 
-/// How stack traces treat a method's frame.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Shown {
-    AsDeclared(MethodId),
-    Never(MethodId),
+fn is_hidden(classes: &dyn Classes, method: MethodId) -> bool {
+    let method = classes.method(method);
+    (method.hints | classes.class(method.class).hints).contains(Hints::HIDDEN)
 }
 
-impl Shown {
-    fn record(self, layout: &ImageLayout, memory: &mut Memory) -> MethodRecord {
-        let (Shown::AsDeclared(id) | Shown::Never(id)) = self;
-        let method = layout.classes().method(id);
-        let hints = method.hints | layout.classes().class(method.class).hints;
-        let is_hidden = matches!(self, Shown::Never(_)) || hints.contains(Hints::HIDDEN);
-        let flags = (u32::from(is_hidden) * MethodRecord::HIDDEN)
-            | (u32::from(method.flags.contains(Flags::NATIVE)) * MethodRecord::NATIVE);
-        MethodRecord { hub: layout.hub(method.class), name: memory.text(&method.name), flags }
-    }
+fn method_record(layout: &ImageLayout, id: MethodId, base_line: u16, memory: &mut Memory) -> MethodRecord {
+    let method = layout.classes().method(id);
+    let flags = (u16::from(is_hidden(layout.classes(), id)) * MethodRecord::HIDDEN)
+        | (u16::from(method.flags.contains(Flags::NATIVE)) * MethodRecord::NATIVE);
+    MethodRecord { hub: layout.hub(method.class), name: memory.text(&method.name), flags, base_line }
 }
 
-#[derive(Default)]
+fn message_record(message: &ir::NullMessage, memory: &mut Memory) -> NullMessage {
+    let cause = message.cause.as_ref().map(|cause| memory.text(cause)).unwrap_or_default();
+    NullMessage { action: memory.text(&message.action), cause }
+}
+
 struct Positions<'a> {
-    methods: OrderedSet<Shown>,
-    /// Without the unused number 0.
-    positions: OrderedSet<(Position, Option<&'a ir::NullMessage>)>,
+    classes: &'a dyn Classes,
+    /// With their base lines.
+    methods: OrderedMap<MethodId, u16>,
+    messages: OrderedSet<&'a ir::NullMessage>,
+    bytes: Vec<u8>,
+    written: FxHashMap<Position, PositionIndex>,
 }
 
 impl<'a> Positions<'a> {
-    fn intern(
-        &mut self,
-        method: Shown,
-        line: u16,
-        caller: PositionIndex,
-        message: Option<&'a ir::NullMessage>,
-    ) -> PositionIndex {
-        let method = self.methods.insert_full(method).0 as u32;
-        PositionIndex(self.positions.insert_full((Position { method, caller, line }, message)).0 as u32 + 1)
-    }
-
-    fn null_checks(&self, memory: &mut Memory) -> Vec<NullCheck> {
-        let record = |(index, &(_, message)): (u32, &(_, Option<&ir::NullMessage>))| {
-            let action = memory.text(&message?.action);
-            let cause = message?.cause.as_ref().map(|cause| memory.text(cause)).unwrap_or_default();
-            Some(NullCheck { position: PositionIndex(index), message: NullMessage { action, cause } })
-        };
-        (1..).zip(&self.positions).filter_map(record).collect()
-    }
-
+    /// `known` has the positions of the code's frames so far.
     fn of_frame(
         &mut self,
-        id: codegen::FrameId,
-        frames: &'a PrimaryMap<codegen::FrameId, codegen::Frame>,
-        known: &mut SecondaryMap<codegen::FrameId, PositionIndex>,
+        id: Option<FrameId>,
+        code: &'a Code,
+        known: &mut SecondaryMap<FrameId, Option<PositionIndex>>,
     ) -> PositionIndex {
-        if known[id] == PositionIndex::default() {
-            let frame = &frames[id];
-            let caller = frame.caller.map(|caller| self.of_frame(caller, frames, known)).unwrap_or_default();
-            known[id] =
-                self.intern(Shown::AsDeclared(frame.method), frame.line, caller, frame.null_message.as_ref());
+        let Some(id) = id else { return PositionIndex::default() };
+        if let Some(index) = known[id] {
+            return index;
         }
-        known[id]
+        let frame = &code.frames[id];
+        let caller = self.of_frame(frame.caller, code, known);
+        if frame.null_message.is_none() && is_hidden(self.classes, frame.method) {
+            return *known[id].insert(caller);
+        }
+        let entry = self.methods.entry(frame.method);
+        let position = Position {
+            method: entry.index() as u32,
+            caller,
+            line_offset: i32::from(frame.line) - i32::from(*entry.or_insert(frame.line)),
+            null_message: frame
+                .null_message
+                .as_ref()
+                .map(|message| self.messages.insert_full(message).0 as u32),
+        };
+        *known[id]
+            .insert(*self.written.entry(position).or_insert_with(|| position.append_to(&mut self.bytes)))
     }
 }

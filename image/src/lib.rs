@@ -3,6 +3,7 @@
 //! Code holds the addresses of objects and hubs as immediates. So [`build`] first finds the methods and what
 //! they refer to, then lays that out, and only then compiles. The tables that describe the code come last.
 
+mod archive;
 mod code_tables;
 mod dispatch;
 mod elf;
@@ -21,8 +22,9 @@ mod text;
 mod trace;
 mod type_tests;
 
+pub use archive::runtime_symbols;
 pub use error::Error;
-pub use link::{link, runtime_symbols};
+pub use link::link;
 
 use ir::{Constants, Graph, Program};
 use model::{ClassId, FieldId, MethodId};

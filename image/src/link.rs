@@ -1,8 +1,7 @@
 //! Links the image with the runtime, through the system's C compiler.
 
+use crate::archive::without_backtraces;
 use crate::{Error, Image};
-use object::read::archive::ArchiveFile;
-use rustc_hash::FxHashSet;
 use std::fs;
 use std::io;
 use std::os::unix::fs::PermissionsExt;
@@ -26,6 +25,8 @@ const OPTIONS: &[&str] = &[
 /// Replaces `output` only on success.
 pub fn link(image: &Image, runtime_archive: &[u8], output: &Path) -> Result<(), Error> {
     let folder = tempfile::tempdir().map_err(cannot_write(&std::env::temp_dir()))?;
+    let stripped = (!image.keep_symbols).then(|| without_backtraces(runtime_archive)).transpose()?;
+    let runtime_archive = stripped.as_deref().unwrap_or(runtime_archive);
     for (name, bytes) in [(OBJECT, image.object.as_slice()), (ARCHIVE, runtime_archive)] {
         let path = folder.path().join(name);
         fs::write(&path, bytes).map_err(cannot_write(&path))?;
@@ -56,18 +57,4 @@ fn install(executable: &Path, output: &Path) -> io::Result<()> {
 
 fn cannot_write(path: &Path) -> impl FnOnce(io::Error) -> Error {
     move |source| Error::Write { path: path.into(), source }
-}
-
-/// The symbols of jkiln's that the archive defines.
-pub fn runtime_symbols(runtime_archive: &[u8]) -> Result<FxHashSet<String>, Error> {
-    let index =
-        ArchiveFile::parse(runtime_archive).and_then(|archive| archive.symbols()).map_err(Error::Archive)?;
-    let mut names = FxHashSet::default();
-    for symbol in index.into_iter().flatten() {
-        let name = symbol.map_err(Error::Archive)?.name();
-        if name.starts_with(b"jkiln_") {
-            names.insert(String::from_utf8_lossy(name).into_owned());
-        }
-    }
-    Ok(names)
 }

@@ -111,7 +111,6 @@ encode_as! {
     CodeOffset: |offset| offset.0;
     abi::Kind: |kind| kind as u8;
     abi::hub::Shape: |shape| shape as u8;
-    abi::code_map::PositionIndex: |index| index.0;
 }
 
 encode_fields!(Table { start, length });

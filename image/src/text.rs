@@ -14,7 +14,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 const TRAP_CODE: [u8; 2] = [0x0f, 0x0b];
 /// `int3`
 const PADDING: u8 = 0xcc;
-const METHOD_ALIGNMENT: u32 = 16;
+const METHOD_ALIGNMENT: u32 = 4;
 
 pub struct Text {
     pub bytes: Vec<u8>,
@@ -95,7 +95,6 @@ impl Text {
                 let offset = start.0 + offset;
                 let destination = match target {
                     Target::Method(method) => self.offset(method).0,
-                    Target::CodeBase => 0,
                     Target::Runtime(symbol) => {
                         self.runtime_calls.push(RuntimeCall { offset, symbol, addend });
                         continue;

@@ -1,4 +1,4 @@
-//! The executable's `main`. It makes four system calls before Java code runs.
+//! The executable's `main`. It makes six system calls before Java code runs.
 
 use crate::threads::{self, Carrier};
 use crate::{heap, process, stack};
@@ -47,6 +47,8 @@ unsafe fn start(code: *const u8, image: *const Header, arguments: *mut *const c_
     }
     // SAFETY: it installs no handler. A write to a closed pipe then fails with an IOException.
     unsafe { libc::signal(libc::SIGPIPE, libc::SIG_IGN) };
+
+    stack::catch_faults();
 
     let carrier = Carrier::new();
     // SAFETY: this function never returns, so the carrier lasts as long as the process.

@@ -3,6 +3,7 @@
 use super::memory::{Region, thread_field};
 use super::{LoweredSafepoint, Lowering, Site, machine_type};
 use crate::bits::Bits;
+use crate::polish::CallKind;
 use crate::{FrameId, Target};
 use abi::symbols::{self, NativeStyle};
 use cranelift_codegen::ir::condcodes::IntCC;
@@ -16,6 +17,8 @@ use std::borrow::Cow;
 
 pub(super) enum Callee {
     Java(Target),
+    /// The helper of a failed null check, which the runtime also calls for a fault.
+    NullPointer(Target),
     /// The address of a Java method.
     Indirect(clif::Value),
     Stub(Target),
@@ -35,6 +38,7 @@ pub(super) struct Continuation<'a, 'b> {
     pub live: &'b Bits,
     pub handler: Option<&'a Edge>,
     pub is_cold: bool,
+    pub returns: bool,
 }
 
 type SignatureKey = (CallConv, SmallVec<[clif::Type; 8]>, Option<clif::Type>);
@@ -65,9 +69,7 @@ impl<'a> Lowering<'a> {
         let hub = self.hub_of(args[0]);
         let offset =
             self.load_from_hub(hub, abi::hub::dispatch_offset(self.layout.dispatch_index(method)) as usize);
-        let signature = self.import_signature(CallConv::Tail, &[], None);
-        let base = self.import_function(Target::CodeBase, signature);
-        let base = self.ins().func_addr(types::I64, base);
+        let base = self.load_from_thread(types::I64, thread_field!(code));
         let address = self.ins().iadd(base, offset);
         self.call(site, Callee::Indirect(address), &args, site.node.ty.map(machine_type))
     }
@@ -159,6 +161,7 @@ impl<'a> Lowering<'a> {
             live: &self.roots.after[site.value].live,
             handler: site.handler,
             is_cold: self.builder.func.layout.is_cold(current),
+            returns: true,
         };
         self.call_at_safepoint(callee, args, result, continuation)
     }
@@ -170,12 +173,12 @@ impl<'a> Lowering<'a> {
         result: Option<clif::Type>,
         continuation: Continuation<'a, '_>,
     ) -> Option<clif::Value> {
-        let Continuation { frame, live, handler, is_cold } = continuation;
+        let Continuation { frame, live, handler, is_cold, returns } = continuation;
         self.spill_all(live);
         self.homes.registers.clear();
 
         let convention = match callee {
-            Callee::Java(_) | Callee::Indirect(_) => CallConv::Tail,
+            Callee::Java(_) | Callee::NullPointer(_) | Callee::Indirect(_) => CallConv::Tail,
             Callee::Stub(_) => CallConv::PreserveAll,
             Callee::Native(_) => CallConv::SystemV,
         };
@@ -187,13 +190,26 @@ impl<'a> Lowering<'a> {
 
         self.builder.set_srcloc(clif::SourceLoc::new(self.out.safepoints.len() as u32));
         let slots = live.iter().filter_map(|number| Some(self.roots.slots[number]? as usize)).collect();
-        self.out.safepoints.push(LoweredSafepoint { frame, slots });
+        let is_integer = |&&value: &&clif::Value| self.builder.func.dfg.value_type(value).is_int();
+        let call = CallKind {
+            integer_arguments: args.iter().filter(is_integer).count().min(u8::MAX.into()) as u8,
+            preserves_all: convention == CallConv::PreserveAll,
+            returns,
+            reports_null: matches!(callee, Callee::NullPointer(_)),
+        };
+        self.out.safepoints.push(LoweredSafepoint { frame, slots, call });
         let call = match (callee, catching) {
             (Callee::Indirect(address), None) => self.ins().call_indirect(signature, address, args),
             (Callee::Indirect(address), Some((table, _))) => {
                 self.ins().try_call_indirect(address, args, table)
             }
-            (Callee::Java(target) | Callee::Stub(target) | Callee::Native(target), _) => {
+            (
+                Callee::Java(target)
+                | Callee::NullPointer(target)
+                | Callee::Stub(target)
+                | Callee::Native(target),
+                _,
+            ) => {
                 let function = self.import_function(target, signature);
                 match catching {
                     None => self.ins().call(function, args),

@@ -158,7 +158,9 @@ impl<'a> Lowering<'a> {
         for (&key, &target) in keys.iter().zip(&targets) {
             switch.set_entry((key as u32).into(), target);
         }
+        self.builder.set_srcloc(clif::SourceLoc::new(super::SWITCH_LOCATION));
         switch.emit(&mut self.builder, value, targets[keys.len()]);
+        self.builder.set_srcloc(clif::SourceLoc::default());
         self.write_detours(detours.into_values());
     }
 
@@ -230,7 +232,7 @@ impl<'a> Lowering<'a> {
             callee,
             args,
             None,
-            Continuation { frame, live: &live, handler, is_cold: true },
+            Continuation { frame, live: &live, handler, is_cold: true, returns: false },
         );
         self.ins().trap(UNREACHABLE);
     }
@@ -245,12 +247,13 @@ impl<'a> Lowering<'a> {
         for ((helper, frame, _), (block, handler)) in std::mem::take(&mut self.exits.failures) {
             self.enter_with_spilled(block, handler);
             let args = self.builder.block_params(block).to_vec();
-            self.call_forever(
-                Callee::Java(Target::Method(self.layout.helper(helper))),
-                &args,
-                frame,
-                handler,
-            );
+            let target = Target::Method(self.layout.helper(helper));
+            let callee = if helper == Helper::NullPointer {
+                Callee::NullPointer(target)
+            } else {
+                Callee::Java(target)
+            };
+            self.call_forever(callee, &args, frame, handler);
         }
         for (block, edge) in std::mem::take(&mut self.exits.landings).into_values() {
             self.enter_with_spilled(block, Some(edge));

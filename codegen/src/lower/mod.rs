@@ -17,6 +17,7 @@ pub(crate) use memory::thread_field;
 
 use crate::bits::Bits;
 use crate::flow::{Flow, handler_of};
+use crate::polish::CallKind;
 use crate::roots::{Homes, Roots, Safepoint};
 use crate::{Frame, FrameId, Layout, Target};
 use cranelift_codegen::ir::{self as clif, InstBuilder, types};
@@ -43,7 +44,11 @@ pub struct Lowered {
 pub struct LoweredSafepoint {
     pub frame: Option<FrameId>,
     pub slots: Bits,
+    pub call: CallKind,
 }
+
+/// The source location of switches' code, which is no safepoint's number.
+pub const SWITCH_LOCATION: u32 = u32::MAX - 1;
 
 type Arguments = SmallVec<[clif::Value; 8]>;
 

@@ -57,7 +57,7 @@ impl<'a> Machine<'a> {
         let code = heap::map(0, CODE_SIZE, libc::PROT_READ | libc::PROT_WRITE | libc::PROT_EXEC);
         let mut end = code;
         let mut append = |bytes: &[u8]| {
-            let start = end.next_multiple_of(32);
+            let start = end.next_multiple_of(64);
             end = start + bytes.len() as u64;
             assert!(end <= code + CODE_SIZE);
             (start..).zip(bytes).for_each(|(address, &byte)| write(address, byte));
@@ -89,13 +89,21 @@ impl<'a> Machine<'a> {
         for (start, relocation) in relocations {
             let target = match &relocation.target {
                 Target::Method(method) => methods[method],
-                Target::CodeBase => code,
                 Target::Runtime(symbol) => runtime[&**symbol],
             };
             let place = start + u64::from(relocation.offset);
             write(place, (target.wrapping_sub(place) as i32) + relocation.addend);
         }
-        let thread = ThreadBlock { poll: 1, ..ThreadBlock::default() };
+        // SAFETY: the handler has the signature that the flag announces.
+        unsafe {
+            let (sa_sigaction, sa_flags) = (on_fault as *const () as usize, libc::SA_SIGINFO);
+            libc::sigaction(
+                libc::SIGSEGV,
+                &libc::sigaction { sa_sigaction, sa_flags, ..std::mem::zeroed() },
+                std::ptr::null_mut(),
+            );
+        }
+        let thread = ThreadBlock { poll: 1, code, ..ThreadBlock::default() };
         Machine { thread, heap: Heap::new(world), world, code, methods, sites, uncaught: None }
     }
 
@@ -190,6 +198,18 @@ extern "C" fn native(machine: &mut Machine, node: u64, number: i32) -> i32 {
     machine.refill();
     machine.thread.pending = (number == 0).into();
     value.wrapping_add(number)
+}
+
+extern "C" fn on_fault(_: i32, _: &libc::siginfo_t, context: &mut libc::ucontext_t) {
+    let [rip, rsp, r15] = [libc::REG_RIP, libc::REG_RSP, libc::REG_R15].map(|register| register as usize);
+    let registers = &mut context.uc_mcontext.gregs;
+    // SAFETY: only generated code may fault, and its pinned register holds the machine.
+    let machine = unsafe { &*(registers[r15] as *const Machine) };
+    let site = registers[rip] as u64 + u64::from(abi::code_map::FAULT_DISTANCE);
+    assert!(machine.sites.contains_key(&site), "a fault that is no null check");
+    registers[rsp] -= 8;
+    write(registers[rsp] as u64, site);
+    registers[rip] = machine.methods[&machine.world.helper(ir::Helper::NullPointer)] as i64;
 }
 
 extern "C" fn float_remainder(x: f32, y: f32) -> f32 {

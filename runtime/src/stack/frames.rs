@@ -15,12 +15,24 @@ pub fn set_code(address: u64) {
     CODE.store(address, Relaxed);
 }
 
-pub(super) fn code_address(offset: CodeOffset) -> u64 {
+pub fn code_address(offset: CodeOffset) -> u64 {
     CODE.load(Relaxed) + u64::from(offset.0)
 }
 
 pub(super) fn entry_point(entry: EntryPoint) -> u64 {
     code_address(image::header().entry_points[entry as usize])
+}
+
+fn find_site(return_offset: CodeOffset) -> Option<Site> {
+    let header = image::header();
+    // SAFETY: these are the tables' types.
+    let (runs, bytes) = unsafe { (image::table(header.site_index), image::table(header.site_bytes)) };
+    code_map::find(runs, bytes, return_offset)
+}
+
+pub(super) fn has_site(return_address: u64) -> bool {
+    let offset = u32::try_from(return_address.wrapping_sub(CODE.load(Relaxed)));
+    offset.is_ok_and(|offset| find_site(CodeOffset(offset)).is_some())
 }
 
 /// A frame of generated code that is in the middle of a call.
@@ -97,10 +109,7 @@ impl SiteCache {
 
     #[cold]
     fn load(&mut self, index: usize, return_offset: CodeOffset) -> Site {
-        let header = image::header();
-        // SAFETY: these are the tables' types.
-        let (runs, bytes) = unsafe { (image::table(header.site_index), image::table(header.site_bytes)) };
-        let site = code_map::find(runs, bytes, return_offset).unwrap_or_else(|| {
+        let site = find_site(return_offset).unwrap_or_else(|| {
             process::fail(&[
                 "the code map lacks the call at offset ",
                 &return_offset.0.to_string(),

@@ -7,13 +7,15 @@
 //! ```
 
 mod frames;
+mod null_checks;
 mod relocation;
 mod stubs;
 #[cfg(test)]
 mod tests;
 mod trace;
 
-pub use frames::{Frames, SiteCache, set_code};
+pub use frames::{Frames, SiteCache, code_address, set_code};
+pub use null_checks::catch_faults;
 pub use relocation::Relocation;
 pub use trace::{SourceFrame, capture, null_message, source_frames};
 

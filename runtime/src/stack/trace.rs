@@ -2,7 +2,7 @@
 
 use super::{Frames, SiteCache};
 use crate::image::{self, Class};
-use abi::code_map::{MethodRecord, NullCheck, Position, PositionIndex};
+use abi::code_map::{MethodRecord, NullMessage, Position, PositionIndex};
 use abi::memory::CodeOffset;
 use smallvec::SmallVec;
 
@@ -32,10 +32,9 @@ pub fn null_message(
     /// Only the frames that construct the exception lie above the check's.
     const MOST_FRAMES: usize = 16;
     // SAFETY: this is the table's type.
-    let checks = unsafe { image::table::<NullCheck>(image::header().null_checks) };
+    let messages = unsafe { image::table::<NullMessage>(image::header().null_messages) };
     let message = return_offsets.take(MOST_FRAMES).find_map(|offset| {
-        let found = checks.binary_search_by_key(&sites.find(offset).position.0, |check| check.position.0);
-        Some(checks[found.ok()?].message)
+        messages.get(SourceFrame::at(sites.find(offset).position)?.position.null_message? as usize)
     })?;
     // SAFETY: the fields point to text, or are null.
     let (action, cause) = unsafe { (image::text(message.action)?, image::text(message.cause)) };
@@ -56,10 +55,9 @@ impl SourceFrame {
     pub fn at(index: PositionIndex) -> Option<SourceFrame> {
         let header = image::header();
         // SAFETY: these are the tables' types.
-        let (positions, methods) = unsafe {
-            (image::table::<Position>(header.positions), image::table::<MethodRecord>(header.methods))
-        };
-        let position = *positions.get(index.0 as usize).filter(|_| index.0 != 0)?;
+        let (positions, methods) =
+            unsafe { (image::table::<u8>(header.positions), image::table::<MethodRecord>(header.methods)) };
+        let position = Position::at(positions, index)?;
         Some(SourceFrame { index, position, method: methods.get(position.method as usize)? })
     }
 
@@ -75,10 +73,10 @@ impl SourceFrame {
 
     /// As `StackTraceElement` has it: -2 for a native method, and -1 if unknown.
     pub fn line(self) -> i32 {
-        match self.position.line {
+        match i32::from(self.method.base_line) + self.position.line_offset {
             _ if self.method.flags & MethodRecord::NATIVE != 0 => -2,
             0 => -1,
-            line => line.into(),
+            line => line,
         }
     }
 }

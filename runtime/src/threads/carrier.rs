@@ -46,7 +46,10 @@ impl Carrier {
     pub fn new() -> Carrier {
         let moves_frames = crate::process::options().is_enabled("MoveFramesAtEveryAllocation");
         Carrier {
-            block: UnsafeCell::default(),
+            block: UnsafeCell::new(ThreadBlock {
+                code: crate::stack::code_address(Default::default()),
+                ..Default::default()
+            }),
             is_running: AtomicU32::new(0),
             index: Cell::new(0),
             usual_limit: Cell::new(0),
