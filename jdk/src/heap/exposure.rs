@@ -75,7 +75,7 @@ impl Exposures {
         let library = library_of(&class.name);
         if class.shape != Shape::Instance {
             Exposure::Listed
-        } else if class.name.contains("$$Invoker.") {
+        } else if is_invoker(class) {
             Exposure::None
         } else if class.is_jdk() {
             let is_data = || DATA_TYPES.iter().any(|&name| world.classes.is_subtype(id, world.class(name)));
@@ -113,6 +113,11 @@ impl Exposures {
         });
         sizes.get(library).copied().unwrap_or_default()
     }
+}
+
+/// Reflection never sees one: its method would need an invoker in turn, without end.
+pub(super) fn is_invoker(class: &Class) -> bool {
+    class.name.contains("$$Invoker.")
 }
 
 /// The start of the package that names a project: `picocli`, `org/yaml`, `com/google/gson`.

@@ -3,7 +3,7 @@
 //! A lookup with constant arguments brings in exactly what it names. One that the application makes with an unknown
 //! class stays open over the application's classes in the image, and over those that it names.
 
-use super::exposure::{Exposure, Exposures, classes_in};
+use super::exposure::{Exposure, Exposures, classes_in, is_invoker};
 use crate::World;
 use crate::names::OBJECT;
 use classpath::Owner;
@@ -165,6 +165,7 @@ impl Inference {
         let declares_wanted_method = || {
             let mut methods = world.classes.class(class).methods.iter();
             sort == Sort::Method
+                && !is_invoker(world.classes.class(class))
                 && methods.any(|&method| self.has(None, sort, Some(&world.classes.method(method).name)))
         };
         let exposure = if self.listed.contains(&(None, sort)) {

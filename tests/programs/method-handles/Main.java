@@ -203,6 +203,10 @@ public class Main {
             arrayElementSetter(long[].class).invokeExact(array, 1, 7L);
             return (long) arrayElementGetter(long[].class).invokeExact(array, 1);
         });
+        show("bind", () -> {
+            Object named = new Object() { public String invoke() { return "bound"; } };
+            return lookup().bind(named, "invoke", methodType(String.class)).invoke();
+        });
         show("invoker", () -> (int) exactInvoker(SUBTRACT.type()).invokeExact(SUBTRACT, 4, 1));
     }
 }
