@@ -51,7 +51,7 @@ impl Preparer<'_> {
     }
 
     pub fn prepare(&self, method: MethodId) -> Graph {
-        let mut graph = self.simplified(&self.host.program().graph(method));
+        let mut graph = self.simplified(self.host.program().graph(method));
         let mut allowance = self.limits.growth;
         for depth in 0.. {
             let mut calls = Vec::new();
@@ -70,8 +70,8 @@ impl Preparer<'_> {
         graph
     }
 
-    fn simplified(&self, parsed: &Graph) -> Graph {
-        let mut graph = parsed.clone();
+    fn simplified(&self, parsed: Arc<Graph>) -> Graph {
+        let mut graph = Arc::unwrap_or_clone(parsed);
         if !self.limits.keep_frame_states {
             optimize::prune_states(&mut graph);
         }
@@ -127,7 +127,7 @@ impl Preparer<'_> {
         if !is_intrinsic && size.nodes > SHRINKAGE * budget.nodes {
             return (None, true);
         }
-        let graph = self.simplified(&parsed);
+        let graph = self.simplified(parsed);
         let size = self.measure(&graph);
         // Once inlined, the calls of an unchecked method would run under the caller's stack check.
         let needs_own_frame = info.hints.contains(Hints::UNCHECKED) && size.calls > 0;

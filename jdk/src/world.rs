@@ -4,7 +4,7 @@ use crate::heap::Knowledge;
 use classpath::{Body, ClassPath};
 use dashmap::DashMap;
 use frontend::Frontend;
-use ir::{Constant, Graph, Helper, Program, Value};
+use ir::{Constant, Encoded, Graph, Helper, Program, Value};
 use model::{ClassId, Classes, Flags, MethodId};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
@@ -27,7 +27,8 @@ pub struct World<'a> {
     pub(crate) generated: DashMap<Recipe, MethodId, FxBuildHasher>,
     pub(crate) recipes: DashMap<MethodId, Recipe, FxBuildHasher>,
     frontend: Frontend<'a>,
-    graphs: DashMap<MethodId, Arc<OnceLock<Arc<Graph>>>, FxBuildHasher>,
+    /// Encoded, since most are asked for just once or twice.
+    graphs: DashMap<MethodId, Arc<OnceLock<Encoded>>, FxBuildHasher>,
     helpers: DashMap<Helper, MethodId, FxBuildHasher>,
     knowledge: Mutex<Knowledge>,
 }
@@ -83,7 +84,9 @@ impl Program for World<'_> {
 
     fn graph(&self, method: MethodId) -> Arc<Graph> {
         let slot = self.graphs.entry(method).or_default().clone();
-        slot.get_or_init(|| Arc::new(self.make_graph(method))).clone()
+        let mut made = None;
+        let encoded = slot.get_or_init(|| Encoded::new(made.insert(self.make_graph(method))));
+        Arc::new(made.unwrap_or_else(|| encoded.decode()))
     }
 
     fn dispatch(&self, receiver: ClassId, method: MethodId) -> Option<MethodId> {
