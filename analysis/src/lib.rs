@@ -34,10 +34,10 @@ pub use variant::{Key, Variant};
 
 use flows::FlowGraph;
 use insight::Recording;
+use ir::Encoded;
 use prepare::{Candidates, Preparer};
 use rayon::prelude::*;
 use solver::Solver;
-use std::sync::Arc;
 use strengthen::Strengthener;
 
 pub fn analyze(host: &mut dyn Host, roots: &Roots, limits: &Limits) -> Results {
@@ -56,7 +56,7 @@ pub fn analyze_in(mode: Mode, host: &mut dyn Host, roots: &Roots, limits: &Limit
         let preparer = Preparer { host: solver.host, limits, candidates: &candidates };
         let prepare = |&variant| {
             let graph = preparer.prepare(solver.variant(variant).method);
-            (variant, FlowGraph::build(&graph, preparer.context()), graph)
+            (variant, FlowGraph::build(&graph, preparer.context()), Encoded::new(&graph))
         };
         for (variant, flows, graph) in wave.par_iter().map(prepare).collect::<Vec<_>>() {
             recording.iter_mut().for_each(|recording| recording.note(variant, &flows));
@@ -68,6 +68,6 @@ pub fn analyze_in(mode: Mode, host: &mut dyn Host, roots: &Roots, limits: &Limit
     let bodies = solver.take_bodies();
     recording.iter_mut().for_each(|recording| recording.read(&solver, &bodies));
     let strengthener = Strengthener::new(&solver);
-    let graphs = bodies.into_par_iter().map(|body| Arc::new(strengthener.strengthen(body))).collect();
+    let graphs = bodies.into_par_iter().map(|body| Encoded::new(&strengthener.strengthen(body))).collect();
     Results::new(solver, graphs, recording)
 }

@@ -5,7 +5,7 @@ use crate::insight::{Insight, Recording};
 use crate::solver::Solver;
 use crate::variant::{Key, Variant, VariantId};
 use cranelift_entity::PrimaryMap;
-use ir::Graph;
+use ir::{Encoded, Graph};
 use model::{ClassId, Classes, FieldId, MethodId};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
@@ -16,13 +16,13 @@ pub struct Results {
     classes: Vec<ClassId>,
     instantiated: Vec<ClassId>,
     subtypes: FxHashMap<ClassId, Vec<ClassId>>,
-    graphs: PrimaryMap<VariantId, Arc<Graph>>,
+    graphs: PrimaryMap<VariantId, Encoded>,
     pub(crate) causes: Causes,
     insight: Option<Insight>,
 }
 
 impl Results {
-    pub(crate) fn new(solver: Solver, graphs: Vec<Arc<Graph>>, recording: Option<Recording>) -> Results {
+    pub(crate) fn new(solver: Solver, graphs: Vec<Encoded>, recording: Option<Recording>) -> Results {
         let Solver { causes, reached, lattice, .. } = solver;
         let instantiated: Vec<ClassId> = causes.instances.keys().copied().collect();
         let mut subtypes = FxHashMap::<ClassId, Vec<ClassId>>::default();
@@ -108,7 +108,7 @@ impl optimize::Facts for Results {
     }
 
     fn graph(&self, method: MethodId) -> Option<Arc<Graph>> {
-        self.original(method).map(|variant| self.graphs[variant].clone())
+        self.original(method).map(|variant| Arc::new(self.graphs[variant].decode()))
     }
 
     fn instantiated_subtypes(&self, class: ClassId) -> &[ClassId] {

@@ -23,6 +23,7 @@ impl<'a, 'host> Strengthener<'a, 'host> {
     }
 
     pub fn strengthen(&self, Body { graph, map, flows }: Body) -> Graph {
+        let graph = graph.decode();
         let mut rewrite = Rewrite { whole: self, graph, map, flows, replaced: FxHashMap::default() };
         let mut live = cranelift_entity::EntitySet::new();
         live.insert(Graph::ENTRY);

@@ -28,7 +28,7 @@ impl Recording {
     pub fn read(&mut self, solver: &Solver, bodies: &[Body]) {
         for (index, body) in bodies.iter().enumerate() {
             let analyzed = self.analyzed(solver, VariantId::new(index), body);
-            self.methods.entry(body.graph.method).or_default().push(analyzed);
+            self.methods.entry(solver.variant(VariantId::new(index)).method).or_default().push(analyzed);
         }
     }
 
@@ -38,7 +38,7 @@ impl Recording {
 
     fn analyzed(&mut self, solver: &Solver, variant: VariantId, body: &Body) -> Analyzed {
         let (flows, calls) = std::mem::take(&mut self.graphs[variant]);
-        let (graph, state) = (&body.graph, |flow| solver.state(body.flows.get(flow)));
+        let (graph, state) = (&body.graph.decode(), |flow| solver.state(body.flows.get(flow)));
         let frames = graph.states.values().map(|it| (Position::of(it), it.caller));
         let mut analyzed = Analyzed {
             key: solver.variant(variant).key,

@@ -5,7 +5,7 @@ use crate::causes::CallCause;
 use crate::flows::{FlowGraph, FlowKind, FlowMap, Local, Undecided};
 use crate::lattice::{Filter, TypeState, Values};
 use crate::variant::{Variant, VariantId};
-use ir::{Check, Constant, Graph, Helper, Initialization};
+use ir::{Check, Constant, Encoded, Helper, Initialization};
 use model::{ClassId, Kind, MethodId};
 use std::ops::Range;
 
@@ -24,7 +24,7 @@ pub(super) struct MethodFlows {
 
 /// A prepared graph, and where its flows are.
 pub struct Body {
-    pub graph: Graph,
+    pub graph: Encoded,
     pub map: FlowMap,
     pub flows: FlowRange,
 }
@@ -73,7 +73,7 @@ impl Solver<'_> {
     }
 
     /// Gives a variant its body, in place of any earlier one. What that one has caused stays.
-    pub fn install(&mut self, variant: VariantId, graph: Graph, local: FlowGraph) {
+    pub fn install(&mut self, variant: VariantId, graph: Encoded, local: FlowGraph) {
         if let Some(stale) = self.methods[variant].body.take() {
             stale.flows.0.for_each(|flow| self.flows[FlowId(flow)].is_retired = true);
         }
