@@ -9,5 +9,6 @@ pub mod memory;
 pub mod object;
 pub mod symbols;
 pub mod thread;
+pub mod verification;
 
 pub use kind::Kind;

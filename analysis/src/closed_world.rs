@@ -2,14 +2,25 @@
 
 use crate::Host;
 use crate::causes::ReadCause;
+use crate::solver::Solver;
 use ir::{Constant, Constants, Graph, Helper, Initialization, Program};
 use model::{ClassId, Classes, FieldId, MethodId, OrderedMap};
 use std::sync::Arc;
 
 /// It lacks [`Program::specialize`], whose code has not been analyzed, and folds only fields that were scanned.
 pub struct ClosedWorld<'a> {
-    pub host: &'a dyn Host,
-    pub reads: &'a OrderedMap<FieldId, ReadCause>,
+    host: &'a dyn Host,
+    reads: &'a OrderedMap<FieldId, ReadCause>,
+}
+
+impl<'a> ClosedWorld<'a> {
+    pub fn of(solver: &'a Solver) -> ClosedWorld<'a> {
+        ClosedWorld { host: solver.host, reads: &solver.causes.reads }
+    }
+
+    pub fn simplify(&self, graph: &mut Graph) {
+        optimize::simplify(graph, optimize::Context { program: self, constants: self });
+    }
 }
 
 impl Program for ClosedWorld<'_> {

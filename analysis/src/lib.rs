@@ -4,10 +4,13 @@
 //! reachable are prepared and turned into flow graphs in parallel (`prepare`, `flows`). The `solver` then links
 //! those in and propagates type states (`lattice`), deciding class initializers and scanning the image heap as
 //! live code comes to need them, which finds the next wave's methods. At the fixed point, `strengthen` writes
-//! the results into the graphs.
+//! the results into the graphs, or `verify` tests of them.
+//!
+//! On request, `insight` keeps the call graph and the flows, in which `explain` finds why something is reachable.
 
 mod causes;
 mod closed_world;
+mod explain;
 mod flows;
 mod host;
 mod insight;
@@ -19,8 +22,10 @@ mod results;
 mod solver;
 mod strengthen;
 mod variant;
+mod verify;
 
 pub use causes::Cause;
+pub use explain::{Explainer, Origin, Step};
 pub use flows::Position;
 pub use host::{Changes, Host, Roots};
 pub use insight::{
@@ -53,7 +58,7 @@ pub fn analyze_in(mode: Mode, host: &mut dyn Host, roots: &Roots, limits: &Limit
         if wave.is_empty() {
             break;
         }
-        let preparer = Preparer { host: solver.host, limits, candidates: &candidates };
+        let preparer = Preparer { mode, host: solver.host, limits, candidates: &candidates };
         let prepare = |&variant| {
             let graph = preparer.prepare(solver.variant(variant).method);
             (variant, FlowGraph::build(&graph, preparer.context()), Encoded::new(&graph))
@@ -68,6 +73,11 @@ pub fn analyze_in(mode: Mode, host: &mut dyn Host, roots: &Roots, limits: &Limit
     let bodies = solver.take_bodies();
     recording.iter_mut().for_each(|recording| recording.read(&solver, &bodies));
     let strengthener = Strengthener::new(&solver);
-    let graphs = bodies.into_par_iter().map(|body| Encoded::new(&strengthener.strengthen(body))).collect();
+    let finish = |body| match mode {
+        Mode::Build | Mode::Report => Some(Encoded::new(&strengthener.strengthen(body))),
+        Mode::Verify => Some(Encoded::new(&verify::instrument(&solver, body))),
+        Mode::Explain => None,
+    };
+    let graphs = bodies.into_par_iter().filter_map(finish).collect();
     Results::new(solver, graphs, recording)
 }

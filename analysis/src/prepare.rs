@@ -1,7 +1,7 @@
 //! Readies a method's graph for the analysis: simplified, and with small callees inlined. Inlining gives
 //! helpers such as `String.valueOf` a copy for each caller, which keeps their callers' types apart.
 
-use crate::{Budget, Host, Limits};
+use crate::{Budget, Host, Limits, Mode};
 use abi::symbols::NativeStyle;
 use dashmap::DashMap;
 use ir::{Exit, Graph, Initialization, Node, Op, Place, Value};
@@ -40,6 +40,7 @@ struct Size {
 }
 
 pub struct Preparer<'a> {
+    pub mode: Mode,
     pub host: &'a dyn Host,
     pub limits: &'a Limits,
     pub candidates: &'a Candidates,
@@ -58,7 +59,7 @@ impl Preparer<'_> {
             for (call, callee) in self.choices(&graph, depth) {
                 if callee.is_intrinsic || callee.nodes <= allowance {
                     allowance = allowance.saturating_sub(callee.nodes);
-                    calls.push((call, callee.graph));
+                    calls.push((call, self.mode.inlined(callee.graph)));
                 }
             }
             if calls.is_empty() {
@@ -95,7 +96,9 @@ impl Preparer<'_> {
             return None;
         }
         // A frame cannot be inlined into a call that has none to be its caller.
-        let fits = |candidate: &Candidate| call.state.is_some() || candidate.graph.states.is_empty();
+        let has_frame = |node: &Node| node.op.can_throw() && node.state.is_some();
+        let fits =
+            |candidate: &Candidate| call.state.is_some() || !candidate.graph.nodes.values().any(has_frame);
         self.candidate(callee).filter(|candidate| depth < candidate.depth && fits(candidate))
     }
 

@@ -1,12 +1,12 @@
 //! What the analysis found.
 
-use crate::causes::{Cause, Causes, Explainer};
+use crate::causes::{Cause, Causes};
 use crate::insight::{Insight, Recording};
 use crate::solver::Solver;
 use crate::variant::{Key, Variant, VariantId};
 use cranelift_entity::PrimaryMap;
 use ir::{Encoded, Graph};
-use model::{ClassId, Classes, FieldId, MethodId};
+use model::{ClassId, FieldId, MethodId};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
@@ -74,29 +74,6 @@ impl Results {
         self.insight.as_ref()
     }
 
-    /// The chain of first causes from the method back to a root; empty if it is not reachable.
-    pub fn why(&self, classes: &dyn Classes, method: MethodId) -> Vec<String> {
-        self.explain(classes, |explainer| {
-            self.original(method).into_iter().for_each(|id| explainer.method(id))
-        })
-    }
-
-    /// Where the first instance of the class comes from, and why that place is reachable.
-    pub fn why_instantiated(&self, classes: &dyn Classes, class: ClassId) -> Vec<String> {
-        self.explain(classes, |explainer| explainer.instance(class))
-    }
-
-    /// Who first reads the field, and why that method is reachable.
-    pub fn why_read(&self, classes: &dyn Classes, field: FieldId) -> Vec<String> {
-        self.explain(classes, |explainer| explainer.read(field))
-    }
-
-    fn explain(&self, classes: &dyn Classes, tell: impl FnOnce(&mut Explainer)) -> Vec<String> {
-        let mut explainer = Explainer::new(&self.causes, classes);
-        tell(&mut explainer);
-        explainer.lines
-    }
-
     fn original(&self, method: MethodId) -> Option<VariantId> {
         VariantId::find(Variant::original(method), &self.causes.variants)
     }
@@ -108,7 +85,7 @@ impl optimize::Facts for Results {
     }
 
     fn graph(&self, method: MethodId) -> Option<Arc<Graph>> {
-        self.original(method).map(|variant| Arc::new(self.graphs[variant].decode()))
+        Some(Arc::new(self.graphs.get(self.original(method)?)?.decode()))
     }
 
     fn instantiated_subtypes(&self, class: ClassId) -> &[ClassId] {

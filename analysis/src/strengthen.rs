@@ -7,7 +7,6 @@ use crate::solver::{Body, FlowRange, Solver};
 use abi::known::KnownField;
 use ir::{Access, Block, BlockData, Edge, Exit, Graph, Node, Op, Place, Stamp, Type, Value};
 use model::{ClassId, FieldId, Kind};
-use optimize::Context;
 use rustc_hash::FxHashMap;
 
 pub struct Strengthener<'a, 'host> {
@@ -34,8 +33,7 @@ impl<'a, 'host> Strengthener<'a, 'host> {
             pending.extend(targets.filter(|&target| live.insert(target)));
         }
         let mut graph = rewrite.finish();
-        let closed = &ClosedWorld { host: self.solver.host, reads: &self.solver.causes.reads };
-        optimize::simplify(&mut graph, Context { program: closed, constants: closed });
+        ClosedWorld::of(self.solver).simplify(&mut graph);
         graph
     }
 

@@ -27,6 +27,8 @@ use rustc_hash::FxBuildHasher;
 
 pub struct Frontend<'a> {
     classes: &'a ClassPath,
+    /// Gives every operation a frame state with its line, and not only those that can throw.
+    pub keeps_all_positions: bool,
     /// The generated methods that nobody has asked for yet.
     definitions: DashMap<MethodId, Definition, FxBuildHasher>,
     generated: Generated,
@@ -46,6 +48,7 @@ impl<'a> Frontend<'a> {
     pub fn new(classes: &'a ClassPath) -> Frontend<'a> {
         Frontend {
             classes,
+            keeps_all_positions: false,
             definitions: DashMap::default(),
             generated: Generated::default(),
             null_messages: DashMap::default(),

@@ -41,10 +41,7 @@ impl<'a> Builder<'a> {
 
     /// Gives the method a frame of its own, without values or a line.
     pub fn with_frame(mut self) -> Builder<'a> {
-        let method = self.graph.method;
-        let state =
-            FrameState { method, bci: 0, line: 0, caller: None, values: Vec::new(), locals: 0, stack: 0 };
-        self.state = Some(self.graph.states.push(state));
+        self.state = Some(self.graph.states.push(FrameState::somewhere_in(self.graph.method)));
         self
     }
 

@@ -34,7 +34,8 @@ pub struct Node {
     pub ty: Option<Type>,
     pub stamp: Stamp,
     /// The frame before this node's bytecode. A node that can throw has one, unless the graph is frameless:
-    /// then it counts as part of its caller, and takes the call's state when it is inlined.
+    /// then it counts as part of its caller, and takes the call's state when it is inlined. Any other node
+    /// has one only where the analysis is to tell its line, and loses it before code is generated.
     pub state: Option<State>,
 }
 
@@ -152,6 +153,13 @@ impl Node {
     #[inline]
     pub fn new(op: Op, args: &[Value], ty: Option<Type>) -> Node {
         Node { op, args: args.into(), ty, stamp: Stamp::default(), state: None }
+    }
+}
+
+impl FrameState {
+    /// Without values or a line.
+    pub fn somewhere_in(method: MethodId) -> FrameState {
+        FrameState { method, bci: 0, line: 0, caller: None, values: Vec::new(), locals: 0, stack: 0 }
     }
 }
 

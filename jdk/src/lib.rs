@@ -9,7 +9,7 @@ mod names;
 mod tables;
 mod world;
 
-pub use heap::{BootedHeap, Changes};
+pub use heap::{BootedHeap, Changes, Request, ResourceCause};
 pub use tables::{TableError, Tables};
 pub use world::{Launch, World};
 

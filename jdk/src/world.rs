@@ -56,6 +56,11 @@ impl<'a> World<'a> {
         }
     }
 
+    /// See [`Frontend::keeps_all_positions`].
+    pub fn keep_all_positions(&mut self, keeps: bool) {
+        self.frontend.keeps_all_positions = keeps;
+    }
+
     /// Frees the parsed graphs, once the analysis has made its own.
     pub fn release_graphs(&self) {
         self.graphs.clear();

@@ -7,11 +7,11 @@ mod record;
 pub use flow_view::{CallView, FlowView, MethodView, PositionView, StateView};
 pub(crate) use record::Recording;
 
-use crate::flows::{LocalFlow, Position};
+use crate::flows::{Local, LocalFlow, Position};
 use crate::lattice::{Lattice, TypeState};
 use crate::variant::Key;
-use cranelift_entity::PrimaryMap;
-use ir::{Helper, State};
+use cranelift_entity::{EntityRef, PrimaryMap};
+use ir::{Constant, Helper, State};
 use model::{ClassId, FieldId, MethodId, OrderedMap};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -50,7 +50,7 @@ pub struct Action {
     pub frames: Frames,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum ActionKind {
     /// A call that was inlined before the analysis. Only [`Mode::Explain`](crate::Mode) notes these.
     Inlined(MethodId),
@@ -77,7 +77,7 @@ struct Analyzed {
     flows: Vec<(LocalFlow, TypeState)>,
     frames: PrimaryMap<State, (Position, Option<State>)>,
     /// Every call, live or not, with the flows of its arguments.
-    calls: Vec<(CallSite, SmallVec<[crate::flows::Local; 4]>)>,
+    calls: Vec<(CallSite, SmallVec<[Local; 4]>)>,
     actions: Vec<Action>,
 }
 
@@ -90,6 +90,20 @@ impl Insight {
 
     pub fn actions(&self, method: MethodId) -> impl Iterator<Item = &Action> {
         self.variants(method).iter().flat_map(|variant| &variant.actions)
+    }
+
+    /// Every call, with a way to tell which of its arguments are constants.
+    pub(crate) fn calls_with_constants(
+        &self,
+        method: MethodId,
+    ) -> impl Iterator<Item = (&CallSite, impl Fn() -> Vec<Option<Constant>>)> {
+        self.variants(method).iter().flat_map(move |variant| {
+            let constant = move |flow: &Local| self.lattice.constant(variant.flows[flow.index()].1);
+            variant
+                .calls
+                .iter()
+                .map(move |(site, arguments)| (site, move || arguments.iter().map(constant).collect()))
+        })
     }
 
     fn variants(&self, method: MethodId) -> &[Analyzed] {

@@ -41,7 +41,10 @@ impl Solver<'_> {
         self.types[ty].objects.push(object);
         self.tasks.push_back(Task::ScanObject(object));
         self.instantiate(ty, InstanceCause::Image(object));
-        mirrored.into_iter().for_each(|class| self.reach_class(class));
+        if let Some(class) = mirrored.filter(|class| !self.reached.contains(class)) {
+            self.causes.held_mirrors.insert(class, object);
+            self.reach_class(class);
+        }
         object
     }
 

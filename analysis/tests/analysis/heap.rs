@@ -26,12 +26,13 @@ fn objects_are_scanned_only_through_fields_that_are_read() {
     let results = world.analyze(main);
     assert!(results.methods().contains(&left_run));
     assert!(!results.instantiated().contains(&right));
+    let explainer = analysis::Explainer::new(&results, &*world);
     assert_eq!(
-        results.why_instantiated(&*world, left),
+        explainer.lines(&explainer.instance(left).unwrap()),
         [
-            "an image object of class Left is held by a field: Base.read is read in Main.main()V",
-            "an image object of class Base is a constant in Main.main()V",
-            "Main.main()V is a root"
+            "entry      Main.main()V",
+            "object     Base, a constant in Main.main()V",
+            "object     Left in Base.read",
         ]
     );
 }

@@ -43,13 +43,9 @@ fn a_call_is_bound_to_the_class_that_flows_there() {
     assert!(
         !operations.iter().any(|op| matches!(op, Op::Memory(Place::Field(field), _) if *field == unused))
     );
-    assert_eq!(
-        results.why(&*world, left_run),
-        [
-            "Left.run()V is selected for Left by a call at Main.main",
-            "    Left is allocated in Main.main()V",
-            "Main.main()V is a root"
-        ]
+    let cause = results.first_cause(left_run);
+    assert!(
+        matches!(cause, Some(analysis::Cause::Dispatch { caller, receiver, .. }) if (caller, receiver) == (main, left))
     );
 }
 

@@ -157,17 +157,21 @@ impl Parser<'_> {
         while let [(bci, instruction), rest @ ..] = code {
             self.site.bci = *bci;
             code = rest;
+            let first = self.builder.graph.nodes.len();
             if let (&Instruction::Order { ty, nan_is_greater }, [(_, Instruction::If(relation, against, _))]) =
                 (instruction, rest)
                 && *against == crate::bytecode::Comparand::Zero
             {
-                return self.branch_on_order(ty, nan_is_greater, *relation, node);
+                return self
+                    .branch_on_order(ty, nan_is_greater, *relation, node)
+                    .map(|()| self.place_nodes(first));
             }
             let result = if instruction.may_throw() {
                 self.translate_throwing(instruction, node)
             } else {
                 self.translate(instruction, node)
             };
+            self.place_nodes(first);
             match result {
                 Ok(()) if !instruction.continues() || !instruction.targets().is_empty() => return Ok(()),
                 Ok(()) => self.check_stack_size()?,
@@ -264,6 +268,25 @@ impl Parser<'_> {
             self.builder.graph.states.push(state);
         }
         result
+    }
+
+    /// If all positions are kept, gives the current one to the operations from index `first` on that have none.
+    fn place_nodes(&mut self, first: usize) {
+        if !self.site.frontend.keeps_all_positions {
+            return;
+        }
+        let position = FrameState {
+            bci: self.site.bci,
+            line: self.line(),
+            ..FrameState::somewhere_in(self.site.method)
+        };
+        let Graph { nodes, states, .. } = &mut self.builder.graph;
+        let mut state = None;
+        for node in nodes.values_mut().skip(first) {
+            if node.state.is_none() && !node.op.can_throw() && !matches!(node.op, Op::Param | Op::Const(_)) {
+                node.state = Some(*state.get_or_insert_with(|| states.push(position.clone())));
+            }
+        }
     }
 
     /// Like HotSpot: the first entry that starts at the bci, or else the last one before it.

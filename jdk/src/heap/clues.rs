@@ -74,6 +74,7 @@ impl BootedHeap<'_> {
             search.new_fragments(&clues.fragments).for_each(|fragment| self.try_as_class(search, fragment));
         }
         if resources {
+            self.requests.start_guessing();
             let search = clues.resources.get_or_insert_with(|| self.start_on_resources());
             let fragments: Vec<_> =
                 search.new_fragments(&clues.fragments).map(|text| text.trim_start_matches('/')).collect();

@@ -1,7 +1,7 @@
 //! The calls that tell what reflection will ask for, and what each of them implies.
 
 use super::inference::{Open, Sort};
-use super::{BootedHeap, invoke, string, text};
+use super::{BootedHeap, Request, invoke, string, text};
 use crate::World;
 use crate::names::{CATALOG, CLASS, UNSAFE};
 use ir::Constant;
@@ -117,6 +117,7 @@ impl BootedHeap<'_> {
     /// Takes note of a live call of a watched method.
     pub fn observe(&mut self, caller: MethodId, callee: MethodId, arguments: &[Option<Constant>]) {
         let world = self.world;
+        self.requests.start(Request { caller, callee, arguments: arguments.to_vec() });
         self.meet_needs(caller, callee, arguments);
         let Some(lookup) = lookup_by(world, callee) else { return };
         let class_at = |index: usize| match arguments[index] {
@@ -182,13 +183,13 @@ impl BootedHeap<'_> {
             Lookup::Always(operation) => self.open(operation),
             Lookup::ClassResource => match (class_at(0), text_at(1)) {
                 (Some(class), Some(name)) => self.include_class_resource(class, &name),
-                _ if is_open => self.open(Open::Resources),
+                _ if is_open => self.open_resources(),
                 (None, Some(name)) => self.include_class_resource(world.classes.method(caller).class, &name),
                 _ => {}
             },
             Lookup::LoaderResource(index) => match text_at(index) {
                 Some(name) => self.include_resource(None, &name),
-                None if is_open => self.open(Open::Resources),
+                None if is_open => self.open_resources(),
                 None => {}
             },
             Lookup::Bundle => match text_at(0) {
@@ -196,7 +197,7 @@ impl BootedHeap<'_> {
                     Origin::Jdk { module } => self.include_module_bundle(module, &name),
                     Origin::Application => self.include_bundle(&name),
                 },
-                None if is_open => self.open(Open::Resources),
+                None if is_open => self.open_resources(),
                 None => {}
             },
             Lookup::Service => self.include_providers((0..arguments.len()).find_map(class_at), is_open),
@@ -206,6 +207,11 @@ impl BootedHeap<'_> {
 
     fn open(&self, operation: Open) {
         self.world.knowledge().inference.open(operation);
+    }
+
+    fn open_resources(&mut self) {
+        self.requests.note_open();
+        self.open(Open::Resources);
     }
 
     /// A bundle's versions are classes or property files, with the locale after its name.
@@ -252,6 +258,7 @@ impl BootedHeap<'_> {
     }
 
     pub(super) fn include_resource(&mut self, module: Option<&str>, path: &str) {
+        self.requests.note_resource(path);
         let args = [
             module.map_or(Constant::Null, |name| string(&self.evaluator, name)),
             string(&self.evaluator, path),

@@ -15,7 +15,10 @@ mod members;
 mod mirrors;
 mod needs;
 mod proxies;
+mod requests;
 mod serialization;
+
+pub use requests::{Request, ResourceCause};
 
 use crate::names::{CATALOG, CLASS};
 use crate::{BootError, World};
@@ -64,6 +67,7 @@ pub struct BootedHeap<'a> {
     declined: OrderedMap<ClassId, OrderedSet<ObjectId>>,
     clues: clues::Clues,
     needs: needs::Needs,
+    requests: requests::Requests,
     /// The classes that are instantiated or have live code, and how many of them each open operation has been applied to.
     used: Vec<ClassId>,
     applied: FxHashMap<Open, usize>,
@@ -77,6 +81,7 @@ impl<'a> BootedHeap<'a> {
             declined: OrderedMap::default(),
             clues: Default::default(),
             needs: Default::default(),
+            requests: Default::default(),
             used: Vec::new(),
             applied: FxHashMap::default(),
         })

@@ -8,3 +8,4 @@ mod signals;
 mod threads;
 mod traces;
 mod vectors;
+mod verification;
