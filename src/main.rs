@@ -1,8 +1,9 @@
 //! jkiln turns JVM bytecode and the JDK's class library into a standalone executable.
 //!
-//! `driver` gathers and checks the inputs, and `pipeline` builds from them.
+//! `driver` gathers and checks the inputs, and `pipeline` builds from them, or lets `explain` answer a question.
 
 mod driver;
+mod explain;
 mod host;
 mod pipeline;
 mod progress;

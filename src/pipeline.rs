@@ -1,9 +1,10 @@
 //! The way from a class path to an executable.
 
+use crate::explain::{Answer, NameError, Question, Subject};
 use crate::host::Host;
 use crate::progress::Progress;
 use abi::known::{EntryPoint, KnownClass, KnownField};
-use analysis::{Limits, Roots};
+use analysis::{Limits, Mode, Results, Roots};
 use classpath::ClassPath;
 use jdk::{BootedHeap, Launch, Tables, World};
 use model::{ClassId, MethodId};
@@ -19,7 +20,7 @@ pub struct Job<'a> {
     pub class_path: &'a str,
     pub level: Level,
     pub runtime_archive: &'a [u8],
-    pub output: &'a Path,
+    pub mode: Mode,
     pub keep_symbols: bool,
     pub verbose: bool,
 }
@@ -32,30 +33,58 @@ pub enum Error {
     Table(#[from] jdk::TableError),
     #[error(transparent)]
     Image(#[from] image::Error),
+    #[error(transparent)]
+    Name(#[from] NameError),
 }
 
-pub fn build(job: &Job) -> Result<(), Error> {
+pub fn build(job: &Job, output: &Path) -> Result<(), Error> {
+    analyze(job, |host, roots, results, progress| generate(job, host, roots, results, progress, output))
+}
+
+/// Stops after the analysis.
+pub fn answer(job: &Job, question: &Question) -> Result<Answer, Error> {
+    analyze(job, |host, _, results, _| {
+        Ok(question.answer(Subject { classes: job.classes, host, results })?)
+    })
+}
+
+fn analyze<T>(
+    job: &Job,
+    then: impl FnOnce(&Host, &Roots, &Results, Progress) -> Result<T, Error>,
+) -> Result<T, Error> {
     let mut progress = Progress::new(job.verbose);
     let launch = Launch {
         main_class: job.main_class,
         main_method: job.main_method,
         class_path: job.class_path.into(),
     };
-    let world = World::new(job.classes, job.tables, launch, image::runtime_symbols(job.runtime_archive)?);
+    let mut world = World::new(job.classes, job.tables, launch, image::runtime_symbols(job.runtime_archive)?);
+    world.keep_all_positions(job.mode.wants_all_positions());
     let mut host = Host { world: &world, heap: BootedHeap::new(&world)? };
     progress.finished("boot", "");
 
     let roots = roots(&world);
     let limits = Limits { keep_frame_states: job.level == Level::None, ..Limits::default() };
-    let results = analysis::analyze(&mut host, &roots, &limits);
+    let results = analysis::analyze_in(job.mode, &mut host, &roots, &limits);
     job.tables.check()?;
     world.release_graphs();
     host.heap.finish(results.classes());
     progress.analyzed(&host, &results);
+    then(&host, &roots, &results, progress)
+}
 
-    let optimizer = Optimizer::new(Context { program: &world, constants: &host.heap }, &results, job.level);
+fn generate(
+    job: &Job,
+    host: &Host,
+    roots: &Roots,
+    results: &Results,
+    mut progress: Progress,
+    output: &Path,
+) -> Result<(), Error> {
+    let optimizer =
+        Optimizer::new(Context { program: host.world, constants: &host.heap }, results, job.level);
     let image = image::build(&image::Input {
-        program: &world,
+        program: host.world,
         constants: &host.heap,
         heap: host.heap.heap(),
         classes: results.classes(),
@@ -68,7 +97,7 @@ pub fn build(job: &Job) -> Result<(), Error> {
     })?;
     progress.compiled(&image.statistics);
 
-    image::link(&image, job.runtime_archive, job.output)?;
+    image::link(&image, job.runtime_archive, output)?;
     progress.finished("link", "");
     Ok(())
 }

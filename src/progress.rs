@@ -48,11 +48,16 @@ impl Progress {
 /// Says why the matching methods are reachable, and why the matching classes are initialized at run time.
 fn explain(host: &Host, results: &Results, pattern: &str) {
     let classes = host.world.classes();
+    let explainer = analysis::Explainer::new(results, classes);
     for &method in
         results.methods().iter().filter(|&&method| classes.describe_method(method).contains(pattern))
     {
         println!("{}", classes.describe_method(method));
-        results.why(classes, method).iter().for_each(|cause| println!("    {cause}"));
+        explainer
+            .lines(&explainer.method(method).unwrap_or_default())
+            .iter()
+            .rev()
+            .for_each(|cause| println!("    {cause}"));
     }
     for &class in results.classes() {
         let name = classes.class(class).java_name();

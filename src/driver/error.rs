@@ -67,6 +67,8 @@ pub enum Error {
          fix: name another JDK with --jdk"
     )]
     Support(String),
+    #[error("cannot print the answer\n  cause: {0}\n  fix: send standard output somewhere else")]
+    Print(io::Error),
     #[error("cannot start the build's threads\n  cause: {0}\n  fix: ask for fewer with --parallelism=")]
     Threads(#[from] rayon::ThreadPoolBuildError),
     #[error("{}", .0.iter().map(ToString::to_string).collect::<Vec<_>>().join("\nerror: "))]
@@ -92,6 +94,7 @@ impl Error {
             | Error::NoManifestMain(_)
             | Error::AbsentEntry { .. }
             | Error::Output { .. }
+            | Error::Build(pipeline::Error::Name(_))
             | Error::Input(NoJdk | WrongJdk { .. } | Unreadable { .. }) => BAD_REQUEST,
             _ => BUILD_FAILED,
         }

@@ -5,6 +5,7 @@ mod javac;
 mod launch;
 mod options;
 mod output;
+mod question;
 mod support;
 
 use std::ffi::OsString;
@@ -14,6 +15,7 @@ use std::time::Instant;
 use classpath::{ClassPath, Jdk};
 use jdk::Tables;
 
+use crate::explain::Answer;
 use crate::pipeline::{self, Job};
 use error::Error;
 use options::{Options, Program};
@@ -35,8 +37,8 @@ pub fn run(arguments: impl Iterator<Item = OsString>) -> ExitCode {
     };
     let threads = rayon::ThreadPoolBuilder::new().num_threads(options.parallelism.map_or(0, usize::from));
     let pool = threads.stack_size(STACK_SIZE).build().map_err(Error::from);
-    match pool.and_then(|pool| pool.install(|| build(&options))) {
-        Ok(()) => ExitCode::SUCCESS,
+    match pool.and_then(|pool| pool.install(|| execute(&options))) {
+        Ok(code) => code,
         Err(error) => {
             eprintln!("error: {error}");
             error.exit_code().into()
@@ -44,7 +46,7 @@ pub fn run(arguments: impl Iterator<Item = OsString>) -> ExitCode {
     }
 }
 
-fn build(options: &Options) -> Result<(), Error> {
+fn execute(options: &Options) -> Result<ExitCode, Error> {
     let start = Instant::now();
     let program = options.program()?;
     let jdk = Jdk::find(options.jdk.as_deref())?;
@@ -61,38 +63,45 @@ fn build(options: &Options) -> Result<(), Error> {
     let classes = ClassPath::open(&jdk, &support, &entries)?;
     classes.check_patches()?;
 
-    let built = build_executable(options, &program, &classes, &support::tables(jdk, support));
+    let product = produce(options, &program, &classes, &support::tables(jdk, support));
     // A damaged file explains whatever else went wrong, and would make a finished executable fail later.
     let damaged = classes.damaged();
     if !damaged.is_empty() {
         return Err(Error::Damaged(damaged));
     }
-    let (path, size) = built?.install()?;
-    if !options.silent {
-        let (megabytes, seconds) = (size as f64 / 1e6, start.elapsed().as_secs_f64());
-        eprintln!("Built {} ({megabytes:.1} MB) in {seconds:.1} s", path.display());
-    }
+    let code = match product? {
+        Product::Answer(answer) => question::print(&answer)?,
+        Product::Executable(output) => {
+            let (path, size) = output.install()?;
+            if !options.silent {
+                let (megabytes, seconds) = (size as f64 / 1e6, start.elapsed().as_secs_f64());
+                eprintln!("Built {} ({megabytes:.1} MB) in {seconds:.1} s", path.display());
+            }
+            ExitCode::SUCCESS
+        }
+    };
     // The process is about to end, and freeing every class would only delay that.
     std::mem::forget(classes);
-    Ok(())
+    Ok(code)
 }
 
-fn build_executable(
+enum Product {
+    Executable(Output),
+    Answer(Answer),
+}
+
+fn produce(
     options: &Options,
     program: &Program,
     classes: &ClassPath,
     tables: &Tables,
-) -> Result<Output, Error> {
+) -> Result<Product, Error> {
     let main_class = launch::main_class(classes, program)?;
     for entry in classes.absent_entries() {
         eprintln!("warning: {} on the class path does not exist, and is skipped", entry.display());
     }
     let main_method = launch::main_method(classes, main_class)?;
-    let output = Output::prepare(
-        program.output(classes, main_class),
-        classes.entries().iter().chain(&program.sources),
-    )?;
-    pipeline::build(&Job {
+    let job = Job {
         classes,
         tables,
         main_class,
@@ -100,9 +109,17 @@ fn build_executable(
         class_path: &program.class_path.to_string_lossy(),
         level: options.level,
         runtime_archive: RUNTIME_ARCHIVE,
-        output: output.draft(),
+        mode: options.mode(),
         keep_symbols: options.keep_symbols,
         verbose: options.verbose,
-    })?;
-    Ok(output)
+    };
+    if let Some(question) = &options.question {
+        return Ok(Product::Answer(pipeline::answer(&job, question)?));
+    }
+    let output = Output::prepare(
+        program.output(classes, main_class),
+        classes.entries().iter().chain(&program.sources),
+    )?;
+    pipeline::build(&job, output.draft())?;
+    Ok(Product::Executable(output))
 }

@@ -5,17 +5,21 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
+use analysis::Mode;
 use clap::Parser;
 use clap::error::ErrorKind;
 use classpath::{ClassPath, Manifest};
 use model::{ClassId, Classes};
 use optimize::Level;
 
-use super::Error;
+use super::{Error, question};
+use crate::explain::Question;
 
 const USAGE: &str = "jkiln [OPTIONS] -jar JAR [OUTPUT]
        jkiln [OPTIONS] [-cp PATH] CLASS [OUTPUT]
-       jkiln [OPTIONS] [-cp PATH] FILE.java... [CLASS]";
+       jkiln [OPTIONS] [-cp PATH] FILE.java... [CLASS]
+       jkiln why TARGET ARGUMENTS...
+       jkiln flows METHOD [--format text|dot|json] [--depth N] ARGUMENTS...";
 
 /// Builds a Java program into a standalone Linux executable. @FILE stands for the arguments in FILE.
 #[derive(Debug, Parser)]
@@ -50,6 +54,11 @@ pub struct Options {
     /// Print nothing but errors
     #[arg(long)]
     pub silent: bool,
+    /// Make the executable test, as it runs, what the analysis has concluded
+    #[arg(long)]
+    verify_analysis: bool,
+    #[arg(skip)]
+    pub question: Option<Question>,
 }
 
 /// What to build.
@@ -74,13 +83,22 @@ fn parse_level(level: &str) -> Result<Level, &'static str> {
 impl Options {
     pub fn from_arguments(arguments: impl Iterator<Item = OsString>) -> Result<Options, clap::Error> {
         let arguments = arguments.map(expand_argument_file).collect::<Result<Vec<_>, _>>()?;
-        Options::try_parse_from(arguments.into_iter().flatten().map(|argument| match argument.to_str() {
+        let arguments = arguments.into_iter().flatten().map(|argument| match argument.to_str() {
             Some("-cp" | "-classpath") => "--class-path".into(),
             Some("-jar") => "--jar".into(),
             Some("-help") => "--help".into(),
             Some("-version") => "--version".into(),
             _ => argument,
-        }))
+        });
+        question::parse(arguments.collect())
+    }
+
+    pub fn mode(&self) -> Mode {
+        match (&self.question, self.verify_analysis) {
+            (Some(_), _) => Mode::Explain,
+            (None, true) => Mode::Verify,
+            (None, false) => Mode::Build,
+        }
     }
 
     pub fn program(&self) -> Result<Program, Error> {

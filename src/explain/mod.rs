@@ -1,0 +1,78 @@
+//! The commands that ask the analysis a question instead of building: `why` and `flows`.
+
+mod flows;
+mod render;
+mod target;
+mod why;
+
+pub use target::NameError;
+
+use crate::host::Host;
+use analysis::Results;
+use classpath::ClassPath;
+
+#[derive(Clone, Debug, clap::Subcommand)]
+pub enum Question {
+    /// Tell why a method, class, field or resource is in the executable. Exit code: 0 if it is, 1 if not
+    Why {
+        /// Such as Main.helper, 'Main.helper(I)V' for an overload, java.util.HashMap, Main.count or data/a.txt
+        target: String,
+    },
+    /// Print a method's type-flow graph. Exit code: 0 if it is reachable, 1 if not
+    Flows {
+        /// Such as Main.helper, or 'Main.helper(I)V' for an overload
+        method: String,
+        #[arg(long, value_enum, default_value = "text")]
+        format: Format,
+        /// Also print the methods that are up to N calls away
+        #[arg(long, value_name = "N", default_value = "0")]
+        depth: usize,
+    },
+}
+
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+pub enum Format {
+    Text,
+    Dot,
+    Json,
+}
+
+#[derive(Default)]
+pub struct Answer {
+    pub is_reachable: bool,
+    pub text: String,
+    /// For standard error, so that `text` stays in its format.
+    pub note: Option<String>,
+}
+
+/// A program, and what the analysis found in it.
+#[derive(Clone, Copy)]
+pub struct Subject<'a, 'world> {
+    pub classes: &'a ClassPath,
+    pub host: &'a Host<'world>,
+    pub results: &'a Results,
+}
+
+impl Question {
+    pub fn answer(&self, subject: Subject) -> Result<Answer, NameError> {
+        Ok(match *self {
+            Question::Why { ref target } => why::answer(subject, &target::find_any(subject, target)?),
+            Question::Flows { ref method, format, depth } => {
+                flows::answer(subject, target::find_method(subject, method)?, format, depth)
+            }
+        })
+    }
+}
+
+/// Class files may put anything into a name, and it must neither start a line nor steer the terminal.
+fn printable(text: &str) -> String {
+    let mut printable = String::with_capacity(text.len());
+    for c in text.chars() {
+        if c.is_control() { printable.extend(c.escape_default()) } else { printable.push(c) }
+    }
+    printable
+}
+
+fn join_lines(lines: &[String]) -> String {
+    lines.iter().map(|line| printable(line) + "\n").collect()
+}
