@@ -50,3 +50,20 @@ fn a_full_heap_stays_near_its_limit_in_resident_memory() {
     let peak_mib = outcome.stderr.lines().last().unwrap().parse::<u64>().unwrap() / 1024;
     assert!((LIMIT_MIB * 3 / 4..=LIMIT_MIB * 5 / 4).contains(&peak_mib), "{peak_mib} MiB");
 }
+
+/// Each of these is one call away from a part of the JDK that would double its size or more.
+#[test]
+fn everyday_programs_stay_small() {
+    let programs = [
+        ("Greet", 1_000_000, r#"IO.println("Hello");"#),
+        ("Format", 1_600_000, r#"System.out.printf("%5.2f%n", 1.5);"#),
+        ("Read", 1_600_000, r#"IO.println(Files.readString(Path.of("a")).toLowerCase().split(",")[0]);"#),
+        ("Address", 3_500_000, r#"IO.println(new URI("a://b/c").getPath());"#),
+    ];
+    for (name, limit, code) in programs {
+        let source = harness::fresh_folder(&format!("executable/{name}-source")).join(format!("{name}.java"));
+        fs::write(&source, format!("void main() throws Exception {{ {code} }}")).unwrap();
+        let size = fs::metadata(build(name, &[source])).unwrap().len();
+        assert!(size <= limit, "{name} has {size} bytes");
+    }
+}

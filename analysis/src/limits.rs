@@ -33,7 +33,7 @@ impl Default for Limits {
         Limits {
             saturation: 20,
             keep_frame_states: false,
-            tiny: Budget { nodes: 8, calls: 1, depth: 4 },
+            tiny: Budget { nodes: 14, calls: 2, depth: 4 },
             forced: Budget { nodes: 120, calls: 30, depth: 24 },
             growth: 4000,
             lazy_preparations: 3,
