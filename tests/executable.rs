@@ -55,10 +55,10 @@ fn a_full_heap_stays_near_its_limit_in_resident_memory() {
 #[test]
 fn everyday_programs_stay_small() {
     let programs = [
-        ("Greet", 1_000_000, r#"IO.println("Hello");"#),
-        ("Format", 1_600_000, r#"System.out.printf("%5.2f%n", 1.5);"#),
-        ("Read", 1_600_000, r#"IO.println(Files.readString(Path.of("a")).toLowerCase().split(",")[0]);"#),
-        ("Address", 3_500_000, r#"IO.println(new URI("a://b/c").getPath());"#),
+        ("Greet", 600_000, r#"IO.println("Hello");"#),
+        ("Format", 1_100_000, r#"System.out.printf("%5.2f%n", 1.5);"#),
+        ("Read", 1_100_000, r#"IO.println(Files.readString(Path.of("a")).toLowerCase().split(",")[0]);"#),
+        ("Address", 2_600_000, r#"IO.println(new URI("a://b/c").getPath());"#),
     ];
     for (name, limit, code) in programs {
         let source = harness::fresh_folder(&format!("executable/{name}-source")).join(format!("{name}.java"));
