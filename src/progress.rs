@@ -59,6 +59,7 @@ fn explain(host: &Host, results: &Results, pattern: &str) {
             .rev()
             .for_each(|cause| println!("    {cause}"));
     }
+    host.heap.describe_needs().filter(|line| line.contains(pattern)).for_each(|line| println!("{line}"));
     for &class in results.classes() {
         let name = classes.class(class).java_name();
         if let Some(reason) = host.heap.reason(class).filter(|_| name.contains(pattern)) {

@@ -88,7 +88,7 @@ public final class NumberSymbols {
         String[] keys = {
             key(locale),
             key(language, locale.getScript(), locale.getCountry(), ""),
-            key(language, locale.getScript(), "", ""),
+            key(language, locale.getScript(), locale.getScript().isEmpty() ? locale.getCountry() : "", ""),
             key(language, "", locale.getCountry(), ""),
             key(language, "", locale.getCountry().isEmpty() ? "" : OTHER_COUNTRY, ""),
             key(language, "", "", ""),

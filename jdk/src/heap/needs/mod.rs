@@ -9,7 +9,7 @@ mod rules;
 
 use super::{BootedHeap, text};
 use ir::Constant;
-use model::{ClassId, Classes, MethodId};
+use model::{ClassId, Classes, MethodId, OrderedMap};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(super) use files::table;
@@ -68,8 +68,10 @@ enum FeatureSwitch {
 
 #[derive(Default)]
 pub(super) struct Needs {
-    /// By their debug form.
-    met: FxHashSet<String>,
+    /// Each need in its debug form, with the caller and the callee that first had it.
+    met: OrderedMap<String, Option<[MethodId; 2]>>,
+    current_call: Option<[MethodId; 2]>,
+    factories: FxHashSet<String>,
     /// Read when first needed.
     jdk_paths: Vec<String>,
     /// The tables of names that have been read.
@@ -77,6 +79,14 @@ pub(super) struct Needs {
 }
 
 impl BootedHeap<'_> {
+    /// A line for each thing that the JDK's code needs at run time, with the call that needs it.
+    pub fn describe_needs(&self) -> impl Iterator<Item = String> {
+        self.needs.met.iter().filter_map(|(need, call)| {
+            let [caller, callee] = (*call)?.map(|method| self.world.classes.describe_method(method));
+            Some(format!("{need} is needed since {caller} calls {callee}"))
+        })
+    }
+
     pub(super) fn has_needs(&self, method: MethodId) -> bool {
         let names = self.world.names(method);
         !rules::of_method(names).is_empty()
@@ -87,6 +97,7 @@ impl BootedHeap<'_> {
     pub(super) fn meet_needs(&mut self, caller: MethodId, callee: MethodId, arguments: &[Option<Constant>]) {
         let world = self.world;
         let names = world.names(callee);
+        self.needs.current_call = Some([caller, callee]);
         let own = if world.is_application(caller) { rules::of_application_call(names) } else { &[] };
         for &need in rules::of_method(names).iter().chain(own) {
             match need {
@@ -126,9 +137,11 @@ impl BootedHeap<'_> {
     }
 
     fn meet(&mut self, need: Need) {
-        if !self.needs.met.insert(format!("{need:?}")) {
+        let name = format!("{need:?}");
+        if self.needs.met.contains_key(&name) {
             return;
         }
+        self.needs.met.insert(name, self.needs.current_call);
         match need {
             Need::Feature(switch) => self.turn_on(switch),
             Need::FeatureIfProvided(service, switch) => {

@@ -94,7 +94,7 @@ impl BootedHeap<'_> {
 
     /// Lets one of the tables of `Factories` make a class with its constructor that has no parameters.
     fn add_factory(&mut self, table: &str, name: &str, class: &str) {
-        if !self.needs.met.insert(format!("{table} {name}")) {
+        if !self.needs.factories.insert(format!("{table} {name}")) {
             return;
         }
         let world = self.world;
