@@ -11,6 +11,10 @@ public final class Features {
     public static boolean unusualLocales;
     /** The application has locale providers of its own. */
     public static boolean localeProviders;
+    /** Locales are shown by their names in words. */
+    public static boolean localeNames;
+    /** Every charset of the JDK is in the executable. */
+    public static boolean allCharsets;
     /** Currencies are named in words, and not only by symbols. */
     public static boolean currencyNames;
     /** The application has charset providers of its own. */

@@ -36,7 +36,7 @@ public final class Descriptors {
 
     private static native int tryOpen(String path, int flags);
 
-    private static native String describe(int errno);
+    public static native String describe(int errno);
 
     public static native int readByte(FileDescriptor file) throws IOException;
 

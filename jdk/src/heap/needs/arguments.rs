@@ -50,6 +50,7 @@ pub(super) fn deciding_argument<'a>(world: &'a World, id: MethodId) -> Option<(M
 
         ("java/nio/charset/Charset", "forName" | "isSupported")
         | (STRING, "getBytes" | "lookupCharset")
+        | ("java/util/logging/Handler" | "java/util/logging/StreamHandler", "setEncoding")
         | ("java/io/ByteArrayOutputStream", "toString")
         | ("sun/nio/cs/StreamDecoder", "forInputStreamReader")
         | ("sun/nio/cs/StreamEncoder", "forOutputStreamWriter")
@@ -70,7 +71,31 @@ pub(super) fn deciding_argument<'a>(world: &'a World, id: MethodId) -> Option<(M
             (Meaning::Charset, texts().find(|&number| number > 1)?)
         }
 
-        (_, "getInstance") if is_engine() => (Meaning::Algorithm(class.rsplit('/').next()?), texts().next()?),
+        (_, "getInstance") if is_engine() && class != "javax/crypto/JceSecurity" => {
+            (Meaning::Algorithm(class.rsplit('/').next()?), texts().next()?)
+        }
+        _ => return None,
+    })
+}
+
+/// What a class of the JDK needs when it passes an argument that is no constant, if that is less than everything.
+pub(super) fn within_jdk(caller: &str, meaning: Meaning) -> Option<&'static [Need<'static>]> {
+    use Given::{Name, Starting};
+    Some(match (meaning, caller) {
+        // Only logging takes formats from outside, and it has a rule of its own.
+        (Meaning::Format, _) => &[],
+        // A log's encoding is rarely set, and the large charsets would double the size of a small program.
+        (Meaning::Charset, _) if caller.starts_with("java/util/logging/") => &[
+            Need::Charsets(Starting("UTF")),
+            Need::Charsets(Starting("ISO-8859")),
+            Need::Charsets(Starting("windows-125")),
+        ],
+        (Meaning::Algorithm("Cipher"), "sun/security/provider/CtrDrbg") => {
+            &[Need::Algorithms("Cipher", Name("AES"))]
+        }
+        (Meaning::Algorithm("Mac"), "sun/security/provider/HmacDrbg") => {
+            &[Need::Algorithms("Mac", Starting("HmacSHA"))]
+        }
         _ => return None,
     })
 }

@@ -32,12 +32,14 @@ enum Need<'a> {
     InstancesNamedIn(&'a str),
     /// The class path's providers of the services whose names start so.
     Providers(&'a str),
-    /// The providers of the service that is the first argument, and the class that the second names.
-    XmlFactory,
     /// What a regular expression may use.
     Pattern(Given<'a>),
     /// Likewise, for the flags that are the second argument, if there is one.
     PatternFlags,
+    /// The providers of the service that is an argument, and the classes that other arguments name.
+    Factory,
+    /// The handlers of the network's protocols, unless an argument shows that a URL is local.
+    UrlHandlers,
     Charsets(Given<'a>),
     /// Of a type of security service, or of every type if that is empty.
     Algorithms(&'a str, Given<'a>),
@@ -47,6 +49,8 @@ enum Need<'a> {
 #[derive(Clone, Copy, Debug)]
 enum Given<'a> {
     Name(&'a str),
+    /// Any name that starts so, in any case.
+    Starting(&'a str),
     Any,
 }
 
@@ -56,7 +60,9 @@ enum FeatureSwitch {
     DateConversions,
     UnusualLocales,
     LocaleProviders,
+    LocaleNames,
     CurrencyNames,
+    AllCharsets,
     CharsetProviders,
     Services,
     Logging,
@@ -101,20 +107,23 @@ impl BootedHeap<'_> {
         let own = if world.is_application(caller) { rules::of_application_call(names) } else { &[] };
         for &need in rules::of_method(names).iter().chain(own) {
             match need {
-                Need::XmlFactory => self.include_xml_factory(arguments),
                 Need::PatternFlags if !arguments.get(1).copied().is_some_and(patterns::may_be_canonical) => {}
+                Need::Factory => self.include_factory(arguments),
+                Need::UrlHandlers => self.include_url_handlers(arguments),
                 _ => self.meet(need),
             }
         }
         let Some((meaning, number)) = arguments::deciding_argument(world, callee) else { return };
         let given = arguments[number].and_then(|name| text(&self.evaluator, name));
-        let is_handed_on = given.is_none()
-            && (arguments[number] == Some(Constant::Null)
-                // It formats nothing but strings.
-                || world.names(caller) == ("jdk/internal/util/Exceptions", "formatMsg")
-                || arguments::deciding_argument(world, caller).is_some_and(|(outer, _)| outer == meaning));
-        if let Some(need) = meaning.need(given.as_deref()).filter(|_| !is_handed_on) {
-            self.meet(need);
+        let is_handed_on =
+            || arguments::deciding_argument(world, caller).is_some_and(|(outer, _)| outer == meaning);
+        if given.is_none() && (arguments[number] == Some(Constant::Null) || is_handed_on()) {
+            return;
+        }
+        let is_bounded = given.is_none() && !world.is_application(caller);
+        match arguments::within_jdk(world.names(caller).0, meaning).filter(|_| is_bounded) {
+            Some(needs) => needs.iter().for_each(|&need| self.meet(need)),
+            None => meaning.need(given.as_deref()).into_iter().for_each(|need| self.meet(need)),
         }
     }
 
@@ -160,11 +169,11 @@ impl BootedHeap<'_> {
                     self.include_service(self.world.class_named(&service));
                 }
             }
-            Need::XmlFactory => {}
             Need::Pattern(pattern) => {
                 patterns::features(pattern).for_each(|switch| self.meet(Need::Feature(switch)))
             }
             Need::PatternFlags => self.meet(Need::Feature(FeatureSwitch::CanonicalEquivalence)),
+            Need::Factory | Need::UrlHandlers => unreachable!("these depend on the arguments of a call"),
             Need::Charsets(name) => self.include_charsets(name),
             Need::Algorithms(service, name) => self.include_algorithms(service, name),
             Need::SecurityProviders => self.include_security_providers(),
@@ -178,12 +187,25 @@ impl BootedHeap<'_> {
         self.evaluator.evaluate(|evaluator| evaluator.set(Constant::Null, field, true.into()));
     }
 
-    fn include_xml_factory(&mut self, arguments: &[Option<Constant>]) {
-        if let Some(Constant::Class(service)) = arguments[0] {
-            self.include_service(Some(service));
+    fn include_factory(&mut self, arguments: &[Option<Constant>]) {
+        for &argument in arguments.iter().flatten() {
+            match argument {
+                Constant::Class(service) => self.include_service(Some(service)),
+                Constant::String(_) => {
+                    self.name_provider(&text(&self.evaluator, argument).unwrap_or_default())
+                }
+                _ => {}
+            }
         }
-        if let Some(name) = arguments.last().and_then(|&name| text(&self.evaluator, name?)) {
-            self.name_provider(&name);
+    }
+
+    fn include_url_handlers(&mut self, arguments: &[Option<Constant>]) {
+        let first_text = arguments.iter().flatten().find_map(|&argument| match argument {
+            Constant::String(_) => text(&self.evaluator, argument),
+            _ => None,
+        });
+        if !first_text.is_some_and(|url| url.split(':').next() == Some("file")) {
+            self.meet(rules::NETWORK_HANDLERS);
         }
     }
 

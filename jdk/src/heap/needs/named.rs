@@ -9,23 +9,39 @@ use model::Classes;
 
 const FACTORIES: &str = "jkiln/data/Factories";
 const SERVICE_FILES: &str = "META-INF/services/";
-/// These are in every executable, and are found without a factory.
-const BUILT_IN_CHARSETS: [&str; 3] = ["sun.nio.cs.UTF_8", "sun.nio.cs.US_ASCII", "sun.nio.cs.ISO_8859_1"];
+
+impl Given<'_> {
+    fn matches(self, name: &str) -> bool {
+        match self {
+            Given::Name(wanted) => wanted.eq_ignore_ascii_case(name),
+            Given::Starting(start) => {
+                name.get(..start.len()).is_some_and(|head| head.eq_ignore_ascii_case(start))
+            }
+            Given::Any => true,
+        }
+    }
+}
 
 impl BootedHeap<'_> {
     pub(super) fn include_charsets(&mut self, wanted: Given) {
-        if matches!(wanted, Given::Name("UTF-8" | "US-ASCII" | "ISO-8859-1")) {
+        // These are in every executable.
+        if ["UTF-8", "UTF8", "US-ASCII", "ISO-8859-1"]
+            .iter()
+            .any(|name| matches!(wanted, Given::Name(_)) && wanted.matches(name))
+        {
             return;
         }
-        for [name, class] in self.rows("charsets") {
-            match wanted {
-                Given::Name(wanted)
-                    if !wanted.eq_ignore_ascii_case(&name) || BUILT_IN_CHARSETS.contains(&&*class) =>
-                {
-                    continue;
-                }
-                _ => self.add_factory("CHARSETS", &name, &class),
-            }
+        let rows: Vec<[String; 2]> = self.rows("charsets");
+        let classes: Vec<_> =
+            rows.iter().filter(|[name, _]| wanted.matches(name)).map(|[_, class]| class).collect();
+        match wanted {
+            Given::Any => self.meet(Need::Feature(FeatureSwitch::AllCharsets)),
+            // To say that a charset does not exist, the executable must know them all.
+            _ if classes.is_empty() => self.meet(Need::Charsets(Given::Any)),
+            _ => {}
+        }
+        for [name, class] in rows.iter().filter(|[_, class]| classes.contains(&class)) {
+            self.add_factory("CHARSETS", name, class);
             if class.starts_with("sun.nio.cs.ext.") {
                 self.add_factory("CHARSETS", " ", "sun.nio.cs.ext.ExtendedCharsets");
             }
@@ -38,7 +54,7 @@ impl BootedHeap<'_> {
         for [service, algorithm, class, provider, provider_class] in self.rows("algorithms") {
             let is_named = match wanted {
                 Given::Name(wanted) => stem(wanted) == stem(&algorithm),
-                Given::Any => true,
+                _ => wanted.matches(&algorithm),
             };
             if is_named && (wanted_service.is_empty() || wanted_service == service) {
                 self.name_provider(&class);

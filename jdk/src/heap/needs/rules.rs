@@ -22,6 +22,13 @@ const LOGGING: &[Need] = &[
     InstancesNamedIn("logging.properties"),
 ];
 
+pub(super) const NETWORK_HANDLERS: Need = Instances(&[
+    "sun.net.www.protocol.ftp.Handler",
+    "sun.net.www.protocol.http.Handler",
+    "sun.net.www.protocol.https.Handler",
+    "sun.net.www.protocol.mailto.Handler",
+]);
+
 const LOCALE_SERVICES: &[Need] = &[
     FeatureIfProvided("java.text.spi.", Switch::LocaleProviders),
     FeatureIfProvided("java.util.spi.Calendar", Switch::LocaleProviders),
@@ -80,20 +87,72 @@ pub(super) fn of_method(names: (&str, &str)) -> &'static [Need<'static>] {
         ("sun/security/util/ResourcesMgr", _) => &[Bundles(BASE, "sun/security/util/resources/")],
 
         // The network.
+        ("jdk/net/ExtendedSocketOptions$PlatformSocketOptions", "create") => {
+            &[Instances(&["jdk.net.LinuxSocketOptions"])]
+        }
         ("sun/net/NetProperties", "loadDefaultProperties") => &[HomeFile("conf/net.properties")],
 
-        // XML.
+        (class, method) if class.starts_with("com/sun/org/apache/") => {
+            of_xml_implementation(&class["com/sun/org/apache/".len()..], method)
+        }
         ("jdk/xml/internal/SecuritySupport", "getResourceBundle" | "getErrorMessage") => {
             &[Files(XML, ".properties")]
         }
-        (
-            "com/sun/org/apache/xml/internal/serializer/Encodings"
-            | "com/sun/org/apache/xml/internal/serializer/CharInfo",
-            "<clinit>" | "<init>",
-        ) => &[Files(XML, ".properties")],
-        (class, "find") if class.starts_with("javax/xml/") && class.ends_with("/FactoryFinder") => {
-            &[XmlFactory]
+        ("jdk/xml/internal/JdkXmlConfig$CatalogHolder", "<clinit>") => &[
+            Files(XML, "jdk/xml/internal/jdkcatalog/JDKCatalog.xml"),
+            Files(XML, "jdk/xml/internal/jdkcatalog/java/"),
+            Files(XML, "jdk/xml/internal/jdkcatalog/w3c/dtd/"),
+        ],
+        ("org/xml/sax/helpers/XMLReaderFactory", "findServiceProvider") => &[Factory],
+        ("org/w3c/dom/bootstrap/DOMImplementationRegistry", "newInstance") => {
+            &[Instances(&["com.sun.org.apache.xerces.internal.dom.DOMXSImplementationSourceImpl"])]
         }
+        (class, "find") if class.starts_with("javax/xml/") && class.ends_with("/FactoryFinder") => &[Factory],
+        _ => &[],
+    }
+}
+
+/// The class's name is what follows `com/sun/org/apache/`.
+fn of_xml_implementation(class: &str, method: &str) -> &'static [Need<'static>] {
+    match (class, method) {
+        (
+            "xerces/internal/utils/ObjectFactory" | "xalan/internal/utils/ObjectFactory",
+            "newInstance" | "findProviderClass",
+        )
+        | (
+            "xerces/internal/impl/dv/SchemaDVFactory" | "xerces/internal/impl/dv/DTDDVFactory",
+            "getInstance",
+        ) => &[Factory],
+        ("xerces/internal/impl/XMLEntityManager", "setupCurrentEntity") => &[NETWORK_HANDLERS],
+        ("xerces/internal/impl/xs/traversers/XSDHandler", "<init>") => {
+            &[Files(XML, "jdk/xml/internal/jdkcatalog/w3c/xsd/")]
+        }
+        ("xpath/internal/compiler/FunctionTable", "getFunction") => &[
+            InstancesUnder("com/sun/org/apache/xpath/internal/functions/Func"),
+            Instances(&["com.sun.org.apache.xalan.internal.templates.FuncKey"]),
+        ],
+        ("xpath/internal/res/XPATHMessages", _) => {
+            &[Bundles(XML, "com/sun/org/apache/xpath/internal/res/XPATHErrorResources")]
+        }
+        ("xalan/internal/res/XSLMessages", _) => {
+            &[Bundles(XML, "com/sun/org/apache/xalan/internal/res/XSLTErrorResources")]
+        }
+        ("xml/internal/res/XMLMessages", _) => {
+            &[Bundles(XML, "com/sun/org/apache/xml/internal/res/XMLErrorResources")]
+        }
+        ("xml/internal/serializer/utils/Messages", "createMessage") => {
+            &[Bundles(XML, "com/sun/org/apache/xml/internal/serializer/utils/SerializerMessages")]
+        }
+        ("xalan/internal/xsltc/compiler/util/ErrorMsg", "<clinit>") => {
+            &[Bundles(XML, "com/sun/org/apache/xalan/internal/xsltc/compiler/util/ErrorMessages")]
+        }
+        ("xalan/internal/xsltc/runtime/BasisLibrary", "<clinit>") => {
+            &[Bundles(XML, "com/sun/org/apache/xalan/internal/xsltc/runtime/ErrorMessages")]
+        }
+        (
+            "xml/internal/serializer/Encodings$EncodingInfos" | "xml/internal/serializer/CharInfo",
+            "<init>",
+        ) => &[Files(XML, ".properties")],
         _ => &[],
     }
 }
@@ -104,13 +163,15 @@ pub(super) fn of_application_call(names: (&str, &str)) -> &'static [Need<'static
         ("java/util/Locale", "forLanguageTag" | "lookup" | "filter")
         | ("java/util/Locale$Builder", "build") => &[Feature(Switch::UnusualLocales)],
         ("java/lang/System", "getLogger") | ("java/lang/System$LoggerFinder", "getLoggerFinder") => {
-            &[Feature(Switch::Logging)]
+            &[Feature(Switch::Logging), Feature(Switch::DateConversions)]
         }
         (
             "java/security/Security",
             "getProviders" | "getProvider" | "getAlgorithms" | "addProvider" | "insertProviderAt"
             | "removeProvider",
         ) => &[SecurityProviders],
+        ("java/util/Locale", "getDisplayName") => &[Feature(Switch::LocaleNames)],
+        ("java/net/URL", "<init>" | "of") | ("java/net/URI", "toURL") => &[UrlHandlers],
         ("java/security/Provider$Service", "newInstance") => &[Algorithms("", Given::Any)],
         _ => &[],
     }

@@ -105,7 +105,7 @@ macro_rules! records {
 }
 
 records!(stat, statx, statvfs, timespec, tm, utsname, termios, rlimit, flock, passwd, group, mntent);
-records!(sigaction, siginfo_t, sigset_t, posix_spawnattr_t, posix_spawn_file_actions_t);
+records!(addrinfo, sigaction, siginfo_t, sigset_t, posix_spawnattr_t, posix_spawn_file_actions_t);
 
 /// The bytes of a C string, without its terminator.
 ///

@@ -11,6 +11,7 @@ mod encoding;
 mod files;
 mod locale;
 pub(super) mod memory;
+mod net;
 mod nio;
 mod platform;
 mod process_table;

@@ -15,6 +15,7 @@ import jkiln.vm.Replace;
 import jkiln.vm.Reset;
 import jkiln.vm.RunTimeState;
 import jkiln.vm.SystemCharset;
+import jkiln.vm.Unsupported;
 import sun.nio.cs.ISO_8859_1;
 import sun.nio.cs.US_ASCII;
 import sun.nio.cs.UTF_8;
@@ -63,6 +64,9 @@ final class Charset_Lookup {
         }
         if (charset == null) {
             checkName(name);
+            if (!Features.allCharsets) {
+                throw Unsupported.leftOut("The charset", name);
+            }
         }
         return charset;
     }

@@ -34,7 +34,7 @@ impl<T> OrUnixException<T> for Result<T, Errno> {
 }
 
 /// A count, or the status that tells a channel to wait or to look for an interrupt.
-fn io_status(result: Result<isize, Errno>) -> Result<i64> {
+pub(super) fn io_status(result: Result<isize, Errno>) -> Result<i64> {
     match result {
         Ok(count) => Ok(count as i64),
         Err(Errno::WOULD_BLOCK) => Ok(UNAVAILABLE.into()),

@@ -1,0 +1,7 @@
+package sun.security.ssl;
+
+import jkiln.vm.Patch;
+
+/** Names a private class. */
+@Patch
+final class TrustStoreManager$TrustStoreDescriptor_Access {}
