@@ -1,13 +1,13 @@
 //! Data that only the JDK's own code can produce, such as every locale's formats. `jkiln.extract.Extract` writes
 //! each table once, on that JDK's JVM, and later builds find it in the cache.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::OnceLock;
 use std::{fs, io};
 
 use classpath::Jdk;
-use tempfile::NamedTempFile;
+use tempfile::TempDir;
 
 /// The user's settings for other Java programs, which must not change a table.
 const IGNORED_VARIABLES: [&str; 3] = ["JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"];
@@ -54,23 +54,31 @@ impl Tables {
 
     fn extract(&self, name: &str) -> io::Result<()> {
         fs::create_dir_all(&self.cache)?;
-        // The table appears whole or not at all, so concurrent builds need no lock.
-        let draft = NamedTempFile::new_in(&self.cache)?;
+        let work = TempDir::new_in(&self.cache)?;
+        // The rest of the support has packages of other modules, which the JVM would not accept in java.base.
+        for package in ["jkiln/data", "jkiln/extract", "jkiln/vm"] {
+            fs::create_dir_all(work.path().join(package))?;
+            for class in fs::read_dir(self.support.join(package))? {
+                let class = Path::new(package).join(class?.file_name());
+                fs::copy(self.support.join(&class), work.path().join(&class))?;
+            }
+        }
         let mut java = Command::new(self.jdk.tool("java"));
         for variable in IGNORED_VARIABLES {
             java.env_remove(variable);
         }
-        // An option cannot quote the separators that a path may have, so the JVM starts in the support's folder.
-        java.current_dir(&self.support)
+        let output = java
+            .current_dir(work.path())
             .args(["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"])
             .args(["--patch-module=java.base=.", "--add-modules=ALL-DEFAULT"])
-            .args(["--module=java.base/jkiln.extract.Extract", name])
-            .arg(std::path::absolute(draft.path())?);
-        let output = java.output()?;
+            .args(["--module=java.base/jkiln.extract.Extract", name, name])
+            .output()?;
         if !output.status.success() {
-            return Err(io::Error::other(String::from_utf8_lossy(&output.stderr).trim_end().to_owned()));
+            let messages = [output.stdout, output.stderr].concat();
+            return Err(io::Error::other(String::from_utf8_lossy(&messages).trim_end().to_owned()));
         }
-        draft.persist(self.cache.join(name)).map(drop).map_err(|failure| failure.error)
+        // The table appears whole or not at all, so concurrent builds need no lock.
+        fs::rename(work.path().join(name), self.cache.join(name))
     }
 
     fn or_remember(&self, name: &str, bytes: io::Result<Vec<u8>>) -> Vec<u8> {

@@ -11,9 +11,11 @@ import java.time.chrono.JapaneseDate;
 import java.time.format.DateTimeFormatter;
 import java.time.format.FormatStyle;
 import java.time.temporal.WeekFields;
+import java.util.Calendar;
 import java.util.Comparator;
 import java.util.Currency;
 import java.util.Date;
+import java.util.GregorianCalendar;
 import java.util.List;
 import java.util.Locale;
 import java.util.Scanner;
@@ -32,6 +34,7 @@ public class Main {
         System.out.println(new SimpleDateFormat("d MMMM yyyy HH:mm z", Locale.UK).parse("1 March 2020 10:00 PST"));
         System.out.println(JapaneseDate.from(MOMENT) + " " + HijrahDate.from(LocalDate.of(2000, 1, 1)));
         System.out.println(escape(MessageFormat.format("{0,number,percent} on {1,date,long}", 0.25, DATE)));
+        System.out.println(new GregorianCalendar(1500, Calendar.FEBRUARY, 29).getTime());
         System.out.println(new Scanner("1.234,5").nextDouble());
         for (String tag : List.of("ja-JP-u-ca-japanese", "ar-u-nu-latn", "en-u-rg-dezzzz", "de-Cyrl", "iw", "xx-YY")) {
             System.out.println(tag + " " + escape(describe(Locale.forLanguageTag(tag))));

@@ -9,7 +9,7 @@ const CANONICAL_FLAG: i64 = 0x80;
 pub(super) fn features(pattern: Given) -> impl Iterator<Item = FeatureSwitch> {
     let may = |uses: fn(&str) -> bool| match pattern {
         Given::Name(text) => uses(text),
-        Given::Any => true,
+        Given::Starting(_) | Given::Any => true,
     };
     [
         may(|text| text.contains(r"\N")).then_some(FeatureSwitch::CharacterNames),

@@ -64,6 +64,9 @@ pub(super) fn of_method(names: (&str, &str)) -> &'static [Need<'static>] {
         ("java/util/Currency", "getDisplayName") => &[Feature(Switch::CurrencyNames)],
         ("java/time/zone/TzdbZoneRulesProvider", "<init>")
         | ("sun/util/calendar/ZoneInfoFile", "loadTZDB") => &[HomeFile("lib/tzdb.dat")],
+        ("sun/util/calendar/CalendarSystem", "forName") => {
+            &[Instances(&["sun.util.calendar.JulianCalendar"])]
+        }
         ("java/time/chrono/HijrahChronology", "readConfigProperties") => {
             &[Files(BASE, "java/time/chrono/hijrah-config-")]
         }
@@ -84,9 +87,26 @@ pub(super) fn of_method(names: (&str, &str)) -> &'static [Need<'static>] {
         ("sun/security/util/DomainName$Rules", "getPubSuffixStream") => {
             &[HomeFile("lib/security/public_suffix_list.dat")]
         }
+        ("java/security/SecureRandom", "getInstanceStrong") => &[Algorithms("SecureRandom", Given::Any)],
+        ("java/security/Provider$Service", "getKeyClass") => &[
+            InstancesUnder("java/security/interfaces/"),
+            InstancesUnder("javax/crypto/interfaces/"),
+            Instances(&["javax.crypto.SecretKey"]),
+        ],
+        ("java/security/Security", "getSpiClass") => &[Instances(&[
+            "java.security.AlgorithmParameterGeneratorSpi",
+            "java.security.AlgorithmParametersSpi",
+            "java.security.KeyStoreSpi",
+            "java.security.MessageDigestSpi",
+        ])],
+        ("sun/security/x509/OIDMap", "getClass") => &[InstancesUnder("sun/security/x509/")],
         ("sun/security/util/ResourcesMgr", _) => &[Bundles(BASE, "sun/security/util/resources/")],
 
         // The network.
+        ("java/net/ProxySelector", "<clinit>") => &[Instances(&["sun.net.spi.DefaultProxySelector"])],
+        ("sun/net/www/protocol/http/NTLMAuthenticationProxy", "tryLoadNTLMAuthentication") => {
+            &[Instances(&["sun.net.www.protocol.http.ntlm.NTLMAuthentication"])]
+        }
         ("jdk/net/ExtendedSocketOptions$PlatformSocketOptions", "create") => {
             &[Instances(&["jdk.net.LinuxSocketOptions"])]
         }
