@@ -15,17 +15,21 @@ import java.net.http.HttpResponse;
 import java.nio.ByteBuffer;
 import java.nio.channels.AsynchronousServerSocketChannel;
 import java.nio.channels.AsynchronousSocketChannel;
+import java.nio.channels.Pipe;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardWatchEventKinds;
+import java.nio.file.WatchService;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import jdk.net.ExtendedSocketOptions;
 
-/** Every kind of socket, between endpoints that this program opens on the loopback interface. */
+/** Pipes, watches and every kind of socket, between endpoints that this program opens on the loopback interface. */
 public class Main {
     static final InetAddress LOOPBACK = InetAddress.getLoopbackAddress();
     static final InetSocketAddress ANY_PORT = new InetSocketAddress(LOOPBACK, 0);
@@ -42,6 +46,7 @@ public class Main {
         datagrams();
         selectors();
         unixDomain();
+        pipesAndWatches();
         asynchronous();
         http();
     }
@@ -133,6 +138,18 @@ public class Main {
         } finally {
             Files.delete(address.getPath());
         }
+    }
+
+    static void pipesAndWatches() throws Exception {
+        Pipe pipe = Pipe.open();
+        System.out.println(pipe.sink().write(ByteBuffer.allocate(3)) + " " + pipe.source().read(ByteBuffer.allocate(5)));
+        Path folder = Files.createTempDirectory(Path.of(""), "watched");
+        try (WatchService watcher = folder.getFileSystem().newWatchService()) {
+            folder.register(watcher, StandardWatchEventKinds.ENTRY_CREATE);
+            Files.delete(Files.createFile(folder.resolve("new")));
+            System.out.println(watcher.take().pollEvents().getFirst().context());
+        }
+        Files.delete(folder);
     }
 
     static void asynchronous() throws Exception {

@@ -78,6 +78,11 @@ pub(super) fn deciding_argument<'a>(world: &'a World, id: MethodId) -> Option<(M
     })
 }
 
+/// Whether [`within_jdk`] also overrules the names that the JDK gives as constants.
+pub(super) fn is_narrowed(meaning: Meaning) -> bool {
+    meaning == Meaning::Algorithm("CertStore")
+}
+
 /// What a class of the JDK needs when it passes an argument that is no constant, if that is less than everything.
 pub(super) fn within_jdk(caller: &str, meaning: Meaning) -> Option<&'static [Need<'static>]> {
     use Given::{Name, Starting};
@@ -90,6 +95,12 @@ pub(super) fn within_jdk(caller: &str, meaning: Meaning) -> Option<&'static [Nee
             Need::Charsets(Starting("ISO-8859")),
             Need::Charsets(Starting("windows-125")),
         ],
+        // A security property chooses between Latin-1 and UTF-8.
+        (Meaning::Charset, "sun/security/ssl/AlpnExtension") => &[],
+        // Its patterns are the providers' lists of modes and paddings.
+        (Meaning::Pattern, "javax/crypto/Cipher$Transform") => &[],
+        // Revocation lists over LDAP would bring JNDI and RMI into every program that uses TLS.
+        (Meaning::Algorithm("CertStore"), _) => &[Need::Algorithms("CertStore", Name("Collection"))],
         (Meaning::Algorithm("Cipher"), "sun/security/provider/CtrDrbg") => {
             &[Need::Algorithms("Cipher", Name("AES"))]
         }

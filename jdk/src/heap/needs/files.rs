@@ -20,8 +20,9 @@ impl BootedHeap<'_> {
         self.name_classes_under(prefix);
     }
 
-    pub(super) fn name_classes_under(&mut self, prefix: &str) {
-        for path in self.jdk_paths(|path| path.starts_with(prefix)) {
+    pub(super) fn name_classes_under(&mut self, pattern: &str) {
+        let (prefix, suffix) = pattern.split_once('*').unwrap_or((pattern, ""));
+        for path in self.jdk_paths(|path| path.starts_with(prefix) && path.ends_with(suffix)) {
             if let Some(class) = path.strip_suffix(".class") {
                 self.name_provider(&class.replace('/', "."));
             }

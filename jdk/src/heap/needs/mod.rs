@@ -26,7 +26,7 @@ enum Need<'a> {
     Bundles(&'a str, &'a str),
     /// Classes that are made by reflection.
     Instances(&'a [&'a str]),
-    /// Likewise, the JDK's classes whose paths start so.
+    /// Likewise, the JDK's classes whose paths start so, and end with what follows any `*`.
     InstancesUnder(&'a str),
     /// Likewise, the application's classes that are named in its resources whose paths end so.
     InstancesNamedIn(&'a str),
@@ -120,7 +120,8 @@ impl BootedHeap<'_> {
         if given.is_none() && (arguments[number] == Some(Constant::Null) || is_handed_on()) {
             return;
         }
-        let is_bounded = given.is_none() && !world.is_application(caller);
+        let is_bounded =
+            !world.is_application(caller) && (given.is_none() || arguments::is_narrowed(meaning));
         match arguments::within_jdk(world.names(caller).0, meaning).filter(|_| is_bounded) {
             Some(needs) => needs.iter().for_each(|&need| self.meet(need)),
             None => meaning.need(given.as_deref()).into_iter().for_each(|need| self.meet(need)),

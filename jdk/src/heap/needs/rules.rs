@@ -99,10 +99,18 @@ pub(super) fn of_method(names: (&str, &str)) -> &'static [Need<'static>] {
             "java.security.KeyStoreSpi",
             "java.security.MessageDigestSpi",
         ])],
-        ("sun/security/x509/OIDMap", "getClass") => &[InstancesUnder("sun/security/x509/")],
+        ("sun/security/x509/OIDMap", "getClass") => &[InstancesUnder("sun/security/x509/*Extension.class")],
+        ("sun/security/util/KeyStoreDelegator", "<init>") => {
+            &[Instances(&["sun.security.pkcs12.PKCS12KeyStore", "sun.security.provider.JavaKeyStore$JKS"])]
+        }
         ("sun/security/util/ResourcesMgr", _) => &[Bundles(BASE, "sun/security/util/resources/")],
 
         // The network.
+        ("jdk/internal/net/http/FilterFactory", "getFilterChain") => &[Instances(&[
+            "jdk.internal.net.http.AuthenticationFilter",
+            "jdk.internal.net.http.CookieFilter",
+            "jdk.internal.net.http.RedirectFilter",
+        ])],
         ("java/net/ProxySelector", "<clinit>") => &[Instances(&["sun.net.spi.DefaultProxySelector"])],
         ("sun/net/www/protocol/http/NTLMAuthenticationProxy", "tryLoadNTLMAuthentication") => {
             &[Instances(&["sun.net.www.protocol.http.ntlm.NTLMAuthentication"])]

@@ -92,19 +92,26 @@ natives!(
             status(call!(ioctl(fd, libc::FIONREAD, &raw mut count)).map(|_| count)) as i32
         }
 
-        /// `sender` is zero, or room for an IPv6 address.
+        /// `sender` is room for an IPv6 address, or zero for a connected socket or a pipe.
         fn receive(m: &mut Mutator, fd: i32, buffer: i64, count: i32, sender: i64) -> i32 {
             let mut length = size_of::<libc::sockaddr_in6>() as socklen_t;
-            let length = if sender == 0 { std::ptr::null_mut() } else { &raw mut length };
-            status(call_once!(m, recvfrom(fd, buffer as _, count as usize, 0, sender as _, length))) as i32
+            status(match sender {
+                0 => call_once!(m, read(fd, buffer as _, count as usize)),
+                _ => {
+                    call_once!(m, recvfrom(fd, buffer as _, count as usize, 0, sender as _, &raw mut length))
+                }
+            }) as i32
         }
 
-        /// `target` is zero for a connected socket.
+        /// `target` is zero for a connected socket or a pipe.
         fn send(m: &mut Mutator, fd: i32, buffer: i64, count: i32, target: i64, length: i32) -> i32 {
-            status(call_once!(
-                m,
-                sendto(fd, buffer as _, count as usize, 0, target as _, length as socklen_t)
-            )) as i32
+            status(match target {
+                0 => call_once!(m, write(fd, buffer as _, count as usize)),
+                _ => call_once!(
+                    m,
+                    sendto(fd, buffer as _, count as usize, 0, target as _, length as socklen_t)
+                ),
+            }) as i32
         }
 
         fn receiveScattered(m: &mut Mutator, fd: i32, vectors: i64, count: i32) -> i64 {

@@ -37,7 +37,7 @@ fn set_lock(
     call_once!(m, fcntl(fd, command, &raw const lock))
 }
 
-fn set_flag(fd: i32, flag: i32, on: bool) -> Result<(), Errno> {
+pub(super) fn set_flag(fd: i32, flag: i32, on: bool) -> Result<(), Errno> {
     let flags = call!(fcntl(fd, libc::F_GETFL))?;
     call!(fcntl(fd, libc::F_SETFL, if on { flags | flag } else { flags & !flag })).map(drop)
 }

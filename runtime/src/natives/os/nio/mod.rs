@@ -8,6 +8,7 @@ mod mapping;
 mod metadata;
 mod mounts;
 mod paths;
+mod watching;
 
 use super::calls::Errno;
 use crate::api::{Exception, Failure, Result};
