@@ -37,12 +37,12 @@ def build_command(jkiln, jdk, class_path, main_class, output):
     return [jkiln, "--jdk", jdk, "-cp", class_path, "-o", output, main_class]
 
 
-def run_step(command, folder=None):
-    """Returns the standard output of a command that must succeed; exits with its messages if it fails."""
+def run_step(command, folder=None, stream="stdout"):
+    """Returns what a command that must succeed writes to `stream`; exits with its messages if it fails."""
     if not shutil.which(command[0]):
         sys.exit(f"error: {command[0]} was not found\n  fix: install it and put it on PATH")
     result = subprocess.run(command, cwd=folder, capture_output=True)
     if result.returncode != 0:
         messages = (result.stdout + result.stderr).decode(errors="replace")
         sys.exit(f"error: this failed: {shlex.join(map(str, command))}\n{messages}")
-    return result.stdout
+    return getattr(result, stream)

@@ -1,5 +1,6 @@
 //! Connects the analysis to the JDK's heap; neither crate knows the other.
 
+use crate::progress::Progress;
 use analysis::Changes;
 use ir::{Constant, Constants, Program};
 use jdk::{BootedHeap, World};
@@ -8,6 +9,7 @@ use model::{ClassId, FieldId, MethodId, ObjectId};
 pub struct Host<'a> {
     pub world: &'a World<'a>,
     pub heap: BootedHeap<'a>,
+    pub progress: &'a Progress,
 }
 
 impl analysis::Host for Host<'_> {
@@ -57,6 +59,10 @@ impl analysis::Host for Host<'_> {
 
     fn class_used(&mut self, class: ClassId) {
         self.heap.class_used(class);
+    }
+
+    fn progress(&self, methods: usize) {
+        self.progress.count("methods reached", methods, None);
     }
 
     fn take_changes(&mut self) -> Changes {

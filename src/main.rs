@@ -7,6 +7,7 @@ mod explain;
 mod host;
 mod pipeline;
 mod progress;
+mod reports;
 
 use std::process::ExitCode;
 

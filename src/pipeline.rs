@@ -2,7 +2,8 @@
 
 use crate::explain::{Answer, NameError, Question, Subject};
 use crate::host::Host;
-use crate::progress::Progress;
+use crate::progress::{Progress, Verbosity};
+use crate::reports::Reports;
 use abi::known::{EntryPoint, KnownClass, KnownField};
 use analysis::{Limits, Mode, Results, Roots};
 use classpath::ClassPath;
@@ -10,6 +11,7 @@ use jdk::{BootedHeap, Launch, Tables, World};
 use model::{ClassId, MethodId};
 use optimize::{Context, Level, Optimizer};
 use std::path::Path;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 pub struct Job<'a> {
     pub classes: &'a ClassPath,
@@ -22,7 +24,9 @@ pub struct Job<'a> {
     pub runtime_archive: &'a [u8],
     pub mode: Mode,
     pub keep_symbols: bool,
-    pub verbose: bool,
+    pub limits: Limits,
+    pub reports: Reports<'a>,
+    pub progress: &'a Progress,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -35,24 +39,28 @@ pub enum Error {
     Image(#[from] image::Error),
     #[error(transparent)]
     Name(#[from] NameError),
+    #[error("cannot write a report\n  cause: {0}\n  fix: check that its disk has room")]
+    Report(std::io::Error),
 }
 
-pub fn build(job: &Job, output: &Path) -> Result<(), Error> {
-    analyze(job, |host, roots, results, progress| generate(job, host, roots, results, progress, output))
+/// Without an output, it writes only the reports on the analysis.
+pub fn build(job: &Job, output: Option<&Path>) -> Result<(), Error> {
+    analyze(job, |host, roots, results| {
+        let image = output.map(|output| generate(job, host, roots, results, output)).transpose()?;
+        job.reports
+            .write(job, host, results, &roots.methods, image.as_ref().zip(output))
+            .map_err(Error::Report)
+    })
 }
 
 /// Stops after the analysis.
 pub fn answer(job: &Job, question: &Question) -> Result<Answer, Error> {
-    analyze(job, |host, _, results, _| {
-        Ok(question.answer(Subject { classes: job.classes, host, results })?)
-    })
+    analyze(job, |host, _, results| Ok(question.answer(Subject { classes: job.classes, host, results })?))
 }
 
-fn analyze<T>(
-    job: &Job,
-    then: impl FnOnce(&Host, &Roots, &Results, Progress) -> Result<T, Error>,
-) -> Result<T, Error> {
-    let mut progress = Progress::new(job.verbose);
+fn analyze<T>(job: &Job, then: impl FnOnce(&Host, &Roots, &Results) -> Result<T, Error>) -> Result<T, Error> {
+    let progress = job.progress;
+    progress.begin("boot");
     let launch = Launch {
         main_class: job.main_class,
         main_method: job.main_method,
@@ -60,17 +68,25 @@ fn analyze<T>(
     };
     let mut world = World::new(job.classes, job.tables, launch, image::runtime_symbols(job.runtime_archive)?);
     world.keep_all_positions(job.mode.wants_all_positions());
-    let mut host = Host { world: &world, heap: BootedHeap::new(&world)? };
-    progress.finished("boot", "");
+    let mut host = Host { world: &world, heap: BootedHeap::new(&world)?, progress };
+    progress.end("");
 
+    progress.begin("analyze");
     let roots = roots(&world);
-    let limits = Limits { keep_frame_states: job.level == Level::None, ..Limits::default() };
+    let limits = Limits {
+        keep_frame_states: job.level == Level::None,
+        keep_statistics: progress.verbosity == Verbosity::Verbose,
+        ..job.limits.clone()
+    };
     let results = analysis::analyze_in(job.mode, &mut host, &roots, &limits);
     job.tables.check()?;
     world.release_graphs();
     host.heap.finish(results.classes());
-    progress.analyzed(&host, &results);
-    then(&host, &roots, &results, progress)
+    progress.analyzed(&results);
+    if progress.verbosity == Verbosity::Verbose {
+        host.heap.describe_needs().for_each(|need| progress.say(&format!("  {need}")));
+    }
+    then(&host, &roots, &results)
 }
 
 fn generate(
@@ -78,9 +94,11 @@ fn generate(
     host: &Host,
     roots: &Roots,
     results: &Results,
-    mut progress: Progress,
     output: &Path,
-) -> Result<(), Error> {
+) -> Result<image::Image, Error> {
+    let progress = job.progress;
+    progress.begin("compile");
+    let optimized = AtomicUsize::new(1);
     let optimizer =
         Optimizer::new(Context { program: host.world, constants: &host.heap }, results, job.level);
     let image = image::build(&image::Input {
@@ -91,15 +109,21 @@ fn generate(
         instantiated: results.instantiated(),
         is_read: &|field| results.is_read(field),
         entry_points: &roots.methods,
-        graph: &|method| optimizer.optimize(method),
+        graph: &|method| {
+            progress.count("methods optimized", optimized.fetch_add(1, Ordering::Relaxed), None);
+            optimizer.optimize(method)
+        },
         optimize: job.level == Level::Full,
         keep_symbols: job.keep_symbols,
+        take_inventory: job.reports.need_image(),
+        progress: &|done, total| progress.count("methods compiled", done, Some(total)),
     })?;
     progress.compiled(&image.statistics);
 
+    progress.begin("link");
     image::link(&image, job.runtime_archive, output)?;
-    progress.finished("link", "");
-    Ok(())
+    progress.end("");
+    Ok(image)
 }
 
 /// What the runtime uses by name.

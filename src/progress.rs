@@ -1,69 +1,109 @@
-//! What `--verbose` prints about each stage.
+//! Shows the stages of a build: one line for each when it ends, and on a terminal a live line before that.
 
-use crate::host::Host;
-use analysis::Results;
-use ir::Program;
-use std::time::Instant;
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
+
+const TICK: Duration = Duration::from_millis(100);
+const SPINNER: &str = "{prefix:8.cyan.bold} {spinner} {elapsed:>4}";
+const COUNTER: &str = "{prefix:8.cyan.bold} {spinner} {elapsed:>4}  {human_pos} {msg}";
+const BAR: &str = "{prefix:8.cyan.bold} {spinner} {elapsed:>4}  [{bar:24}] {human_pos}/{human_len} {msg}";
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Verbosity {
+    Silent,
+    Normal,
+    Verbose,
+}
 
 pub struct Progress {
-    verbose: bool,
-    stage_start: Instant,
+    pub verbosity: Verbosity,
+    pub start: Instant,
+    /// Hidden unless standard error is a terminal.
+    line: ProgressBar,
+    stage_start: Mutex<Instant>,
 }
 
 impl Progress {
-    pub fn new(verbose: bool) -> Progress {
-        Progress { verbose, stage_start: Instant::now() }
-    }
-
-    pub fn finished(&mut self, stage: &str, summary: &str) {
-        if self.verbose {
-            eprintln!("{stage:<8} {:6.2} s  {summary}", self.stage_start.elapsed().as_secs_f64());
+    pub fn new(verbosity: Verbosity) -> Progress {
+        let is_silent = verbosity == Verbosity::Silent;
+        let target = if is_silent { ProgressDrawTarget::hidden() } else { ProgressDrawTarget::stderr() };
+        let line = ProgressBar::with_draw_target(None, target).with_finish(ProgressFinish::AndClear);
+        let line = line.with_style(style(SPINNER));
+        if !line.is_hidden() {
+            line.enable_steady_tick(TICK);
         }
-        self.stage_start = Instant::now();
+        Progress { verbosity, start: Instant::now(), line, stage_start: Mutex::new(Instant::now()) }
     }
 
-    pub fn analyzed(&mut self, host: &Host, results: &Results) {
-        self.finished(
-            "analyze",
-            &format!("{} methods, {} classes", results.methods().len(), results.classes().len()),
-        );
-        if let Ok(pattern) = std::env::var("JKILN_EXPLAIN") {
-            explain(host, results, &pattern);
+    pub fn begin(&self, stage: &'static str) {
+        *self.stage_start.lock().unwrap() = Instant::now();
+        self.line.set_style(style(SPINNER));
+        self.line.set_prefix(stage);
+        self.line.reset();
+    }
+
+    /// Says how much of the stage's work is done, and out of how much if that is known.
+    pub fn count(&self, what: &'static str, done: usize, total: Option<usize>) {
+        if self.line.is_hidden() {
+            return;
+        }
+        if done <= 1 || self.line.position() == 0 || self.line.message() != what {
+            total.inspect(|&total| self.line.set_length(total as u64));
+            self.line.set_style(style(if total.is_some() { BAR } else { COUNTER }));
+            self.line.set_message(what);
+        }
+        self.line.set_position(done as u64);
+    }
+
+    /// The memory is the process's peak so far.
+    pub fn end(&self, summary: &str) {
+        if self.verbosity > Verbosity::Silent {
+            let (stage, seconds) =
+                (self.line.prefix(), self.stage_start.lock().unwrap().elapsed().as_secs_f64());
+            let memory =
+                report::peak_memory().map_or(String::new(), |bytes| format!("{:5} MiB", bytes >> 20));
+            self.say(format!("{stage:<8} {seconds:6.2} s {memory}  {summary}").trim_end());
         }
     }
 
-    pub fn compiled(&mut self, image: &image::Statistics) {
-        let summary = format!(
+    pub fn analyzed(&self, results: &analysis::Results) {
+        let statistics = results.statistics.map(|it| format!(", {it}")).unwrap_or_default();
+        self.end(&format!(
+            "{} methods, {} classes{statistics}",
+            results.methods().len(),
+            results.classes().len()
+        ));
+    }
+
+    pub fn compiled(&self, image: &image::Statistics) {
+        self.end(&format!(
             "{} methods in {} KiB, {} objects in {} KiB, {} KiB of metadata",
             image.methods,
             image.code_bytes / 1024,
             image.objects,
             image.object_bytes / 1024,
             image.metadata_bytes / 1024
-        );
-        self.finished("compile", &summary);
+        ));
+    }
+
+    pub fn say(&self, text: &str) {
+        if self.verbosity > Verbosity::Silent {
+            self.line.suspend(|| eprintln!("{text}"));
+        }
+    }
+
+    /// Even a silent build warns.
+    pub fn warn(&self, text: &str) {
+        self.line.suspend(|| eprintln!("warning: {text}"));
+    }
+
+    /// Removes the live line.
+    pub fn close(&self) {
+        self.line.finish_and_clear();
     }
 }
 
-/// Says why the matching methods are reachable, and why the matching classes are initialized at run time.
-fn explain(host: &Host, results: &Results, pattern: &str) {
-    let classes = host.world.classes();
-    let explainer = analysis::Explainer::new(results, classes);
-    for &method in
-        results.methods().iter().filter(|&&method| classes.describe_method(method).contains(pattern))
-    {
-        println!("{}", classes.describe_method(method));
-        explainer
-            .lines(&explainer.method(method).unwrap_or_default())
-            .iter()
-            .rev()
-            .for_each(|cause| println!("    {cause}"));
-    }
-    host.heap.describe_needs().filter(|line| line.contains(pattern)).for_each(|line| println!("{line}"));
-    for &class in results.classes() {
-        let name = classes.class(class).java_name();
-        if let Some(reason) = host.heap.reason(class).filter(|_| name.contains(pattern)) {
-            print!("{name} is initialized at run time: its initializer {reason}");
-        }
-    }
+fn style(template: &str) -> ProgressStyle {
+    ProgressStyle::with_template(template).expect("the templates are constants").progress_chars("=> ")
 }

@@ -33,6 +33,8 @@ pub trait Host: Sync {
 
     /// What has changed since the last call. The analysis ends only once this is empty.
     fn take_changes(&mut self) -> Changes;
+    /// How many methods are reachable so far.
+    fn progress(&self, _methods: usize) {}
 }
 
 #[derive(Clone, Debug, Default)]

@@ -20,6 +20,7 @@ mod mode;
 mod prepare;
 mod results;
 mod solver;
+mod statistics;
 mod strengthen;
 mod variant;
 mod verify;
@@ -35,6 +36,7 @@ pub use insight::{
 pub use limits::{Budget, Limits};
 pub use mode::Mode;
 pub use results::Results;
+pub use statistics::Statistics;
 pub use variant::{Key, Variant};
 
 use flows::FlowGraph;
@@ -55,13 +57,18 @@ pub fn analyze_in(mode: Mode, host: &mut dyn Host, roots: &Roots, limits: &Limit
     let candidates = Candidates::default();
     loop {
         let wave = solver.solve();
+        solver.host.progress(solver.causes.variants.len());
         if wave.is_empty() {
             break;
         }
         let preparer = Preparer { mode, host: solver.host, limits, candidates: &candidates };
         let prepare = |&variant| {
             let graph = preparer.prepare(solver.variant(variant).method);
-            (variant, FlowGraph::build(&graph, preparer.context()), Encoded::new(&graph))
+            let mut flows = FlowGraph::build(&graph, preparer.context());
+            if limits.rapid {
+                flows.drop_predicates();
+            }
+            (variant, flows, Encoded::new(&graph))
         };
         for (variant, flows, graph) in wave.par_iter().map(prepare).collect::<Vec<_>>() {
             recording.iter_mut().for_each(|recording| recording.note(variant, &flows));
@@ -72,6 +79,10 @@ pub fn analyze_in(mode: Mode, host: &mut dyn Host, roots: &Roots, limits: &Limit
 
     let bodies = solver.take_bodies();
     recording.iter_mut().for_each(|recording| recording.read(&solver, &bodies));
+    let measure = |body| Statistics::of(&solver, body);
+    let statistics = limits
+        .keep_statistics
+        .then(|| bodies.par_iter().map(measure).reduce(Default::default, Statistics::join));
     let strengthener = Strengthener::new(&solver);
     let finish = |body| match mode {
         Mode::Build | Mode::Report => Some(Encoded::new(&strengthener.strengthen(body))),
@@ -79,5 +90,5 @@ pub fn analyze_in(mode: Mode, host: &mut dyn Host, roots: &Roots, limits: &Limit
         Mode::Explain => None,
     };
     let graphs = bodies.into_par_iter().filter_map(finish).collect();
-    Results::new(solver, graphs, recording)
+    Results::new(solver, graphs, recording, statistics)
 }

@@ -6,6 +6,10 @@ pub struct Limits {
     pub saturation: usize,
     /// Keeps the locals and operands of frame states, as `-O0` does.
     pub keep_frame_states: bool,
+    pub keep_statistics: bool,
+    /// Makes it a rapid type analysis, for comparison: all the code of a reachable method is live, and a virtual
+    /// call reaches every instantiated subtype of the class that declares its method.
+    pub rapid: bool,
     /// For inlining an ordinary method before the analysis.
     pub tiny: Budget,
     /// For inlining a `@ForceInline` method, which is how handles and `Unsafe` wrappers collapse.
@@ -28,11 +32,17 @@ pub struct Budget {
     pub depth: usize,
 }
 
+impl Budget {
+    pub const NONE: Budget = Budget { nodes: 0, calls: 0, depth: 0 };
+}
+
 impl Default for Limits {
     fn default() -> Limits {
         Limits {
             saturation: 20,
             keep_frame_states: false,
+            keep_statistics: false,
+            rapid: false,
             tiny: Budget { nodes: 14, calls: 2, depth: 4 },
             forced: Budget { nodes: 120, calls: 30, depth: 24 },
             growth: 4000,

@@ -3,6 +3,7 @@
 use crate::causes::{Cause, Causes};
 use crate::insight::{Insight, Recording};
 use crate::solver::Solver;
+use crate::statistics::Statistics;
 use crate::variant::{Key, Variant, VariantId};
 use cranelift_entity::PrimaryMap;
 use ir::{Encoded, Graph};
@@ -19,10 +20,17 @@ pub struct Results {
     graphs: PrimaryMap<VariantId, Encoded>,
     pub(crate) causes: Causes,
     insight: Option<Insight>,
+    /// If [`Limits::keep_statistics`](crate::Limits) asks for them.
+    pub statistics: Option<Statistics>,
 }
 
 impl Results {
-    pub(crate) fn new(solver: Solver, graphs: Vec<Encoded>, recording: Option<Recording>) -> Results {
+    pub(crate) fn new(
+        solver: Solver,
+        graphs: Vec<Encoded>,
+        recording: Option<Recording>,
+        statistics: Option<Statistics>,
+    ) -> Results {
         let Solver { causes, reached, lattice, .. } = solver;
         let instantiated: Vec<ClassId> = causes.instances.keys().copied().collect();
         let mut subtypes = FxHashMap::<ClassId, Vec<ClassId>>::default();
@@ -40,6 +48,7 @@ impl Results {
             subtypes,
             graphs: graphs.into_iter().collect(),
             causes,
+            statistics,
             insight: recording.map(|recording| recording.finish(lattice)),
         }
     }

@@ -89,6 +89,21 @@ impl ClassPath {
         &self.application.absent
     }
 
+    /// Which of [`ClassPath::entries`] an application class comes from, or its host, or its elements' class.
+    pub fn entry_of(&self, class: ClassId) -> Option<usize> {
+        let data = self.data(class);
+        match data.host.or(data.class.component()) {
+            Some(source) => self.entry_of(source),
+            None if data.class.is_jdk() => None,
+            None => Some(self.application.read(&format!("{}.class", data.class.name)).next()?.ok()?.entry),
+        }
+    }
+
+    /// In an order that depends on the timing of threads.
+    pub fn loaded_classes(&self) -> impl Iterator<Item = ClassId> {
+        self.classes.iter().map(|(index, _)| ClassId::from_u32(index as u32))
+    }
+
     pub fn body(&self, method: MethodId) -> Body<'_> {
         let data = &self.methods[method.index()];
         match &data.implementation {

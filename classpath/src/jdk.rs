@@ -18,6 +18,8 @@ const USER_FOLDERS: &[&str] = &[
 #[derive(Clone, Debug)]
 pub struct Jdk {
     pub home: PathBuf,
+    /// Such as `25.0.1`.
+    pub version: String,
 }
 
 impl Jdk {
@@ -39,8 +41,8 @@ impl Jdk {
     }
 
     fn at(home: &Path) -> Result<Jdk, String> {
-        let jdk = Jdk { home: fs::canonicalize(home).map_err(|error| error.to_string())? };
-        let release = fs::read_to_string(jdk.home.join("release"))
+        let home = fs::canonicalize(home).map_err(|error| error.to_string())?;
+        let release = fs::read_to_string(home.join("release"))
             .map_err(|error| format!("its release file cannot be read: {error}"))?;
         let version = release
             .lines()
@@ -50,6 +52,7 @@ impl Jdk {
         if version.split(|c: char| !c.is_ascii_digit()).next() != Some(&RELEASE.to_string()) {
             return Err(format!("it is version {version}"));
         }
+        let jdk = Jdk { home, version: version.into() };
         match [jdk.modules(), jdk.tool("javac")].iter().find(|file| !file.is_file()) {
             Some(file) => Err(format!("{} is missing", file.display())),
             None => Ok(jdk),

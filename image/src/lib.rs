@@ -11,6 +11,7 @@ mod error;
 mod header;
 mod hierarchy;
 mod hubs;
+mod inventory;
 mod layout;
 mod link;
 mod memory;
@@ -24,6 +25,7 @@ mod type_tests;
 
 pub use archive::runtime_symbols;
 pub use error::Error;
+pub use inventory::{HeapRoot, Holdings, Inventory};
 pub use link::link;
 
 use ir::{Constants, Graph, Program};
@@ -44,12 +46,16 @@ pub struct Input<'a> {
     pub optimize: bool,
     /// Names each method's code in the executable, for debuggers and profilers.
     pub keep_symbols: bool,
+    pub take_inventory: bool,
+    /// Told, on any thread, how many methods have their code, and out of how many.
+    pub progress: &'a (dyn Fn(usize, usize) + Sync),
 }
 
 pub struct Image {
     /// An ELF object, in which only the runtime's symbols are unresolved.
     pub object: Vec<u8>,
     pub statistics: Statistics,
+    pub inventory: Option<Inventory>,
     keep_symbols: bool,
 }
 
@@ -93,5 +99,6 @@ pub fn build(input: &Input) -> Result<Image, Error> {
         metadata_bytes: memory.bytes().len() - objects.size,
     };
     let object = elf::write(input, &text, memory.bytes())?;
-    Ok(Image { object, statistics, keep_symbols: input.keep_symbols })
+    let inventory = input.take_inventory.then(|| Inventory::take(input, &text, &objects.traced));
+    Ok(Image { object, statistics, inventory, keep_symbols: input.keep_symbols })
 }

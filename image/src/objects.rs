@@ -26,7 +26,7 @@ enum Group {
 }
 
 pub struct Objects {
-    traced: Traced,
+    pub traced: Traced,
     addresses: FxHashMap<ObjectId, ImageAddress>,
     pub scanned: Table,
     /// For each card of `scanned`, the object that covers its first byte.

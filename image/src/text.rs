@@ -9,6 +9,7 @@ use model::{MethodId, OrderedMap};
 use rayon::prelude::*;
 use std::borrow::Cow;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 /// `ud2`
 const TRAP_CODE: [u8; 2] = [0x0f, 0x0b];
@@ -44,9 +45,11 @@ impl Text {
 
     pub fn compile(layout: &ImageLayout, graphs: Vec<(MethodId, Option<Graph>)>) -> Result<Text, Error> {
         let compiler = Compiler::new(layout.input.optimize);
+        let (started, total) = (AtomicUsize::new(1), graphs.len());
         let compiled: Vec<_> = graphs
             .into_par_iter()
             .map_init(Workspace::default, |workspace, (method, graph)| {
+                (layout.input.progress)(started.fetch_add(1, Ordering::Relaxed), total);
                 (method, graph.map(|graph| compile(&compiler, layout, &graph, workspace)))
             })
             .collect();

@@ -53,6 +53,12 @@ pub enum Error {
     #[error("cannot write {path}\n  cause: {cause}\n  fix: name another output with -o")]
     Output { path: PathBuf, cause: String },
     #[error(
+        "cannot write the report {path}\n  cause: {cause}\n  fix: name another place for it, or for the output"
+    )]
+    Report { path: PathBuf, cause: String },
+    #[error("cannot write the reports\n  cause: {0}\n  fix: ask for them in a build of their own")]
+    ReportConflict(&'static str),
+    #[error(
         "cannot write to {path}\n  cause: {cause}\n  fix: set {variable} to a folder that you can write to"
     )]
     Scratch { path: PathBuf, cause: io::Error, variable: &'static str },
@@ -95,6 +101,8 @@ impl Error {
             | Error::AbsentEntry { .. }
             | Error::Output { .. }
             | Error::Build(pipeline::Error::Name(_))
+            | Error::Report { .. }
+            | Error::ReportConflict(_)
             | Error::Input(NoJdk | WrongJdk { .. } | Unreadable { .. }) => BAD_REQUEST,
             _ => BUILD_FAILED,
         }

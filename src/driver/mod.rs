@@ -1,23 +1,27 @@
 //! From the command line to a checked [`Job`], and from its result to an exit code.
 
 mod error;
+mod hosted;
 mod javac;
 mod launch;
 mod options;
 mod output;
 mod question;
+mod reports;
 mod support;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
-use std::time::Instant;
 
 use classpath::{ClassPath, Jdk};
 use jdk::Tables;
 
 use crate::explain::Answer;
 use crate::pipeline::{self, Job};
+use crate::progress::{Progress, Verbosity};
+use crate::reports::Reports;
 use error::Error;
+use hosted::Settings;
 use options::{Options, Program};
 use output::Output;
 
@@ -47,11 +51,17 @@ pub fn run(arguments: impl Iterator<Item = OsString>) -> ExitCode {
 }
 
 fn execute(options: &Options) -> Result<ExitCode, Error> {
-    let start = Instant::now();
+    let verbosity = match (options.verbose, options.silent || options.question.is_some()) {
+        (true, _) if !options.silent => Verbosity::Verbose,
+        (_, true) => Verbosity::Silent,
+        _ => Verbosity::Normal,
+    };
+    let progress = Progress::new(verbosity);
+    progress.begin("load");
     let program = options.program()?;
     let jdk = Jdk::find(options.jdk.as_deref())?;
     if options.verbose {
-        eprintln!("Using the JDK in {}", jdk.home.display());
+        progress.say(&format!("Using the JDK in {}", jdk.home.display()));
     }
     let compile =
         || (!program.sources.is_empty()).then(|| javac::compile_program(&jdk, &program)).transpose();
@@ -63,7 +73,9 @@ fn execute(options: &Options) -> Result<ExitCode, Error> {
     let classes = ClassPath::open(&jdk, &support, &entries)?;
     classes.check_patches()?;
 
-    let product = produce(options, &program, &classes, &support::tables(jdk, support));
+    let tables = support::tables(jdk.clone(), support);
+    let product = produce(options, &program, &classes, &tables, &jdk, &progress);
+    progress.close();
     // A damaged file explains whatever else went wrong, and would make a finished executable fail later.
     let damaged = classes.damaged();
     if !damaged.is_empty() {
@@ -71,11 +83,13 @@ fn execute(options: &Options) -> Result<ExitCode, Error> {
     }
     let code = match product? {
         Product::Answer(answer) => question::print(&answer)?,
-        Product::Executable(output) => {
-            let (path, size) = output.install()?;
-            if !options.silent {
-                let (megabytes, seconds) = (size as f64 / 1e6, start.elapsed().as_secs_f64());
-                eprintln!("Built {} ({megabytes:.1} MB) in {seconds:.1} s", path.display());
+        Product::Files { executable, reports } => {
+            for (_, report) in reports {
+                progress.say(&format!("Wrote {}", report.install()?.0.display()));
+            }
+            if let Some((path, size)) = executable.map(Output::install).transpose()? {
+                let (megabytes, seconds) = (size as f64 / 1e6, progress.start.elapsed().as_secs_f64());
+                progress.say(&format!("Built {} ({megabytes:.1} MB) in {seconds:.1} s", path.display()));
             }
             ExitCode::SUCCESS
         }
@@ -86,7 +100,7 @@ fn execute(options: &Options) -> Result<ExitCode, Error> {
 }
 
 enum Product {
-    Executable(Output),
+    Files { executable: Option<Output>, reports: Vec<(report::Kind, Output)> },
     Answer(Answer),
 }
 
@@ -95,12 +109,23 @@ fn produce(
     program: &Program,
     classes: &ClassPath,
     tables: &Tables,
+    jdk: &Jdk,
+    progress: &Progress,
 ) -> Result<Product, Error> {
     let main_class = launch::main_class(classes, program)?;
     for entry in classes.absent_entries() {
-        eprintln!("warning: {} on the class path does not exist, and is skipped", entry.display());
+        progress.warn(&format!("{} on the class path does not exist, and is skipped", entry.display()));
     }
     let main_method = launch::main_method(classes, main_class)?;
+    let settings = Settings::of(&options.hosted);
+    let path = program.output(classes, main_class);
+    let inputs: Vec<_> = classes.entries().iter().chain(&program.sources).collect();
+    let prepare = || Output::prepare(path.clone(), inputs.iter().copied());
+    let has_executable = options.question.is_none() && !settings.return_after_analysis;
+    let executable = has_executable.then(prepare).transpose()?;
+    let reports = reports::prepare(options, &settings, &path, &inputs)?;
+    let needs_insight = reports.iter().any(|(kind, _)| kind.needs_insight());
+    progress.end("");
     let job = Job {
         classes,
         tables,
@@ -109,17 +134,20 @@ fn produce(
         class_path: &program.class_path.to_string_lossy(),
         level: options.level,
         runtime_archive: RUNTIME_ARCHIVE,
-        mode: options.mode(),
+        mode: if needs_insight { analysis::Mode::Report } else { options.mode() },
         keep_symbols: options.keep_symbols,
-        verbose: options.verbose,
+        limits: settings.limits,
+        reports: Reports {
+            drafts: reports.iter().map(|(kind, report)| (*kind, report.draft())).collect(),
+            name: &path.file_name().unwrap_or_default().to_string_lossy(),
+            java_version: &jdk.version,
+            has_sources: !program.sources.is_empty(),
+        },
+        progress,
     };
     if let Some(question) = &options.question {
         return Ok(Product::Answer(pipeline::answer(&job, question)?));
     }
-    let output = Output::prepare(
-        program.output(classes, main_class),
-        classes.entries().iter().chain(&program.sources),
-    )?;
-    pipeline::build(&job, output.draft())?;
-    Ok(Product::Executable(output))
+    pipeline::build(&job, executable.as_ref().map(Output::draft))?;
+    Ok(Product::Files { executable, reports })
 }

@@ -12,7 +12,7 @@ use classpath::{ClassPath, Manifest};
 use model::{ClassId, Classes};
 use optimize::Level;
 
-use super::{Error, question};
+use super::{Error, hosted, question, reports};
 use crate::explain::Question;
 
 const USAGE: &str = "jkiln [OPTIONS] -jar JAR [OUTPUT]
@@ -48,7 +48,12 @@ pub struct Options {
     /// How many threads to build with [default: one for each CPU]
     #[arg(long, value_name = "COUNT")]
     pub parallelism: Option<NonZeroUsize>,
-    /// Report the time and the results of each stage
+    /// Write an HTML report on the executable [default FILE: OUTPUT-build-report.html]
+    #[arg(long, value_name = "build-report[=FILE]", value_parser = reports::parse_emit)]
+    pub emit: Option<reports::Emit>,
+    #[arg(short = 'H', value_name = ":OPTION", help = hosted::HELP, value_parser = hosted::parse)]
+    pub hosted: Vec<hosted::Hosted>,
+    /// Also name the JDK, and give the analysis's statistics
     #[arg(long, overrides_with = "silent")]
     pub verbose: bool,
     /// Print nothing but errors

@@ -155,6 +155,19 @@ pub struct FlowGraph {
     pub map: FlowMap,
 }
 
+impl FlowGraph {
+    /// Lets each flow wait for nothing but the decisions on classes that come before it.
+    pub fn drop_predicates(&mut self) {
+        let mut decided = Local::ALWAYS;
+        for (id, flow) in self.flows.iter_mut() {
+            flow.predicate = decided;
+            if matches!(flow.kind, FlowKind::Decide(_)) {
+                decided = id;
+            }
+        }
+    }
+}
+
 /// What a graph uses of classes whose initialization had not been decided when it was prepared.
 #[derive(Default)]
 pub struct Undecided {

@@ -70,7 +70,10 @@ impl Solver<'_> {
 
     pub(super) fn enable_call(&mut self, id: SiteId) {
         let Site { caller, position, method, is_virtual, result, .. } = self.calls.sites[id];
-        if is_virtual {
+        if is_virtual && self.limits.rapid {
+            let declaring = self.type_of(self.classes().method(method).class);
+            self.update_call(id, Values::Saturated(declaring));
+        } else if is_virtual {
             self.flows[result].inputs[0] = self.calls.sites[id].arguments[0];
             self.observe_inputs(result, 1);
         } else {
@@ -137,7 +140,8 @@ impl Solver<'_> {
         let shared = self.calls.shared.get(&key).copied().unwrap_or_else(|| {
             let shared = self.new_shared_site(id);
             self.calls.shared.insert(key, shared);
-            self.subscribe(Pool::Of(bound), declaring, Subscriber::Call(shared));
+            let pool = if self.limits.rapid { Pool::All } else { Pool::Of(bound) };
+            self.subscribe(pool, declaring, Subscriber::Call(shared));
             shared
         });
         if std::mem::replace(&mut self.calls.sites[id].shared, shared.into()) == shared.into() {

@@ -49,6 +49,8 @@ impl Tiny {
             graph: &|method| Some(Arc::unwrap_or_clone(sample.graph(method))),
             optimize: true,
             keep_symbols,
+            take_inventory: false,
+            progress: &|_, _| {},
         })
     }
 }

@@ -35,6 +35,8 @@ pub(super) fn read(evaluator: &mut Evaluator, args: &[Constant]) -> Outcome<Cons
     let versions: Vec<_> =
         versions.iter().map(|bytes| Constant::Object(evaluator.heap.new_bytes(bytes))).collect();
     versions.iter().for_each(|&version| evaluator.settle(version));
+    let contents = versions.iter().filter_map(|&version| evaluator.heap.object(version));
+    evaluator.machine.knowledge().resources.extend(contents);
     evaluator.array_of(evaluator.machine.class("[B"), &versions)
 }
 

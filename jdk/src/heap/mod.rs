@@ -46,6 +46,8 @@ pub(crate) struct Knowledge {
     annotation_types: OrderedSet<ClassId>,
     /// The generic signatures in the image, until the program is seen to parse any.
     signatures: OrderedSet<StringId>,
+    /// The contents of the resources that have been read.
+    resources: Vec<ObjectId>,
     proxies: FxHashMap<Vec<ClassId>, ClassId>,
 }
 
@@ -93,6 +95,11 @@ impl<'a> BootedHeap<'a> {
 
     pub fn decide(&mut self, class: ClassId) {
         self.evaluator.decide(class);
+    }
+
+    /// The contents of every resource that has been read, whether or not it ends up in the image.
+    pub fn resource_contents(&self) -> Vec<ObjectId> {
+        self.world.knowledge().resources.clone()
     }
 
     /// Why `class` is initialized at run time, if it is.
