@@ -85,7 +85,9 @@ natives!(
             let caller = stack::source_frames(offsets, &mut m.carrier.sites.borrow_mut())
                 .skip_while(|frame| frame.method_name() == "getCallerClass")
                 .skip(1)
-                .find(|frame| !is_reflection(frame))?;
+                .find(|frame| {
+                    !is_reflection(frame) && frame.class().name() != "java.lang.invoke.MethodHandle"
+                })?;
             mirror(m, caller.class())
         }
     }

@@ -207,6 +207,8 @@ public class Main {
             Object named = new Object() { public String invoke() { return "bound"; } };
             return lookup().bind(named, "invoke", methodType(String.class)).invoke();
         });
+        show("caller", () -> lookup().findStatic(Class.class, "forName", methodType(Class.class, String.class))
+                .invokeWithArguments("Main"));
         show("invoker", () -> (int) exactInvoker(SUBTRACT.type()).invokeExact(SUBTRACT, 4, 1));
     }
 }
