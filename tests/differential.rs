@@ -10,6 +10,7 @@
 //! | `args` | The arguments, one on each line |
 //! | `env` | `NAME=value` lines, set for the runs and not for the build; `JAVA_TOOL_OPTIONS` goes here |
 //! | `stress` | Each line is added to `JAVA_TOOL_OPTIONS` for one more run of the executables. If the file is empty, that run collects at every allocation |
+//! | `verify` | It is also built with `--verify-analysis`, as `NAME::verified`. With `JKILN_VERIFY_PROGRAMS` set, every program is |
 
 #[path = "harness/comparison.rs"]
 mod comparison;
@@ -34,8 +35,11 @@ fn main() -> ExitCode {
     let programs: Vec<_> = folders.into_iter().map(program).collect();
     // Level by level, so that no thread waits for another's run of HotSpot.
     let mut trials = Vec::new();
-    for level in LEVELS {
-        for program in programs.iter().cloned() {
+    let verifies_all = env::var_os("JKILN_VERIFY_PROGRAMS").is_some();
+    for level in LEVELS.into_iter().chain([VERIFIED]) {
+        let has_level =
+            |it: &&Arc<Program>| level != VERIFIED || verifies_all || it.folder.join("verify").exists();
+        for program in programs.iter().filter(has_level).cloned() {
             trials.push(Trial::test(format!("{}::{level}", program.name), move || program.check(level)));
         }
     }
@@ -59,13 +63,12 @@ impl Program {
     fn check(&self, level: &str) -> Result<(), Failed> {
         let Reference { work, class_path, hotspot } = self.reference.get_or_init(|| self.run_on_hotspot());
         let executable = work.join(level);
+        let option = if level == VERIFIED { "--verify-analysis".to_owned() } else { format!("-{level}") };
         let mut build = harness::jkiln();
-        harness::succeed(
-            build.arg(format!("-{level}")).arg("-cp").arg(class_path).arg("Main").arg("-o").arg(&executable),
-        );
+        harness::succeed(build.arg(option).arg("-cp").arg(class_path).arg("Main").arg("-o").arg(&executable));
 
         let mut runs = vec![None];
-        if let Some(stresses) = self.lines("stress") {
+        if let Some(stresses) = self.lines("stress").filter(|_| level != VERIFIED) {
             runs.extend(
                 if stresses.is_empty() { vec![COLLECT_ALWAYS.to_owned()] } else { stresses }
                     .into_iter()

@@ -84,7 +84,7 @@ fn title(graph: &MethodView) -> String {
 
 fn heading(flow: &FlowView) -> String {
     let is_virtual = flow.call.as_ref().is_some_and(|call| call.is_virtual);
-    let filter = flow.filter.as_ref().map(|filter| format!("[{filter}]")).unwrap_or_default();
+    let filter = flow.filter.as_ref().map(|filter| format!("<{filter}>")).unwrap_or_default();
     let words = [
         &*format!("#{}", flow.id),
         if is_virtual { "virtual" } else { "" },

@@ -19,7 +19,7 @@ public class Main {
         System.out.println(helper(arguments.length) + Clock.START + Table.SQUARES[arguments.length]);
         System.out.println(Main.class.getResourceAsStream("data/first.txt").read());
         System.out.println(Main.class.getResourceAsStream("data/second.txt").read());
-        System.out.println(overloaded(1) + Table.UNIT.name().length());
+        System.out.println(overloaded(1) + Table.UNIT.name().length() + new Counter().advance(arguments));
     }
 
     static int describe(Shape shape) {
@@ -55,4 +55,20 @@ class Clock { static final long START = System.nanoTime(); }
 class Table {
     static final int[] SQUARES = {0, 1, 4};
     static Unit UNIT = new Metre();
+}
+
+class Counter {
+    Object last;
+    int step;
+
+    int step() { return step; }
+
+    int advance(Object[] items) {
+        int count = 0;
+        for (Object item : items) {
+            last = item;
+            count += step();
+        }
+        return last == null ? 0 : count;
+    }
 }
