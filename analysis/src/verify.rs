@@ -5,7 +5,7 @@
 
 use crate::closed_world::ClosedWorld;
 use crate::flows::{FlowMap, Local};
-use crate::lattice::{TypeState, Values};
+use crate::lattice::{TypeId, TypeState, Values};
 use crate::solver::{Body, FlowRange, Solver};
 use abi::symbols::{self, NativeStyle};
 use abi::verification::{Claim, Found};
@@ -16,6 +16,10 @@ use ir::{
 };
 use model::{ClassId, Kind};
 use std::sync::Arc;
+
+/// A test lists the classes of a saturated state's pool up to these sizes, and otherwise tests for its bound.
+const LISTED_RECEIVERS: usize = 512;
+const LISTED_VALUES: usize = 48;
 
 pub fn instrument(solver: &Solver, Body { graph, map, flows }: Body) -> Graph {
     let graph = graph.decode();
@@ -175,17 +179,22 @@ impl Verifier<'_, '_> {
         let holds = match (state.values, lattice.constant(state.values.into())) {
             (Values::AnyPrimitive, _) => return,
             (_, Some(constant)) => self.is_same(value, constant),
-            (Values::Saturated(bound), _) => match self.instance_of(value, lattice.hierarchy[bound].class) {
-                Some(is_instance) => is_instance,
-                None => self.compare(Condition::Ne, value, Constant::Null),
-            },
+            (Values::Saturated(bound), _) => self.is_in_pool(value, bound, claim),
             (Values::None, _) => self.builder.constant(false),
-            (values, _) => self
-                .is_exactly_any(value, lattice.types(values).iter().map(|&ty| lattice.hierarchy[ty].class)),
+            (values, _) => self.is_exactly_any(value, lattice.types(values)),
         };
         let is_null = state.null.then(|| self.compare(Condition::Eq, value, Constant::Null));
         let holds = is_null.map_or(holds, |is_null| self.builder.binary(BinaryOp::Or, holds, is_null));
         self.require(holds, claim, value);
+    }
+
+    fn is_in_pool(&mut self, object: Value, bound: TypeId, claim: Claim) -> Value {
+        let pool = self.solver.pool_of(bound);
+        if pool.len() <= if claim == Claim::Receiver { LISTED_RECEIVERS } else { LISTED_VALUES } {
+            return self.is_exactly_any(object, pool);
+        }
+        let is_instance = self.instance_of(object, self.solver.lattice.hierarchy[bound].class);
+        is_instance.unwrap_or_else(|| self.compare(Condition::Ne, object, Constant::Null))
     }
 
     /// Floating-point numbers are compared by their bits.
@@ -210,7 +219,7 @@ impl Verifier<'_, '_> {
         self.builder.classes.class(class).component().is_none().then(|| self.builder.constant(false))
     }
 
-    fn is_exactly_any(&mut self, object: Value, classes: impl Iterator<Item = ClassId>) -> Value {
+    fn is_exactly_any(&mut self, object: Value, types: &[TypeId]) -> Value {
         let mut is_any = self.builder.constant(false);
         let done = self.builder.new_block();
         let is_null = self.compare(Condition::Eq, object, Constant::Null);
@@ -219,7 +228,8 @@ impl Verifier<'_, '_> {
         self.builder.jump(done, &[is_any]);
         self.builder.block = not_null;
         let actual = self.builder.push(Op::ClassOf, &[object]);
-        for class in classes {
+        for &ty in types {
+            let class = self.solver.lattice.hierarchy[ty].class;
             let is_this = self.compare(Condition::Eq, actual, Constant::Class(class));
             is_any = self.builder.binary(BinaryOp::Or, is_any, is_this);
         }

@@ -27,7 +27,7 @@ pub struct CallSite {
     pub method: MethodId,
     pub frames: Frames,
     pub is_virtual: bool,
-    /// Its receivers outgrew [`Limits::saturation`](crate::Limits), so it calls every instantiated subtype.
+    /// Its receivers outgrew [`Limits::saturation`](crate::Limits), so it calls every class in their pool.
     pub is_saturated: bool,
     /// If it is saturated, the type of which those are subtypes.
     pub bound: Option<ClassId>,

@@ -1,5 +1,6 @@
 //! Analyzes programs that are built in memory.
 
+mod explanations;
 mod generate;
 mod heap;
 mod interpret;

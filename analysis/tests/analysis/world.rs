@@ -1,6 +1,6 @@
 //! A program and its heap, in memory, as the analysis's host.
 
-use analysis::{Changes, Host, Limits, Results, Roots};
+use analysis::{Changes, Host, Limits, Mode, Results, Roots};
 use cranelift_entity::PrimaryMap;
 use ir::{Builder, Constant, Constants, Exit, Graph, Helper, Initialization, Op, Program, Sample, Value};
 use model::{ClassId, Classes, FieldId, Flags, Hints, MethodId, ObjectId};
@@ -133,8 +133,13 @@ impl World {
     }
 
     pub fn analyze_with(&mut self, main: MethodId, limits: &Limits) -> Results {
-        let results = analysis::analyze(self, &Roots { methods: vec![main], ..Roots::default() }, limits);
-        for &method in results.methods() {
+        self.analyze_in(Mode::Build, main, limits)
+    }
+
+    pub fn analyze_in(&mut self, mode: Mode, main: MethodId, limits: &Limits) -> Results {
+        let results =
+            analysis::analyze_in(mode, self, &Roots { methods: vec![main], ..Roots::default() }, limits);
+        for &method in results.methods().iter().filter(|_| mode != Mode::Explain) {
             let graph = results.graph(method).unwrap();
             ir::verify(&graph, &self.sample)
                 .unwrap_or_else(|fault| panic!("{fault}\n{}", ir::print(&graph, &self.sample)));
