@@ -26,6 +26,8 @@ use comparison::{COLLECT_ALWAYS, LEVELS, TOOL_OPTIONS, compare};
 use harness::{JDK, Outcome};
 use libtest_mimic::{Arguments, Failed, Trial};
 
+const VERIFIED: &str = "verified";
+
 fn main() -> ExitCode {
     let program = |folder: PathBuf| {
         let name = folder.file_name().unwrap().display().to_string();
