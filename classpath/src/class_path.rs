@@ -165,8 +165,12 @@ impl ClassPath {
         self.application.names().into_iter().filter(|name| !name.ends_with(".class")).collect()
     }
 
-    pub fn is_in_jar(&self, resource: &str) -> bool {
-        self.application.is_in_jar(resource)
+    /// Likewise, for one of [`ClassPath::entries`].
+    pub fn resource_names_in(&self, entry: usize) -> Vec<String> {
+        let mut names = self.application.names_in(entry);
+        names.retain(|name| !name.ends_with(".class"));
+        names.sort_unstable();
+        names
     }
 
     pub fn jdk_resource(&self, module: &str, name: &str) -> Option<Vec<u8>> {

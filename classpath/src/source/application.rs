@@ -75,10 +75,6 @@ impl Application {
         self.jars[entry].as_ref().map_or_else(|| folder::names(&self.paths[entry]), Jar::names)
     }
 
-    pub fn is_in_jar(&self, name: &str) -> bool {
-        self.jars.iter().flatten().any(|jar| matches!(jar.read(name), Ok(Some(_))))
-    }
-
     /// Sorted, each once.
     pub fn names(&self) -> Vec<String> {
         let mut names: Vec<_> = (0..self.paths.len()).flat_map(|entry| self.names_in(entry)).collect();

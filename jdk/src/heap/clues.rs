@@ -1,139 +1,183 @@
-//! Guesses the classes and resources that the application names at run time, from the text in its reachable classes.
+//! Guesses the classes and resources that the application names at run time, from the text in the classes in use.
 //!
-//! A jar's resources were put there on purpose, so an unknown name may be any of them. A folder on the class path may
-//! hold anything, even secrets: its files go into the executable only if that text points to them.
+//! The resources of a jar in use were put there on purpose, so an unknown name may be any of them. A folder on the
+//! class path may hold anything, even secrets: its files go into the executable only if that text points to them.
 
 use super::BootedHeap;
+use super::exposure::library_of;
 use super::inference::Open;
 use crate::World;
 use classpath::Entry;
-use model::{ClassId, Classes, OrderedSet};
-use rustc_hash::FxHashSet;
+use model::{ClassId, Classes};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// A shorter piece of text would match too much.
 const SHORTEST_PREFIX: usize = 3;
+/// Where a concatenation's recipe has an argument.
+const HOLE: &str = "\u{1}";
+/// These name classes for the sake of tools, or of `ServiceLoader`, which has rules of its own.
+const NOT_CONFIGURATION: [&str; 5] = [
+    "META-INF/MANIFEST.MF",
+    "META-INF/maven/",
+    "META-INF/native-image/",
+    "META-INF/proguard/",
+    "META-INF/services/",
+];
 
 #[derive(Default)]
 pub(super) struct Clues {
-    /// String literals, and the constant parts of concatenations and formats.
-    fragments: OrderedSet<String>,
-    names: Option<Search>,
-    resources: Option<Search>,
+    /// The application's resources that have been included, and not yet searched for names of classes.
+    pub unread_resources: Vec<String>,
+    class_names: Option<Names>,
+    resources: Option<Resources>,
 }
 
-/// The state of one kind of open lookup.
-struct Search {
-    /// Sorted: the application's classes, or the resources that have not been included.
-    candidates: Vec<String>,
-    fragments_tried: usize,
+/// Sorted.
+struct Names(Vec<String>);
+
+struct Resources {
+    all: Names,
+    /// The class path entries that have each package.
+    by_package: FxHashMap<String, Vec<usize>>,
+    /// Those of each class path entry that have not been included.
+    by_entry: Vec<Vec<String>>,
 }
 
-impl Clues {
-    fn read_classes(&mut self, world: &World, classes: Vec<ClassId>) {
-        let application = classes.into_iter().filter(|&class| !world.classes.class(class).is_jdk());
-        for pool in application.filter_map(|class| world.classes.pool(class)) {
-            for index in pool.indices() {
-                if let Ok(Entry::String(units)) = pool.get(index) {
-                    let text = String::from_utf16_lossy(&units).replace("%s", "\u{1}").replace("%d", "\u{1}");
-                    self.fragments.extend(text.split(['\u{1}', '\u{2}']).map(String::from));
-                }
-            }
-        }
-    }
-}
-
-impl Search {
-    fn new_fragments<'a>(
-        &mut self,
-        fragments: &'a OrderedSet<String>,
-    ) -> impl Iterator<Item = &'a str> + use<'a> {
-        fragments
-            .iter()
-            .skip(std::mem::replace(&mut self.fragments_tried, fragments.len()))
-            .map(String::as_str)
+impl Names {
+    fn contains(&self, name: &str) -> bool {
+        self.starting_with(name).next() == Some(name)
     }
 
     fn starting_with<'a>(&'a self, prefix: &'a str) -> impl Iterator<Item = &'a str> {
-        let start = self.candidates.partition_point(|candidate| candidate.as_str() < prefix);
-        self.candidates[start..]
-            .iter()
-            .map(String::as_str)
-            .take_while(move |candidate| candidate.starts_with(prefix))
+        let start = self.0.partition_point(|name| name.as_str() < prefix);
+        self.0[start..].iter().map(String::as_str).take_while(move |name| name.starts_with(prefix))
     }
 }
 
 impl BootedHeap<'_> {
     pub(super) fn follow_clues(&mut self) {
-        let mut clues = std::mem::take(&mut self.clues);
         let world = self.world;
-        let [names, resources] =
-            [Open::Names, Open::Resources].map(|open| world.knowledge().inference.is_open(open));
-        clues.read_classes(world, self.newly_used(if names { Open::Names } else { Open::Resources }));
-        if names {
-            let search = clues.names.get_or_insert_with(|| self.start_on_names());
-            search.new_fragments(&clues.fragments).for_each(|fragment| self.try_as_class(search, fragment));
-        }
-        if resources {
+        let is_open = |operation| world.knowledge().inference.is_open(operation);
+        if is_open(Open::Resources) {
             self.requests.start_guessing();
-            let search = clues.resources.get_or_insert_with(|| self.start_on_resources());
-            let fragments: Vec<_> =
-                search.new_fragments(&clues.fragments).map(|text| text.trim_start_matches('/')).collect();
-            pointed_to(search, &fragments).iter().for_each(|path| self.include_resource(None, path));
+            let mut resources = self.clues.resources.take().unwrap_or_else(|| self.start_on_resources());
+            let used = self.newly_used_by_application(Open::Resources);
+            let texts: Vec<_> = used.iter().flat_map(|&class| literals(world, class)).collect();
+            let fragments: Vec<_> = texts
+                .iter()
+                .flat_map(|text| text.split(HOLE))
+                .map(|text| text.trim_start_matches('/'))
+                .collect();
+            let mut paths = pointed_to(&resources.all, &fragments);
+            for class in used {
+                let entries = resources
+                    .by_package
+                    .remove(package_of(&world.classes.class(class).name))
+                    .unwrap_or_default();
+                entries.into_iter().for_each(|entry| paths.append(&mut resources.by_entry[entry]));
+            }
+            paths.iter().for_each(|path| self.include_resource(None, path));
+            self.clues.resources = Some(resources);
         }
-        self.clues = clues;
+        if is_open(Open::Names) {
+            let names = self
+                .clues
+                .class_names
+                .take()
+                .unwrap_or_else(|| Names(world.classes.application_class_names()));
+            for class in self.newly_used_by_application(Open::Names) {
+                literals(world, class).for_each(|text| self.try_as_classes(&names, class, &text));
+            }
+            std::mem::take(&mut self.clues.unread_resources)
+                .iter()
+                .for_each(|path| self.read_configuration(&names, path));
+            self.clues.class_names = Some(names);
+            if is_open(Open::Resources) {
+                // Some libraries read service files themselves.
+                world.knowledge().inference.open(Open::Services);
+            }
+        }
     }
 
-    /// Configuration files name classes too.
-    fn start_on_names(&self) -> Search {
-        let classes = self.world.classes;
-        let search = Search { candidates: classes.application_class_names(), fragments_tried: 0 };
-        let is_configuration = |name: &&String| {
-            name.contains("META-INF/")
-                || [".properties", ".xml", ".json", ".yaml", ".yml"].iter().any(|end| name.ends_with(end))
-        };
-        for resource in
-            classes.resource_names().iter().filter(is_configuration).flat_map(|name| classes.resource(name))
-        {
+    fn read_configuration(&self, names: &Names, path: &str) {
+        let is_configuration = path.starts_with("META-INF/")
+            || [".properties", ".xml", ".json", ".yaml", ".yml", ".conf"]
+                .iter()
+                .any(|end| path.ends_with(end));
+        if !is_configuration || NOT_CONFIGURATION.iter().any(|start| path.starts_with(start)) {
+            return;
+        }
+        for resource in self.world.classes.resource(path) {
             let text = String::from_utf8_lossy(&resource.bytes);
             let words = text.split(|c: char| !c.is_alphanumeric() && !"._$".contains(c));
             words
-                .filter(|word| search.candidates.binary_search(&word.replace('.', "/")).is_ok())
+                .filter(|word| names.contains(&word.replace('.', "/")))
                 .for_each(|word| self.name_class(word));
         }
-        search
     }
 
-    fn try_as_class(&self, search: &Search, fragment: &str) {
-        let prefix = fragment.replace('.', "/");
-        if fragment.len() >= SHORTEST_PREFIX && fragment.ends_with(['.', '$']) {
-            let members = search.starting_with(&prefix).filter(|name| !name[prefix.len()..].contains('/'));
+    /// A prefix in another library is more likely there to be compared with, unless something is appended to it.
+    fn try_as_classes(&self, names: &Names, holder: ClassId, text: &str) {
+        let start = text.split(HOLE).next().unwrap_or_default();
+        let prefix = start.replace('.', "/");
+        let is_own = library_of(&prefix) == library_of(&self.world.classes.class(holder).name);
+        if start.len() >= SHORTEST_PREFIX && start.ends_with(['.', '$']) && (is_own || start != text) {
+            let members = names.starting_with(&prefix).filter(|name| !name[prefix.len()..].contains('/'));
             members.for_each(|name| self.name_class(&name.replace('/', ".")));
-        } else if fragment.contains(['.', '[']) || search.candidates.binary_search(&prefix).is_ok() {
-            self.name_class(fragment);
+        } else if text.contains(['.', '[']) || names.contains(&prefix) {
+            self.name_class(text);
         }
     }
 
-    fn start_on_resources(&mut self) -> Search {
+    fn start_on_resources(&mut self) -> Resources {
         let classes = self.world.classes;
-        let class_names = classes.application_class_names();
-        let packages: FxHashSet<_> =
-            class_names.iter().filter_map(|name| Some(name.rsplit_once('/')?.0)).collect();
-        let is_in_package =
-            |path: &str| path.rsplit_once('/').is_some_and(|(folder, _)| packages.contains(folder));
-        let is_deliberate =
-            |path: &String| path.starts_with("META-INF/") || is_in_package(path) || classes.is_in_jar(path);
-        let (deliberate, candidates): (Vec<_>, Vec<_>) =
-            classes.resource_names().into_iter().partition(is_deliberate);
-        deliberate.iter().for_each(|path| self.include_resource(None, path));
-        Search { candidates, fragments_tried: 0 }
+        let mut by_package: FxHashMap<String, Vec<usize>> = FxHashMap::default();
+        let mut by_entry = Vec::new();
+        for (entry, place) in classes.entries().iter().enumerate() {
+            let class_names = classes.class_names_in(entry);
+            let packages: FxHashSet<_> = class_names.iter().map(|name| package_of(name)).collect();
+            let is_deliberate = |path: &String| {
+                !place.is_dir()
+                    || path.starts_with("META-INF/")
+                    || (path.contains('/') && packages.contains(package_of(path)))
+            };
+            let mut paths: Vec<_> =
+                classes.resource_names_in(entry).into_iter().filter(is_deliberate).collect();
+            if class_names.is_empty() {
+                paths.drain(..).for_each(|path| self.include_resource(None, &path));
+            }
+            class_names
+                .iter()
+                .for_each(|name| by_package.entry(package_of(name).into()).or_default().push(entry));
+            by_entry.push(paths);
+        }
+        Resources { all: Names(classes.resource_names()), by_package, by_entry }
     }
 }
 
+fn package_of(path: &str) -> &str {
+    path.rsplit_once('/').map_or("", |(package, _)| package)
+}
+
+/// A class's string literals, with a [`HOLE`] wherever a concatenation or a format inserts something.
+fn literals<'a>(world: &'a World, class: ClassId) -> impl Iterator<Item = String> + 'a {
+    let entries =
+        world.classes.pool(class).into_iter().flat_map(|pool| pool.indices().map(|index| pool.get(index)));
+    entries.filter_map(|entry| match entry {
+        Ok(Entry::String(units)) => Some(
+            ["%s", "%d", "\u{2}"]
+                .iter()
+                .fold(String::from_utf16_lossy(&units), |text, mark| text.replace(mark, HOLE)),
+        ),
+        _ => None,
+    })
+}
+
 /// The files that a fragment names, or that lie in a folder or belong to a bundle that it names.
-fn pointed_to(search: &Search, fragments: &[&str]) -> Vec<String> {
+fn pointed_to(resources: &Names, fragments: &[&str]) -> Vec<String> {
     let whole: FxHashSet<_> = fragments.iter().copied().collect();
     let is_named = |path: &&String| path.rsplit('/').next().is_some_and(|file| whole.contains(file));
-    let mut found: Vec<String> = search.candidates.iter().filter(is_named).cloned().collect();
+    let mut found: Vec<String> = resources.0.iter().filter(is_named).cloned().collect();
     for fragment in fragments.iter().filter(|fragment| fragment.len() >= SHORTEST_PREFIX) {
         for prefix in [fragment.to_string(), fragment.replace('.', "/")] {
             let is_boundary = |path: &&str| {
@@ -144,7 +188,7 @@ fn pointed_to(search: &Search, fragments: &[&str]) -> Vec<String> {
                     || rest.starts_with(['/', '_', '.'])
             };
             found.extend(
-                search
+                resources
                     .starting_with(&prefix)
                     .filter(|path| !path.starts_with('.'))
                     .filter(is_boundary)

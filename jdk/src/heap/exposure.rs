@@ -121,7 +121,7 @@ pub(super) fn is_invoker(class: &Class) -> bool {
 }
 
 /// The start of the package that names a project: `picocli`, `org/yaml`, `com/google/gson`.
-fn library_of(class_name: &str) -> &str {
+pub(super) fn library_of(class_name: &str) -> &str {
     let package = class_name.rsplit_once('/').map_or("", |(package, _)| package);
     let mut segments = package.split('/');
     let depth = match (segments.next().unwrap_or_default(), segments.next()) {

@@ -32,6 +32,7 @@ pub(super) enum Open {
     /// Looking up members.
     Members,
     Proxies,
+    Services,
     Serialization,
 }
 

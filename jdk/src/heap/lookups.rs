@@ -259,6 +259,7 @@ impl BootedHeap<'_> {
 
     pub(super) fn include_resource(&mut self, module: Option<&str>, path: &str) {
         self.requests.note_resource(path);
+        self.clues.unread_resources.extend(module.is_none().then(|| path.into()));
         let args = [
             module.map_or(Constant::Null, |name| string(&self.evaluator, name)),
             string(&self.evaluator, path),
@@ -266,26 +267,24 @@ impl BootedHeap<'_> {
         self.evaluator.evaluate(|evaluator| invoke(evaluator, CATALOG, "include", &args));
     }
 
-    /// The providers that the class path lists for a service, or for every service if that is unknown.
+    /// An unknown service may be any class that is a literal in the application's code.
     pub(super) fn include_providers(&mut self, service: Option<ClassId>, is_open: bool) {
-        const FOLDER: &str = "META-INF/services/";
-        let classes = self.world.classes;
         self.include_module_providers(service, is_open);
-        let files = match service {
-            Some(service) => vec![format!("{FOLDER}{}", classes.class(service).java_name())],
-            None if is_open => {
-                classes.resource_names().into_iter().filter(|name| name.starts_with(FOLDER)).collect()
-            }
-            None => return,
-        };
-        for name in files {
+        match service {
+            Some(service) => self.include_listed_providers(service),
+            None if is_open => self.open(Open::Services),
+            None => {}
+        }
+    }
+
+    pub(super) fn include_listed_providers(&mut self, service: ClassId) {
+        let name = format!("META-INF/services/{}", self.world.classes.class(service).java_name());
+        for file in self.world.classes.resource(&name) {
             self.include_resource(None, &name);
-            for file in classes.resource(&name) {
-                let text = String::from_utf8_lossy(&file.bytes);
-                text.lines()
-                    .filter_map(|line| line.split('#').next())
-                    .for_each(|line| self.name_provider(line.trim()));
-            }
+            let text = String::from_utf8_lossy(&file.bytes);
+            text.lines()
+                .filter_map(|line| line.split('#').next())
+                .for_each(|line| self.name_provider(line.trim()));
         }
     }
 }

@@ -172,9 +172,7 @@ impl<'a> BootedHeap<'a> {
     fn apply_open_operations(&mut self) {
         self.follow_clues();
         let world = self.world;
-        for class in
-            self.newly_used(Open::Members).into_iter().filter(|&class| !world.classes.class(class).is_jdk())
-        {
+        for class in self.newly_used_by_application(Open::Members) {
             for literal in world.class_literals(class).into_iter().flatten() {
                 world.knowledge().inference.note_literal(literal);
             }
@@ -187,17 +185,29 @@ impl<'a> BootedHeap<'a> {
                 named.into_iter().for_each(|class| knowledge.inference.make_findable(class));
             }
         }
-        for class in self.newly_used(Open::Proxies) {
-            if !self.world.classes.class(class).is_jdk() {
-                self.include_proxies_named_in(class);
-            }
+        for class in self.newly_used_by_application(Open::Services) {
+            world
+                .class_literals(class)
+                .into_iter()
+                .flatten()
+                .for_each(|service| self.include_listed_providers(service));
         }
+        self.newly_used_by_application(Open::Proxies)
+            .into_iter()
+            .for_each(|class| self.include_proxies_named_in(class));
         self.newly_used(Open::Serialization)
             .into_iter()
             .for_each(|class| self.include_serializables_of(class));
         if self.world.knowledge().inference.is_open(Open::Annotations) {
             self.include_annotation_types();
         }
+    }
+
+    fn newly_used_by_application(&mut self, operation: Open) -> Vec<ClassId> {
+        self.newly_used(operation)
+            .into_iter()
+            .filter(|&class| !self.world.classes.class(class).is_jdk())
+            .collect()
     }
 
     /// If the operation is open, the classes that it has not been applied to yet.
