@@ -140,6 +140,31 @@ fn a_folder_gives_only_the_resources_that_the_program_points_to() {
 }
 
 #[test]
+fn a_class_knows_its_jar_s_version_and_its_executable() {
+    let project = Project::new("origin");
+    let main = r#"package tool;
+        public class Origin {
+            void main() {
+                System.out.println(Origin.class.getPackage().getImplementationVersion());
+                System.out.println(Origin.class.getPackage().getSpecificationVendor());
+                System.out.println(Origin.class.getProtectionDomain().getCodeSource().getLocation().getPath());
+            }
+        }"#;
+    project.write("Origin.java", main);
+    project.write("manifest", "Main-Class: tool.Origin\nImplementation-Version: 1.2\n");
+    harness::succeed(harness::tool("javac").current_dir(&project.0).args(["-d", ".", "Origin.java"]));
+    harness::succeed(harness::tool("jar").current_dir(&project.0).args([
+        "cfm",
+        "origin.jar",
+        "manifest",
+        "tool",
+    ]));
+    project.build("-jar origin.jar");
+    let executable = project.0.join("origin").canonicalize().unwrap();
+    assert_eq!(project.output_of("origin", &[]), format!("1.2\nnull\n{}\n", executable.display()));
+}
+
+#[test]
 fn the_thread_count_does_not_change_the_executable() {
     let project = Project::new("reproducible");
     project.build("--parallelism=1 -cp classes Hello -o one");

@@ -173,6 +173,12 @@ impl ClassPath {
         names
     }
 
+    /// That of the application's jar which the class comes from.
+    pub fn manifest_for(&self, class: ClassId) -> Option<&crate::Manifest> {
+        let class = self.class(class);
+        self.application.manifest_for(&format!("{}.class", class.name)).filter(|_| !class.is_jdk())
+    }
+
     pub fn jdk_resource(&self, module: &str, name: &str) -> Option<Vec<u8>> {
         self.or_remember(self.jimage.read(module, name))?.map(|bytes| bytes.to_vec())
     }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 
+use super::Manifest;
 use super::folder;
 use super::jar::Jar;
 use crate::Error;
@@ -73,6 +74,11 @@ impl Application {
     /// In no particular order.
     pub fn names_in(&self, entry: usize) -> Vec<String> {
         self.jars[entry].as_ref().map_or_else(|| folder::names(&self.paths[entry]), Jar::names)
+    }
+
+    /// That of the jar which a file is read from; `None` if that is a folder.
+    pub fn manifest_for(&self, name: &str) -> Option<&Manifest> {
+        Some(&self.jars[self.read(name).next()?.ok()?.entry].as_ref()?.manifest)
     }
 
     /// Sorted, each once.

@@ -17,7 +17,10 @@ impl World<'_> {
                 method.signature.result.map(Type::from),
             );
             let stamp = builder.declared(method.descriptor.rsplit(')').next().unwrap_or_default());
-            let mut result = builder.push_node(Node { stamp, ..node });
+            let call = |builder: &mut Builder| builder.push_node(Node { stamp, ..node });
+            let is_synchronized = method.flags.contains(Flags::SYNCHRONIZED);
+            let mut result =
+                if is_synchronized { frontend::synchronize(&mut builder, call) } else { call(&mut builder) };
             if let Some(small @ (Kind::Boolean | Kind::Byte | Kind::Char | Kind::Short)) =
                 method.signature.result
             {

@@ -5,7 +5,7 @@ use super::inference::Sort;
 use super::{Evaluator, generic_signature, invoke, is_for_image, members, string};
 use crate::World;
 use crate::code::Invocation;
-use crate::names::{CLASS, OBJECT};
+use crate::names::{CLASS, OBJECT, STRING};
 use classpath::Owner;
 use ir::{Constant, Constants, Initialization};
 use model::{ClassId, Classes, FieldId, Flags, Hints, Origin, Shape};
@@ -110,6 +110,7 @@ pub(super) fn compute(evaluator: &mut Evaluator, id: ClassId, field: &str) -> Ou
             None => Constant::Null,
         },
         "genericSignature" => generic_signature(evaluator, id, owner),
+        "packageAttributes" if !class.is_jdk() => package_attributes(evaluator, id)?,
         "enclosingMethod" => enclosing_method(evaluator, id)?,
         "emptyArray" if class.shape != Shape::Primitive(None) => evaluator.array_of(id, &[])?,
         "enumValues" if class.flags.contains(Flags::ENUM) => {
@@ -172,6 +173,21 @@ fn module(evaluator: &mut Evaluator, class: ClassId) -> Outcome<Option<Constant>
             evaluator.get(loader, evaluator.machine.field("java/lang/ClassLoader", "unnamedModule")).map(Some)
         }
     }
+}
+
+/// The title, version and vendor of the specification and then of the implementation; null if there is none of them.
+fn package_attributes(evaluator: &mut Evaluator, class: ClassId) -> Outcome<Constant> {
+    let Some(manifest) = evaluator.machine.classes.manifest_for(class) else { return Ok(Constant::Null) };
+    let values = ["Specification", "Implementation"].map(|subject| {
+        let get = |name| {
+            manifest.get(&format!("{subject}-{name}")).map_or(Constant::Null, |text| string(evaluator, text))
+        };
+        ["Title", "Version", "Vendor"].map(get)
+    });
+    if values == [[Constant::Null; 3]; 2] {
+        return Ok(Constant::Null);
+    }
+    evaluator.array_of(evaluator.machine.class(STRING), values.as_flattened())
 }
 
 /// The enclosing class, and the name and descriptor of the method if there is one.
