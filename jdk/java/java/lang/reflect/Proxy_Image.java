@@ -86,6 +86,10 @@ final class Proxy_Image {
     /** What each method of a proxy class calls. */
     @Internal
     private Object forward(int index, Object[] arguments) throws Throwable {
+        if (methods == null) {
+            // Deserialization allocates a proxy without copying the prototype.
+            methods = ((Proxy_Image) prototype(getClass().getInterfaces())).methods;
+        }
         Method method = methods[index];
         try {
             return h.invoke(this, method, arguments);
