@@ -5,7 +5,6 @@ use crate::lower::{Lowered, SWITCH_LOCATION, thread_field};
 use crate::polish::{Notes, polish};
 use cranelift_codegen::binemit::Reloc;
 use cranelift_codegen::ir::ExternalName;
-use cranelift_codegen::settings::{Flags, OptLevel};
 use cranelift_codegen::{CompiledCode, FinalizedMachExceptionHandler, FinalizedRelocTarget};
 use cranelift_entity::{EntityRef, PrimaryMap, entity_impl};
 use model::MethodId;
@@ -80,7 +79,7 @@ pub struct Frame {
 }
 
 impl Code {
-    pub(crate) fn read(compiled: &CompiledCode, lowered: Lowered, flags: &Flags) -> Result<Code, Error> {
+    pub(crate) fn read(compiled: &CompiledCode, lowered: Lowered, is_polished: bool) -> Result<Code, Error> {
         let buffer = &compiled.buffer;
         let mut relocations = Vec::with_capacity(buffer.relocs().len());
         for relocation in buffer.relocs() {
@@ -129,12 +128,8 @@ impl Code {
         }
         let (bytes, frames) = (buffer.data().to_vec(), lowered.frames);
         let mut code = Code { bytes, alignment: buffer.alignment, relocations, sites, frames };
-        if flags.opt_level() != OptLevel::None {
-            code = match polish(code, &notes) {
-                Ok(code) => code,
-                Err(_) if flags.enable_verifier() => return Err(Error::UnknownInstruction),
-                Err(code) => *code,
-            };
+        if is_polished {
+            code = polish(code, &notes).ok_or(Error::UnknownInstruction)?;
         }
         code.add_anchor_thunks(&lowered.anchored);
         Ok(code)

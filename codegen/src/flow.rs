@@ -1,7 +1,7 @@
 //! The order of a graph's blocks, and which of them run rarely.
 
 use cranelift_entity::{EntitySet, SecondaryMap};
-use ir::{Block, BlockData, Edge, Exit, Graph, Value};
+use ir::{Block, BlockData, Dominators, Edge, Exit, Graph, Loops, Type, Value};
 use smallvec::SmallVec;
 
 pub struct Flow {
@@ -9,6 +9,8 @@ pub struct Flow {
     pub order: Vec<Block>,
     pub predecessors: SecondaryMap<Block, SmallVec<[Block; 2]>>,
     pub has_loops: bool,
+    pub has_floats: bool,
+    loops: Option<Loops>,
     rank: SecondaryMap<Block, usize>,
     handlers: EntitySet<Block>,
     cold: EntitySet<Block>,
@@ -20,6 +22,8 @@ impl Flow {
             order: graph.reverse_postorder(),
             predecessors: SecondaryMap::with_capacity(graph.blocks.len()),
             has_loops: false,
+            has_floats: graph.nodes.values().any(|node| matches!(node.ty, Some(Type::F32 | Type::F64))),
+            loops: None,
             rank: SecondaryMap::with_capacity(graph.blocks.len()),
             handlers: EntitySet::new(),
             cold: EntitySet::new(),
@@ -50,7 +54,13 @@ impl Flow {
                 flow.cold.insert(block);
             }
         }
+        flow.loops = flow.has_loops.then(|| Loops::new(&Dominators::new(graph)));
         flow
+    }
+
+    pub fn is_in_frequent_loop(&self, block: Block) -> bool {
+        let header = |loops: &Loops| Some(loops[loops.innermost(block)?].header);
+        self.loops.as_ref().and_then(header).is_some_and(|header| !self.is_cold(header))
     }
 
     pub fn is_cold(&self, block: Block) -> bool {

@@ -10,6 +10,7 @@ mod flow;
 mod layout;
 mod lower;
 mod needs;
+mod non_null;
 mod polish;
 mod roots;
 
@@ -89,12 +90,28 @@ impl Compiler {
         if flow.order.iter().any(|&block| matches!(graph.blocks[block].exit, Exit::Deoptimize(_))) {
             return Err(Error::Deoptimize);
         }
-        let Workspace { context, builder } = workspace;
+        let optimize = self.isa.flags().opt_level() != settings::OptLevel::None;
+        match self.translate(graph, &flow, layout, workspace, optimize) {
+            Err(Error::UnknownInstruction) if !self.isa.flags().enable_verifier() => {
+                self.translate(graph, &flow, layout, workspace, false)
+            }
+            result => result,
+        }
+    }
+
+    fn translate(
+        &self,
+        graph: &Graph,
+        flow: &flow::Flow,
+        layout: &dyn Layout,
+        Workspace { context, builder }: &mut Workspace,
+        is_polished: bool,
+    ) -> Result<Code, Error> {
         context.clear();
         let builder = cranelift_frontend::FunctionBuilder::new(&mut context.func, builder);
-        let lowered = lower::lower(graph, &flow, layout, builder, self.isa.frontend_config());
+        let lowered = lower::lower(graph, flow, layout, builder, self.isa.frontend_config(), is_polished);
         match context.compile(&*self.isa, &mut ControlPlane::default()) {
-            Ok(compiled) => Code::read(compiled, lowered, self.isa.flags()),
+            Ok(compiled) => Code::read(compiled, lowered, is_polished),
             Err(error) => {
                 Err(Error::Cranelift(cranelift_codegen::print_errors::pretty_error(error.func, error.inner)))
             }

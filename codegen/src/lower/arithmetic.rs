@@ -112,10 +112,16 @@ impl Lowering<'_> {
             None => {
                 let ty = self.builder.func.dfg.value_type(x);
                 let negates = self.ins().icmp_imm_s(IntCC::Equal, y, -1);
-                let (negated, one) = (self.ins().ineg(x), self.ins().iconst(ty, 1));
-                let dividend = self.ins().select(negates, negated, x);
-                let divisor = self.ins().select(negates, one, y);
-                self.ins().sdiv(dividend, divisor)
+                let [negating, dividing, joined] =
+                    [true, self.is_cold, self.is_cold].map(|it| self.new_block(it));
+                self.ins().brif(negates, negating, &[], dividing, &[]);
+                for block in [dividing, negating] {
+                    self.enter(block);
+                    let quotient = if block == negating { self.ins().ineg(x) } else { self.ins().sdiv(x, y) };
+                    self.ins().jump(joined, &[quotient.into()]);
+                }
+                self.enter(joined);
+                self.builder.append_block_param(joined, ty)
             }
         }
     }

@@ -3,7 +3,7 @@
 use super::memory::{Region, thread_field};
 use super::{LoweredSafepoint, Lowering, Site, machine_type};
 use crate::bits::Bits;
-use crate::polish::CallKind;
+use crate::polish::{CallKind, Saves};
 use crate::{FrameId, Target};
 use abi::symbols::{self, NativeStyle};
 use cranelift_codegen::ir::condcodes::IntCC;
@@ -14,6 +14,8 @@ use model::{ClassId, Hints, MethodId};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use std::borrow::Cow;
+
+const REGISTER_ARGUMENTS: usize = 6;
 
 pub(super) enum Callee {
     Java(Target),
@@ -177,7 +179,11 @@ impl<'a> Lowering<'a> {
         self.spill_all(live);
         self.homes.registers.clear();
 
+        let is_java = matches!(callee, Callee::Java(_) | Callee::Indirect(_));
+        let saves = self.saves(args, result).filter(|_| is_java && returns && is_cold && handler.is_none());
+        let (wanted, result) = (result, result.filter(|_| saves.is_none()));
         let convention = match callee {
+            _ if saves.is_some() => CallConv::PreserveAll,
             Callee::Java(_) | Callee::NullPointer(_) | Callee::Indirect(_) => CallConv::Tail,
             Callee::Stub(_) => CallConv::PreserveAll,
             Callee::Native(_) => CallConv::SystemV,
@@ -194,6 +200,7 @@ impl<'a> Lowering<'a> {
         let call = CallKind {
             integer_arguments: args.iter().filter(is_integer).count().min(u8::MAX.into()) as u8,
             preserves_all: convention == CallConv::PreserveAll,
+            saves,
             returns,
             reports_null: matches!(callee, Callee::NullPointer(_)),
         };
@@ -220,12 +227,22 @@ impl<'a> Lowering<'a> {
         self.builder.set_srcloc(clif::SourceLoc::default());
 
         match catching {
+            None if saves.is_some() => wanted.map(|ty| self.load_from_thread(ty, thread_field!(result))),
             None => self.builder.inst_results(call).first().copied(),
             Some((_, next)) => {
                 self.enter(next);
                 self.builder.block_params(next).first().copied()
             }
         }
+    }
+
+    /// What `polish` would have to save around a rare call from here, if that is worth it and possible.
+    fn saves(&self, args: &[clif::Value], result: Option<clif::Type>) -> Option<Saves> {
+        let vectors = self.flow.has_floats;
+        let is_possible =
+            self.is_polished && args.len() <= REGISTER_ARGUMENTS && result.is_none_or(|ty| ty.is_int());
+        (is_possible && self.flow.is_in_frequent_loop(self.position.0))
+            .then_some(Saves { vectors, result: result.is_some() })
     }
 
     /// Also gives the block where the call returns normally.

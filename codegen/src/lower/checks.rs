@@ -4,6 +4,7 @@ use super::memory::Region;
 use super::{Lowering, Site};
 use crate::InstanceTest;
 use crate::needs::exact_component;
+use crate::non_null::NonNull;
 use abi::hub::{Hub, slot_offset};
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{self as clif, BlockArg, InstBuilder, types};
@@ -23,8 +24,7 @@ impl<'a> Lowering<'a> {
             Check::Cast(class) => {
                 return self.unless_null(site.node.args[0], |this| {
                     let passes = this.passes(args[0], this.layout.instance_test(class));
-                    let target = this.constant(Constant::Class(class));
-                    this.require(site, passes, check.helper(), &[args[0], target]);
+                    this.require(site, passes, check.helper(), &args);
                 });
             }
             Check::Store => {
@@ -87,7 +87,8 @@ impl<'a> Lowering<'a> {
     fn may_be_null(&self, object: Value) -> bool {
         match self.graph.constant(object) {
             Some(constant) => constant == Constant::Null,
-            None => !self.graph.nodes[object].stamp.non_null,
+            None if self.graph.nodes[object].stamp.non_null => false,
+            None => !self.non_null.get_or_init(|| NonNull::of(self.graph)).holds(object, self.position),
         }
     }
 

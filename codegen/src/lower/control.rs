@@ -7,16 +7,16 @@ use crate::roots::Homes;
 use crate::{FrameId, Target};
 use cranelift_codegen::ir::{self as clif, BlockArg, InstBuilder, types};
 use cranelift_entity::SecondaryMap;
-use ir::{Block, BlockData, Edge, Exit, Helper, Op, Value};
-use model::OrderedMap;
+use ir::{Block, BlockData, Check, Constant, Edge, Exit, Helper, Op, Value};
+use model::{ClassId, OrderedMap};
 use smallvec::SmallVec;
 
 pub(super) const UNREACHABLE: clif::TrapCode = clif::TrapCode::unwrap_user(1);
 
 type BlockArgs = SmallVec<[BlockArg; 4]>;
 type EdgeKey<'a> = (Block, &'a [Value]);
-/// Failed checks share a call if they agree in its helper, its line and its handler.
-type FailureKey<'a> = (Helper, Option<FrameId>, Option<EdgeKey<'a>>);
+/// Failed checks share a call if they agree in its helper, the class of a cast, its line and its handler.
+type FailureKey<'a> = (Helper, Option<ClassId>, Option<FrameId>, Option<EdgeKey<'a>>);
 
 /// Blocks that are written last, once all their predecessors are.
 #[derive(Default)]
@@ -176,7 +176,8 @@ impl<'a> Lowering<'a> {
             Helper::NullPointer => self.frame_of_null_check(site.node.state),
             _ => self.frame_of(site.node.state),
         };
-        let failure_key = (helper, frame, site.handler.map(key));
+        let cast = if let Op::Check(Check::Cast(class)) = site.node.op { Some(class) } else { None };
+        let failure_key = (helper, cast, frame, site.handler.map(key));
         let failure = match self.exits.failures.get(&failure_key) {
             Some(&(block, _)) => block,
             None => {
@@ -244,9 +245,10 @@ impl<'a> Lowering<'a> {
             let results = self.builder.block_params(block).to_vec();
             self.ins().return_(&results);
         }
-        for ((helper, frame, _), (block, handler)) in std::mem::take(&mut self.exits.failures) {
+        for ((helper, cast, frame, _), (block, handler)) in std::mem::take(&mut self.exits.failures) {
             self.enter_with_spilled(block, handler);
-            let args = self.builder.block_params(block).to_vec();
+            let mut args = self.builder.block_params(block).to_vec();
+            args.extend(cast.map(|class| self.constant(Constant::Class(class))));
             let target = Target::Method(self.layout.helper(helper));
             let callee = if helper == Helper::NullPointer {
                 Callee::NullPointer(target)

@@ -153,7 +153,10 @@ impl Lowering<'_> {
             Place::Static(field) => (self.address(self.layout.static_field(field)), 0, Some(Region::Statics)),
             Place::Element(kind) => {
                 let index = self.ins().uextend(types::I64, args[1]);
-                let bytes = self.ins().ishl_imm_u(index, i64::from(kind.shift()));
+                // With the same constant that expands references, Cranelift would factor the shift out of the
+                // sum, and lose the scaled addressing mode.
+                let shift = self.ins().iconst(types::I8, i64::from(kind.shift()));
+                let bytes = self.ins().ishl(index, shift);
                 let base = self.ins().iadd(args[0], bytes);
                 (base, elements_offset(kind), Some(Region::Elements(kind.shift() as u8)))
             }

@@ -17,6 +17,7 @@ pub(crate) use memory::thread_field;
 
 use crate::bits::Bits;
 use crate::flow::{Flow, handler_of};
+use crate::non_null::NonNull;
 use crate::polish::CallKind;
 use crate::roots::{Homes, Roots, Safepoint};
 use crate::{Frame, FrameId, Layout, Target};
@@ -27,6 +28,7 @@ use cranelift_frontend::{FunctionBuilder, Variable};
 use ir::{Block, Edge, Exit, Graph, Helper, Op, Type, Value};
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
+use std::cell::OnceCell;
 
 /// What is needed to make sense of Cranelift's output.
 pub struct Lowered {
@@ -59,6 +61,7 @@ struct Lowering<'a> {
     layout: &'a dyn Layout,
     builder: FunctionBuilder<'a>,
     out: Lowered,
+    is_polished: bool,
 
     blocks: SecondaryMap<Block, PackedOption<clif::Block>>,
     /// All but the constants, and the references that have slots.
@@ -69,6 +72,10 @@ struct Lowering<'a> {
     /// An instance that was allocated after the last safepoint, and so is young.
     fresh: Option<Value>,
     is_cold: bool,
+    /// The current block, and how many of its nodes are done.
+    position: (Block, usize),
+    /// Found on demand.
+    non_null: OnceCell<NonNull>,
 
     regions: memory::Regions,
     imports: calls::Imports,
@@ -90,6 +97,7 @@ pub fn lower(
     layout: &dyn Layout,
     mut builder: FunctionBuilder,
     config: TargetFrontendConfig,
+    is_polished: bool,
 ) -> Lowered {
     let roots = Roots::plan(graph, flow);
     let area = clif::StackSlotData::new(clif::StackSlotKind::ExplicitSlot, roots.slot_count * 8, 3);
@@ -101,6 +109,7 @@ pub fn lower(
         roots: &roots,
         layout,
         builder,
+        is_polished,
         out: Lowered {
             targets: Vec::new(),
             anchored: FxHashSet::default(),
@@ -114,6 +123,8 @@ pub fn lower(
         homes: Homes::default(),
         fresh: None,
         is_cold: false,
+        position: (Graph::ENTRY, 0),
+        non_null: OnceCell::new(),
         regions: Default::default(),
         imports: Default::default(),
         frames: Default::default(),
@@ -186,7 +197,8 @@ impl<'a> Lowering<'a> {
         for (index, &parameter) in block.params.iter().enumerate() {
             self.define(parameter, self.builder.block_params(lowered)[index]);
         }
-        for &value in &block.body {
+        for (index, &value) in block.body.iter().enumerate() {
+            self.position = (id, index);
             let site = Site { value, node: &self.graph.nodes[value], handler: handler_of(block, value) };
             if self.is_fused_with_branch(block, value) {
                 continue;

@@ -1,7 +1,10 @@
 //! Writes a listing back as code, with the shortest jumps that reach, and with small loops aligned.
 
+use super::CallKind;
+use super::effects::Registers;
 use super::instruction::{Instruction, Operand};
 use super::listing::{Kind, Line, Listing};
+use super::saves::around_call;
 use crate::{CallSite, Code, Landing, Relocation};
 
 const SHORT_JUMP: u32 = 2;
@@ -32,8 +35,8 @@ struct Placement {
 
 impl Listing {
     /// `original` has the sites, relocations and constants that the lines refer to.
-    pub fn assemble(&self, original: Code) -> Code {
-        let Placement { sizes, offsets, loops } = self.place();
+    pub fn assemble(&self, original: Code, live: &[Registers]) -> Code {
+        let Placement { sizes, offsets, loops } = self.place(live);
         let end = offsets[self.lines.len()];
         let mut code = Code {
             bytes: Vec::with_capacity(end as usize),
@@ -54,20 +57,23 @@ impl Listing {
             }
         }
 
-        for (id, &Line { kind, mut instruction, site, .. }) in self.lines.iter().enumerate() {
+        for (id, line @ &Line { kind, mut instruction, site, .. }) in self.lines.iter().enumerate() {
             while let padding @ 1.. = offsets[id] as usize - code.bytes.len() {
                 code.bytes.extend(NOPS[padding.min(NOPS.len()) - 1]);
             }
-            let end = offsets[id] + sizes[id];
+            let [before, after] = line.saves(live[id]);
+            before.into_iter().for_each(|instruction| instruction.encode(&mut code.bytes));
             match (kind, &mut instruction.rm) {
                 (Kind::Removed, _) => continue,
                 (Kind::Jump { condition, target }, _) => {
-                    let immediate = i64::from(offsets[target]) - i64::from(end);
+                    let immediate = i64::from(offsets[target]) - i64::from(offsets[id] + sizes[id]);
                     instruction = Instruction { immediate, ..jump(condition, sizes[id] == SHORT_JUMP) };
                 }
                 (Kind::Call { relocation: Some(index), .. }, _) => {
-                    code.relocations
-                        .push(Relocation { offset: end - 4, ..original.relocations[index as usize].clone() });
+                    code.relocations.push(Relocation {
+                        offset: code.bytes.len() as u32 + 1,
+                        ..original.relocations[index as usize].clone()
+                    });
                 }
                 (_, Operand::InCode(offset)) => {
                     let in_constants = || *offset - old_constants + constants;
@@ -76,6 +82,8 @@ impl Listing {
                 _ => {}
             }
             instruction.encode(&mut code.bytes);
+            let end = code.bytes.len() as u32;
+            after.into_iter().for_each(|instruction| instruction.encode(&mut code.bytes));
             if let Kind::Switch(table) = kind {
                 let entries = self.tables[table]
                     .targets
@@ -103,22 +111,22 @@ impl Listing {
     }
 
     /// Starts with short jumps, and lengthens those that do not reach until all do.
-    fn place(&self) -> Placement {
+    fn place(&self, live: &[Registers]) -> Placement {
         let mut scratch = Vec::new();
         let mut size_of = |instruction: Instruction| {
             scratch.clear();
             instruction.encode(&mut scratch);
             scratch.len() as u32
         };
-        let size = |line: &Line| match line.kind {
+        let size = |(line, &live): (&Line, _)| match line.kind {
             Kind::Removed => 0,
             Kind::Jump { .. } => SHORT_JUMP,
             Kind::Switch(table) => size_of(line.instruction) + 4 * self.tables[table].targets.len() as u32,
-            _ => size_of(line.instruction),
+            _ => line.saves(live).into_iter().flatten().chain([line.instruction]).map(&mut size_of).sum(),
         };
         let count = self.lines.len();
         let mut it = Placement {
-            sizes: self.lines.iter().map(size).collect(),
+            sizes: self.lines.iter().zip(live).map(size).collect(),
             offsets: vec![0; count + 1],
             loops: vec![0; count],
         };
@@ -151,6 +159,15 @@ impl Listing {
         }
         lengthen(&mut it);
         it
+    }
+}
+
+impl Line {
+    fn saves(&self, live: Registers) -> [Vec<Instruction>; 2] {
+        match self.kind {
+            Kind::Call { call: CallKind { saves: Some(saves), .. }, .. } => around_call(saves, live),
+            _ => Default::default(),
+        }
     }
 }
 

@@ -12,9 +12,10 @@ pub const fn set(registers: &[Register]) -> Registers {
     }
 }
 
+pub const THREAD: Register = 15;
 pub const FLAGS: Registers = 1 << 16;
 /// The stack, frame and thread pointers, which are always live.
-pub const RESERVED: Registers = set(&[RSP, RBP, 15]);
+pub const RESERVED: Registers = set(&[RSP, RBP, THREAD]);
 pub const CALLEE_SAVED: Registers = set(&[3, 12, 13, 14]);
 /// `rdi`, `rsi`, `rdx`, `rcx`, `r8` and `r9`, in every convention.
 pub const ARGUMENTS: [Register; 6] = [7, 6, 2, 1, 8, 9];

@@ -7,7 +7,7 @@ use super::listing::{Kind, Line, LineId, Listing};
 /// `push rbp` and `mov rbp, rsp`.
 const LINK_LINES: usize = 2;
 
-fn adjust_stack(operation: u8, bytes: i64) -> Option<Instruction> {
+pub fn adjust_stack(operation: u8, bytes: i64) -> Option<Instruction> {
     let opcode = if bytes < 128 { opcode::WITH_IMM8 } else { opcode::WITH_IMM32 };
     (bytes != 0).then_some(Instruction {
         immediate: bytes,
@@ -15,7 +15,7 @@ fn adjust_stack(operation: u8, bytes: i64) -> Option<Instruction> {
     })
 }
 
-fn on_stack(opcode: u16, register: Register) -> Option<Instruction> {
+pub fn on_stack(opcode: u16, register: Register) -> Option<Instruction> {
     Some(Instruction { opcode, rm: Operand::Register(register), ..Instruction::default() })
 }
 

@@ -9,6 +9,7 @@ mod frame;
 mod instruction;
 mod listing;
 mod peephole;
+mod saves;
 
 use crate::Code;
 use listing::Listing;
@@ -26,24 +27,40 @@ pub struct Notes {
 pub struct CallKind {
     pub integer_arguments: u8,
     pub preserves_all: bool,
+    /// For a Java method that was called as if it preserved all registers.
+    pub saves: Option<Saves>,
     pub returns: bool,
     /// It throws what the runtime throws for an access through null.
     pub reports_null: bool,
 }
 
-impl CallKind {
-    /// Fits any call of a C function.
-    const LEAF: CallKind =
-        CallKind { integer_arguments: 6, preserves_all: false, returns: true, reports_null: false };
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Saves {
+    pub vectors: bool,
+    /// The method has one, which its caller expects in the thread's block.
+    pub result: bool,
 }
 
-/// Gives the code back as an error if it has an unknown instruction.
-pub fn polish(code: Code, notes: &Notes) -> Result<Code, Box<Code>> {
-    let Some(mut listing) = Listing::read(&code, notes) else { return Err(code.into()) };
+impl CallKind {
+    /// Fits any call of a C function.
+    const LEAF: CallKind = CallKind {
+        integer_arguments: 6,
+        preserves_all: false,
+        saves: None,
+        returns: true,
+        reports_null: false,
+    };
+}
+
+/// `None` if it has an unknown instruction.
+pub fn polish(code: Code, notes: &Notes) -> Option<Code> {
+    let mut listing = Listing::read(&code, notes)?;
     listing.shorten_frame();
     listing.propagate_copies();
     let live = listing.remove_dead_code();
+    listing.hoist_moves(&live);
+    let live = listing.remove_dead_code();
     listing.combine(&live);
     listing.straighten_jumps();
-    Ok(listing.assemble(code))
+    Some(listing.assemble(code, &live))
 }

@@ -1,6 +1,6 @@
 //! Local improvements. None looks across a label, or moves an access to memory past a store or a call.
 
-use super::effects::{FLAGS, Registers, Role};
+use super::effects::{FLAGS, Registers, Role, THREAD};
 use super::instruction::{Address, Instruction, Operand, RBP, RSP, Register, opcode};
 use super::listing::{EQUAL, Kind, Line, LineId, Listing, NOT_EQUAL};
 use abi::memory::NULL_PAGE_SIZE;
@@ -38,6 +38,28 @@ impl Listing {
             // Pushes and pops change `rsp` without naming it, but only next to the copies between it and `rbp`.
             if let Some((target, source)) = copy.filter(|copy| !matches!(copy.0, RSP | RBP)) {
                 origins[usize::from(target)] = source;
+            }
+        }
+    }
+
+    /// Cranelift ends a loop with `jcc out; moves; jmp head; out:`. Moves that `out` does not mind go before the
+    /// `jcc`, which can then be the only jump.
+    pub fn hoist_moves(&mut self, live: &[Registers]) {
+        for id in 0..self.lines.len() {
+            let Kind::Jump { condition: Some(_), target } = self.lines[id].kind else { continue };
+            let out = self.resolve(target);
+            let needed = self.lines[out].effects();
+            let needed = live[out] & !needed.overwrites | needed.reads | FLAGS;
+            let is_harmless = |line: &Line| {
+                line.effects().is_pure && line.effects().may_write & needed == 0 && !line.accesses_heap()
+            };
+            let jump = self.following(id).take(WINDOW).find(|(_, line)| !is_harmless(line));
+            if let Some((jump, &Line { kind: Kind::Jump { condition: None, target: head }, .. })) = jump
+                && head <= id
+                && self.resolve(jump + 1) == out
+                && !self.lines[id].is_label
+            {
+                self.lines[id..jump].rotate_left(1);
             }
         }
     }
@@ -207,7 +229,7 @@ impl Listing {
 impl Line {
     /// Whether it accesses memory other than the stack and the thread's block.
     fn accesses_heap(&self) -> bool {
-        let is_elsewhere = |address: Address| !matches!(address.base, Some(RSP | RBP | 15));
+        let is_elsewhere = |address: Address| !matches!(address.base, Some(RSP | RBP | THREAD));
         self.instruction.opcode != opcode::LEA
             && matches!(self.instruction.rm, Operand::Memory(it) if is_elsewhere(it))
     }

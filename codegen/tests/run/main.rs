@@ -8,6 +8,7 @@ mod deoptimization;
 mod heap;
 mod machine;
 mod operations;
+mod polish;
 mod programs;
 mod world;
 
