@@ -157,7 +157,7 @@ impl Lowering<'_> {
                 // sum, and lose the scaled addressing mode.
                 let shift = self.ins().iconst(types::I8, i64::from(kind.shift()));
                 let bytes = self.ins().ishl(index, shift);
-                let base = self.ins().iadd(args[0], bytes);
+                let base = self.ins().iadd(bytes, args[0]);
                 (base, elements_offset(kind), Some(Region::Elements(kind.shift() as u8)))
             }
             Place::Raw(_) => (self.ins().iadd(args[0], args[1]), 0, None),
