@@ -112,14 +112,15 @@ pub fn encode(sites: &[Site]) -> (Vec<IndexEntry>, Vec<u8>) {
     for run in sites.chunks(SITES_PER_RUN) {
         index.push(IndexEntry { return_offset: run[0].return_offset, start: bytes.len() as u32 });
         let mut last = Site { return_offset: run[0].return_offset, ..Site::default() };
+        let (mut position_base, mut map_base) = (0, 0);
         for site in run {
             let new_map = site.stack_map != last.stack_map;
             let flags =
                 (u32::from(new_map) * NEW_STACK_MAP) | (u32::from(site.handler.is_some()) * HAS_HANDLER);
             write(&mut bytes, (site.return_offset.0 - last.return_offset.0) << FLAG_BITS | flags);
-            write_difference(&mut bytes, site.position.0, last.position.0);
+            write_optional(&mut bytes, site.position.0, &mut position_base);
             if new_map {
-                write_difference(&mut bytes, site.stack_map.0, last.stack_map.0);
+                write_optional(&mut bytes, site.stack_map.0, &mut map_base);
             }
             if let Some(handler) = site.handler {
                 write_difference(&mut bytes, handler.landing.0, site.return_offset.0);
@@ -137,12 +138,13 @@ pub fn find(index: &[IndexEntry], bytes: &[u8], return_offset: CodeOffset) -> Op
     let end = index.get(run + 1).map_or(bytes.len(), |next| next.start as usize);
     let mut bytes = bytes[index[run].start as usize..end].iter();
     let mut site = Site { return_offset: index[run].return_offset, ..Site::default() };
+    let (mut position_base, mut map_base) = (0, 0);
     loop {
         let head = read(&mut bytes)?;
         site.return_offset.0 += head >> FLAG_BITS;
-        site.position.0 = read_difference(&mut bytes, site.position.0)?;
+        site.position.0 = read_optional(&mut bytes, &mut position_base)?;
         if head & NEW_STACK_MAP != 0 {
-            site.stack_map.0 = read_difference(&mut bytes, site.stack_map.0)?;
+            site.stack_map.0 = read_optional(&mut bytes, &mut map_base)?;
         }
         site.handler = None;
         if head & HAS_HANDLER != 0 {
@@ -176,11 +178,39 @@ fn read(bytes: &mut std::slice::Iter<u8>) -> Option<u32> {
 }
 
 fn write_difference(bytes: &mut Vec<u8>, value: u32, base: u32) {
-    let difference = value.wrapping_sub(base) as i32;
-    write(bytes, ((difference << 1) ^ (difference >> 31)) as u32);
+    write(bytes, zigzag(value, base));
 }
 
 fn read_difference(bytes: &mut std::slice::Iter<u8>, base: u32) -> Option<u32> {
-    let zigzag = read(bytes)?;
-    Some(base.wrapping_add((zigzag >> 1) ^ (zigzag & 1).wrapping_neg()))
+    Some(unzigzag(read(bytes)?, base))
+}
+
+/// Zero is frequent, and far from all other values. So it has the first code, the codes below its own move up, and
+/// it never becomes the base.
+fn write_optional(bytes: &mut Vec<u8>, value: u32, base: &mut u32) {
+    if value == 0 {
+        return write(bytes, 0);
+    }
+    let code = zigzag(value, *base);
+    write(bytes, code + u32::from(code < zigzag(0, *base)));
+    *base = value;
+}
+
+fn read_optional(bytes: &mut std::slice::Iter<u8>, base: &mut u32) -> Option<u32> {
+    let code = read(bytes)?;
+    if code == 0 {
+        return Some(0);
+    }
+    *base = unzigzag(code - u32::from(code <= zigzag(0, *base)), *base);
+    Some(*base)
+}
+
+/// Small if `value` is near `base`, on either side.
+fn zigzag(value: u32, base: u32) -> u32 {
+    let difference = value.wrapping_sub(base) as i32;
+    ((difference << 1) ^ (difference >> 31)) as u32
+}
+
+fn unzigzag(code: u32, base: u32) -> u32 {
+    base.wrapping_add((code >> 1) ^ (code & 1).wrapping_neg())
 }

@@ -6,7 +6,7 @@ use proptest::test_runner::RngSeed;
 fn sites() -> impl Strategy<Value = Vec<Site>> {
     let gap = prop_oneof![1..40u32, 1..1_000_000u32];
     let stack_map = prop_oneof![0..3u32, any::<u32>()];
-    let site = (gap, any::<u32>(), stack_map, any::<Option<(u32, u32)>>());
+    let site = (gap, stack_map.clone(), stack_map, any::<Option<(u32, u32)>>());
     prop::collection::vec(site, 0..100).prop_map(|sites| {
         let mut offset = 0;
         let place = |(gap, position, stack_map, handler): (u32, u32, u32, Option<(u32, u32)>)| {

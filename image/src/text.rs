@@ -7,6 +7,7 @@ use codegen::{Code, Compiler, Layout, Target, Workspace};
 use ir::Graph;
 use model::{MethodId, OrderedMap};
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 use std::borrow::Cow;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -20,13 +21,14 @@ const METHOD_ALIGNMENT: u32 = 4;
 pub struct Text {
     pub bytes: Vec<u8>,
     pub alignment: u32,
-    /// In address order.
+    /// In address order, except for those that share code.
     pub methods: OrderedMap<MethodId, Placed>,
     pub runtime_calls: Vec<RuntimeCall>,
 }
 
 pub struct Placed {
     pub offset: CodeOffset,
+    /// Zero if it shares the code of an earlier method.
     pub size: u32,
     /// Without its bytes and relocations. `None` for the trap that stands for a method that is never called.
     pub code: Option<Code>,
@@ -59,8 +61,17 @@ impl Text {
             methods: OrderedMap::default(),
             runtime_calls: Vec::new(),
         };
+        let mut leaves = FxHashMap::default();
         for (method, code) in compiled {
-            text.append(method, code.transpose()?);
+            let code = code.transpose()?;
+            // Stack traces tell all other methods apart.
+            let leaf = code.as_ref().filter(|code| code.sites.is_empty() && code.relocations.is_empty());
+            match leaf.map(|leaf| *leaves.entry(leaf.bytes.clone()).or_insert(method)) {
+                Some(twin) if twin != method => {
+                    text.methods.insert(method, Placed { offset: text.offset(twin), size: 0, code });
+                }
+                _ => text.append(method, code),
+            }
         }
         if i32::try_from(text.bytes.len()).is_err() {
             return Err(Error::TooLarge("code"));

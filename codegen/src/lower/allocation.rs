@@ -8,6 +8,7 @@ use abi::object::{self, HUB_OFFSET, LENGTH_OFFSET};
 use abi::symbols::{ALLOCATE_ARRAY, ALLOCATE_INSTANCE, CLONE};
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{self as clif, InstBuilder, types};
+use ir::{Access, Constant, Node, Op, Order, Place, Value};
 use model::{ClassId, Kind};
 
 impl<'a> Lowering<'a> {
@@ -20,6 +21,21 @@ impl<'a> Lowering<'a> {
         let size = object::aligned(self.layout.classes().class(class).fields_end.into());
         let size = self.ins().iconst(types::I64, size as i64);
         self.bump(site, size, hub, None)
+    }
+
+    /// Whether `node` stores zero in a field that the nodes just `before` it have allocated, and left as zero.
+    pub(super) fn zeroes_new_field(&self, node: &Node, before: &[Value]) -> bool {
+        const SEARCHED: usize = 24;
+        let Op::Memory(place @ Place::Field(_), Access::Store(Order::Plain)) = node.op else { return false };
+        let keeps_field = |&&earlier: &&Value| match self.graph.nodes[earlier].op {
+            Op::Memory(other @ Place::Field(_), Access::Load(Order::Plain) | Access::Store(Order::Plain)) => {
+                other != place
+            }
+            ref op => op.is_pure() || matches!(op, Op::Check(_)),
+        };
+        self.graph.constant(node.args[1]).is_some_and(Constant::is_zero)
+            && matches!(self.graph.nodes[node.args[0]].op, Op::New(_))
+            && before.iter().rev().take(SEARCHED).find(|earlier| !keeps_field(earlier)) == Some(&node.args[0])
     }
 
     pub(super) fn new_array(&mut self, site: Site<'a>, class: ClassId) -> clif::Value {

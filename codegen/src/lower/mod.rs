@@ -200,7 +200,9 @@ impl<'a> Lowering<'a> {
         for (index, &value) in block.body.iter().enumerate() {
             self.position = (id, index);
             let site = Site { value, node: &self.graph.nodes[value], handler: handler_of(block, value) };
-            if self.is_fused_with_branch(block, value) {
+            if self.is_fused_with_branch(block, value)
+                || self.zeroes_new_field(site.node, &block.body[..index])
+            {
                 continue;
             }
             if Safepoint::of(site.node, self.is_cold) != Safepoint::Never {
