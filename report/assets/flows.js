@@ -12,8 +12,14 @@ function edgesOf(flows) {
   return flows.flatMap((flow, from) => [
     ...flow.uses.map((to) => ({ from, to, kind: "use" })),
     ...flow.observers.map((to) => ({ from, to, kind: "observer" })),
-    ...(flow.predicate === null ? [] : [{ from: flow.predicate, to: from, kind: "predicate" }]),
+    ...(hasOwnPredicateEdge(flows, from) ? [{ from: flow.predicate, to: from, kind: "predicate" }] : []),
   ]);
+}
+
+/** One that would lie on top of another edge is left out. */
+function hasOwnPredicateEdge(flows, id) {
+  const predicate = flows[flows[id].predicate];
+  return predicate && !predicate.uses.includes(id) && !predicate.observers.includes(id);
 }
 
 /** Gives each box a layer below all that lead to it. An edge that closes a cycle is left to point upwards. */
@@ -89,7 +95,7 @@ function drawFlows(flows, showsPredicates, choose) {
     const click = () => {
       shapes.forEach((shape, index) => shape.classList.toggle("chosen", index === id));
       edges.forEach((edge, index) => paths[index].classList.toggle("chosen", edge.from === id || edge.to === id));
-      choose(flow);
+      choose(flow, flows[flow.predicate]);
     };
     return svg("g", { class: classes.filter(Boolean).join(" "), transform: `translate(${x} ${y})`, click },
       svg("rect", { width, height: FLOW.height, rx: 5 }),
@@ -100,7 +106,7 @@ function drawFlows(flows, showsPredicates, choose) {
   return svg("svg", { class: "flows", ...size }, svg("marker", marker, svg("path", { d: "M0 0L8 4L0 8z" })), paths, shapes);
 }
 
-function flowDetails(model, method, flow) {
+function flowDetails(model, method, flow, predicate) {
   const callees = flow.callees.map((id) => model.items[id]);
   const unlisted = flow.callee_count - callees.length;
   return [
@@ -110,6 +116,7 @@ function flowDetails(model, method, flow) {
     heading("Type state"), paragraph(flow.state),
     flow.saturated && html("p", { class: "warm" }, "Saturated: there are too many classes to list."),
     flow.filter && [heading("Lets in"), paragraph(flow.filter)],
+    predicate && [heading("Predicate"), paragraph(`${predicate.kind} ${predicate.subject || predicate.filter || ""} ${predicate.state}`)],
     heading("Position"), html("pre", {}, flow.position.join("\n  inlined at ") || "shared by all methods"),
     callees.length > 0 && [nodeList("Callees", callees), unlisted > 0 && paragraph(faint(`and ${unlisted} more`))],
   ];
@@ -124,7 +131,7 @@ function flowView(model, { method: id, predicates }) {
     return listView("Choose one of the application's methods, to see which types reach each of its operations.", methods, columns, fullName);
   }
   const sheet = html("div", { class: "scroll" });
-  const choose = (flow) => replace(document.getElementById("details"), flowDetails(model, method, flow));
+  const choose = (...flows) => replace(document.getElementById("details"), flowDetails(model, method, ...flows));
   model.flowGraphs(method).then((graphs) => {
     replace(sheet, graphs.map(({ variant, flows }) => [graphs.length > 1 && heading(variant), drawFlows(flows, predicates !== "hide", choose)]));
     sheet.scrollLeft = (sheet.querySelector(".flow")?.getBoundingClientRect().x ?? 0) - sheet.clientWidth / 2;

@@ -99,7 +99,8 @@ class Model {
     for (const node of this.nodes) {
       const name = this.names[node.id];
       if (node.kind === "saturated" || !words.every((word) => name.includes(word))) continue;
-      (name.endsWith(words.at(-1)) || name.includes(`${words.at(-1)}(`) ? named : others).push(node);
+      const isNamed = name.endsWith(words.at(-1)) || name.includes(`${words.at(-1)}(`);
+      (isNamed && node.kind !== "constants" ? named : others).push(node);
     }
     return largestFirst(named).concat(largestFirst(others));
   }

@@ -49,7 +49,7 @@ function layOut(node, metric, box, tiles) {
 /** The application is warm and the JDK cool. Objects are greyer than code. */
 function colourOf(node) {
   const [, origin, owner] = pathTo(node);
-  const hue = (origin.is_application ? 18 : 165) + ((origin.id * 23 + (owner?.id ?? 0) * 37) % (origin.is_application ? 36 : 70));
+  const hue = (origin.is_application ? 12 : 160) + ((origin.id * 23 + (owner?.id ?? 0) * 37) % (origin.is_application ? 26 : 60));
   const lightness = { origin: 60, package: 69, class: 78 }[node.kind] ?? 88;
   return `hsl(${hue} ${node.children || node.code ? (origin.is_application ? 80 : 52) : 14}% ${lightness}%)`;
 }

@@ -80,7 +80,7 @@ function table(rows, columns, step, attributes = {}) {
 }
 
 function bytesColumn(title, bytes) {
-  return { title, isNumber: true, cell: (row) => formatBytes(bytes(row)) };
+  return { title, isNumber: true, cell: (row) => (bytes(row) ? formatBytes(bytes(row)) : faint(row.kind === "method" ? "inlined" : "–")) };
 }
 
 function showTip(event, ...children) {

@@ -53,7 +53,7 @@ async function shapes({ page, step, shows, follow, find }) {
   });
   await step("search", async () => {
     await find("shapes gate", "Shapes.gate(int)");
-    await shows(".chain", /Shapes\.gate.*is called at Shapes\.main\(Shapes\.java:\d+\).*is an entry point/);
+    await shows(".chain", /^Shapes\.gate\(int\)is called at Shapes\.main\(Shapes\.java:\d+\).*is an entry point/);
     await shows("#details", /What would go if it went4\d\.\d kB.*Shapes\.behind\(int\)/);
   });
   await step("flows", async () => {
@@ -98,7 +98,7 @@ async function large({ page, step, shows, follow, find }) {
   assert.equal(await page.textContent("h1"), MARKUP);
   await step("read to the end", () => page.waitForLoadState());
   await step("select a jar", async () => {
-    await follow("#details", "library3.jar");
+    await follow("#details", "library");
     await shows("#details", "that nothing else leads to");
   });
   await step("search for all", () => find("method", "method"));

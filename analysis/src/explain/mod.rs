@@ -53,6 +53,11 @@ impl<'a> Explainer<'a> {
         shortest([called, inlined].into_iter().flatten())
     }
 
+    /// The end of a called method's chain, and the reachable method whose code takes that step.
+    pub fn last_step(&self, callee: MethodId) -> Option<(&Step, Option<MethodId>)> {
+        self.paths.last_step(callee)
+    }
+
     /// To a read of it or, if there is none, to a write.
     pub fn field(&self, field: FieldId) -> Option<Vec<Step>> {
         let read = |at| Step::Read { field, at };

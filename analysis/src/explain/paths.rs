@@ -57,6 +57,11 @@ impl<'a> Paths<'a> {
         self.arrivals[&method].distance
     }
 
+    pub fn last_step(&self, method: MethodId) -> Option<(&Step, Option<MethodId>)> {
+        let Arrival { step, frames, .. } = self.arrivals.get(&method)?;
+        Some((step, frames.last().map(|outermost| outermost.method)))
+    }
+
     /// The steps up to the method in which the innermost frame lies.
     pub fn to_frames(&self, frames: &[Position]) -> Vec<Step> {
         let (mut steps, mut frames) = (Vec::new(), frames);

@@ -4,7 +4,7 @@ use super::{
     Block, Class, ClassIndex, FlowGraph, Initialization, Item, ItemId, ItemKind, Link, Origin, Page,
 };
 use crate::{Analyzed, Linked};
-use analysis::{ActionKind, CallSite, Cause, Position, PositionView};
+use analysis::{ActionKind, CallSite, Explainer, Position, PositionView, Step};
 use classpath::external_type;
 use image::HeapRoot;
 use ir::{Op, Place};
@@ -39,7 +39,8 @@ pub fn gather(analyzed: &Analyzed, linked: &Linked) -> Page {
     let mut gatherer = Gatherer { analyzed, linked, origins, classes, items, users };
     let methods = analyzed.results.methods();
     methods.iter().chain(linked.inventory.methods.keys()).for_each(|&it| _ = gatherer.item(Key::Method(it)));
-    methods.iter().for_each(|&method| gatherer.add_code(method));
+    let explainer = Explainer::new(analyzed.results, analyzed.classes);
+    methods.iter().for_each(|&method| gatherer.add_code(method, &explainer));
     let mut roots: Vec<_> = analyzed.entry_points.iter().map(|&it| gatherer.item(Key::Method(it))).collect();
     gatherer.add_heap();
     gatherer.add_initializations();
@@ -133,24 +134,25 @@ impl Gatherer<'_> {
         needed
     }
 
-    fn cause(&mut self, cause: Cause) -> Link {
-        match cause {
-            Cause::Root => Link::new("is an entry point", None),
-            Cause::Call { caller, position } => self.link("is called", caller, Some(position)),
-            Cause::Dispatch { caller, position, receiver, is_saturated } => {
+    fn cause(&mut self, step: &Step, from: Option<MethodId>) -> Link {
+        let Some(from) = from else { return Link::new("is an entry point", None) };
+        match *step {
+            Step::Call { at, .. } => self.link("is called", from, Some(at)),
+            Step::Dispatch { at, receiver, is_saturated, .. } => {
                 let how =
                     if is_saturated { "is selected by a saturated call" } else { "is selected by a call" };
-                Link { receiver: Some(self.class(receiver)), ..self.link(how, caller, Some(position)) }
+                Link { receiver: Some(self.class(receiver)), ..self.link(how, from, Some(at)) }
             }
-            Cause::Helper { user, .. } => self.link("carries out an operation", user, None),
-            Cause::Initializer { user, .. } => self.link("runs at the class's first use", user, None),
+            Step::Helper { at, .. } => self.link("carries out an operation", from, Some(at)),
+            Step::Initialize { at, .. } => self.link("runs if the class is first used", from, Some(at)),
+            _ => self.link("is needed", from, None),
         }
     }
 
-    fn add_code(&mut self, method: MethodId) {
+    fn add_code(&mut self, method: MethodId, explainer: &Explainer) {
         let (analyzed, id) = (self.analyzed, self.item(Key::Method(method)));
-        if let Some(cause) = analyzed.results.first_cause(method) {
-            self.items[id.0].cause = self.cause(cause);
+        if let Some((step, from)) = explainer.last_step(method) {
+            self.items[id.0].cause = self.cause(step, from);
         }
         let class = analyzed.classes.method(method).class;
         self.users.entry(class).or_insert_with(|| Link::new("declares a reachable method", Some(id)));
