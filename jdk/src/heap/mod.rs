@@ -327,10 +327,14 @@ impl<'a> Machine for World<'a> {
         self.method_for(crate::code::Recipe::Initializer(class))
     }
 
-    /// A reference in the image would never be cleared, and a thread takes on its parent's traits.
+    /// A reference in the image would never be cleared, a thread takes on its parent's traits, and a service
+    /// loader's providers are included only if the analysis sees it being made.
     fn depends_on_run(&self, class: ClassId) -> bool {
         std::iter::successors(Some(class), |&class| self.classes.class(class).superclass).any(|class| {
-            matches!(&*self.classes.class(class).name, "java/lang/ref/Reference" | "java/lang/Thread")
+            matches!(
+                &*self.classes.class(class).name,
+                "java/lang/ref/Reference" | "java/lang/Thread" | "java/util/ServiceLoader"
+            )
         })
     }
 }

@@ -32,7 +32,8 @@ final class NetworkInterface_Natives {
         Map<String, NetworkInterface> byName = new LinkedHashMap<>();
         for (Interfaces.Binding binding : Interfaces.bindings()) {
             if (binding.address()[0] == Addresses.IPV4 || Sockets.usesIpv6()) {
-                byName.putIfAbsent(binding.name(), new NetworkInterface(binding.name(), binding.index(), new InetAddress[0]));
+                byName.putIfAbsent(binding.name(),
+                        new NetworkInterface(binding.name(), binding.index(), new InetAddress[0]));
                 ((NetworkInterface_Natives) (Object) byName.get(binding.name())).add(binding);
             }
         }

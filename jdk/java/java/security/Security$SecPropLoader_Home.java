@@ -26,7 +26,8 @@ final class Security$SecPropLoader_Home {
     @Replace
     static void loadExtraHelper(String location, Security$SecPropLoader$LoadingMode_Access mode) throws Exception {
         String name = sun.security.util.PropertyExpander.expand(location);
-        Exception failure = name.isEmpty() ? new IOException("Empty extra properties file path") : loadExtraFromPath(name, mode);
+        Exception failure =
+                name.isEmpty() ? new IOException("Empty extra properties file path") : loadExtraFromPath(name, mode);
         if (failure != null && name.regionMatches(true, 0, "file:", 0, "file:".length())) {
             failure = loadExtraFromPath(sun.net.www.ParseUtil.decode(name.substring("file:".length())), mode);
         } else if (failure != null && name.contains(":/")) {
@@ -38,5 +39,6 @@ final class Security$SecPropLoader_Home {
     }
 
     @Alias
-    static native Exception loadExtraFromPath(String name, Security$SecPropLoader$LoadingMode_Access mode) throws Exception;
+    static native Exception loadExtraFromPath(String name, Security$SecPropLoader$LoadingMode_Access mode)
+            throws Exception;
 }

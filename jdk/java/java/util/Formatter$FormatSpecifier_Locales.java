@@ -27,7 +27,8 @@ final class Formatter$FormatSpecifier_Locales {
             if (groupSize > 1 && index > offset && index < point && (point - index) % groupSize == 0) {
                 out.append(NumberSymbols.groupingSeparator(locale));
             }
-            out.append(index == point ? NumberSymbols.decimalSeparator(locale) : (char) (number.charAt(index) - '0' + zero));
+            char digit = (char) (number.charAt(index) - '0' + zero);
+            out.append(index == point ? NumberSymbols.decimalSeparator(locale) : digit);
         }
         if (out.length() < width && Formatter.Flags.contains(flags, Formatter.Flags.ZERO_PAD)) {
             out.insert(start, String.valueOf(zero).repeat(width - out.length()));

@@ -107,7 +107,8 @@ final class LocaleTables {
     }
 
     private static Map<String, Object> contents(String className) throws ReflectiveOperationException {
-        Constructor<?> constructor = Class.forName(className, true, ClassLoader.getSystemClassLoader()).getConstructor();
+        Constructor<?> constructor =
+                Class.forName(className, true, ClassLoader.getSystemClassLoader()).getConstructor();
         constructor.setAccessible(true);
         ResourceBundle bundle = (ResourceBundle) constructor.newInstance();
         Map<String, Object> contents = new LinkedHashMap<>();

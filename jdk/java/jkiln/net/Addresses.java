@@ -46,11 +46,14 @@ public final class Addresses {
 
     public static InetAddress decode(String name, byte[] bytes) throws UnknownHostException {
         int scope = bytes[0] == IPV6 ? intAt(bytes, SCOPE) : 0;
-        return scope > 0 ? Inet6Address.getByAddress(name, host(bytes), scope) : InetAddress.getByAddress(name, host(bytes));
+        byte[] host = host(bytes);
+        return scope > 0 ? Inet6Address.getByAddress(name, host, scope) : InetAddress.getByAddress(name, host);
     }
 
     public static byte[] host(byte[] bytes) {
-        return bytes[0] == IPV6 ? Arrays.copyOfRange(bytes, HOST_6, SCOPE) : Arrays.copyOfRange(bytes, HOST_4, HOST_4 + 4);
+        return bytes[0] == IPV6
+                ? Arrays.copyOfRange(bytes, HOST_6, SCOPE)
+                : Arrays.copyOfRange(bytes, HOST_4, HOST_4 + 4);
     }
 
     public static int port(byte[] bytes) {

@@ -205,7 +205,7 @@ impl BootedHeap<'_> {
             Constant::String(_) => text(&self.evaluator, argument),
             _ => None,
         });
-        if !first_text.is_some_and(|url| url.split(':').next() == Some("file")) {
+        if first_text.is_none_or(|url| url.split(':').next() != Some("file")) {
             self.meet(rules::NETWORK_HANDLERS);
         }
     }

@@ -64,7 +64,8 @@ final class Net_Natives {
 
     @Replace
     static int connect0(boolean preferIpv6, FileDescriptor socket, InetAddress address, int port) throws IOException {
-        return Sockets.connectStatus(Sockets.connect(Sockets.number(socket), Addresses.encode(address, port, preferIpv6)));
+        byte[] target = Addresses.encode(address, port, preferIpv6);
+        return Sockets.connectStatus(Sockets.connect(Sockets.number(socket), target));
     }
 
     @Replace

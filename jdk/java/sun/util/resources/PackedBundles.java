@@ -48,7 +48,8 @@ final class PackedBundles {
             if (!chains.containsKey(path)) {
                 Object[][] contents = archive.read(name);
                 if (contents != null) {
-                    bundle = prefix.endsWith("TimeZoneNames") ? new Zones(contents, bundle) : new Plain(contents, bundle);
+                    boolean isZones = prefix.endsWith("TimeZoneNames");
+                    bundle = isZones ? new Zones(contents, bundle) : new Plain(contents, bundle);
                 }
                 chains.put(path, bundle);
             }
