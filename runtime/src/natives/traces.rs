@@ -20,6 +20,11 @@ fn is_reflection(frame: &SourceFrame) -> bool {
         || (class.starts_with("jdk.internal.reflect.") && class.contains("Accessor"))
 }
 
+/// Traces show such a frame, but a handle's caller is whoever invokes it.
+fn is_handle_call(frame: &SourceFrame) -> bool {
+    frame.method_name() == "invokeWithArguments" && frame.class().name().starts_with("java.lang.invoke.")
+}
+
 natives!(
     mod jkiln_vm_Traces {
         fn capture(m: &mut Mutator, limit: i32) -> Result<Ints> {
@@ -85,9 +90,7 @@ natives!(
             let caller = stack::source_frames(offsets, &mut m.carrier.sites.borrow_mut())
                 .skip_while(|frame| frame.method_name() == "getCallerClass")
                 .skip(1)
-                .find(|frame| {
-                    !is_reflection(frame) && frame.class().name() != "java.lang.invoke.MethodHandle"
-                })?;
+                .find(|frame| !is_reflection(frame) && !is_handle_call(frame))?;
             mirror(m, caller.class())
         }
     }
