@@ -8,16 +8,21 @@ function nodeList(title, nodes, bytes = (node) => node.all) {
   return nodes.length > 0 && [label, table(sorted, [{ cell: (node) => nodeLink(node) }, bytesColumn("", bytes)], LISTED)];
 }
 
+/** The file and the line of a frame, if it has them. */
+function positionText(at) {
+  return html("span", { title: at }, at.match(/\(([^()]+:\d+)\)$/)?.[1] ?? at);
+}
+
 function causeText(model, { how, at, from, receiver }) {
   const type = model.classes[receiver];
   return [
-    faint(how, at ? ` at ${at}` : from !== undefined && " in"),
+    faint(how, at ? [" at ", positionText(at)] : from !== undefined && " in"),
     type && paragraph(faint("on "), nodeLink(type), type.instance && [faint(", which "), instanceText(model, type.instance)]),
   ];
 }
 
 function instanceText(model, { how, at, from }) {
-  return from === undefined ? faint(how) : [faint(`${how} at `), link({ item: from }, {}, at)];
+  return from === undefined ? faint(how) : [faint(`${how} at `), link({ item: from }, {}, positionText(at))];
 }
 
 function chainSection(model, node) {

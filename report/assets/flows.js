@@ -2,9 +2,9 @@
 
 const FLOW = { height: 38, gapX: 16, gapY: 30, letter: 6.7, longest: 40, widestRow: 1000 };
 
-/** Drops packages and descriptors, which the details still give. */
+/** Drops packages, which the details still give. */
 function abridge(text) {
-  const plain = text.replace(/\([^()"]*\)[^\s"]+$/, "").replace(/"(?:[^"\\]|\\.)*"|(?:[a-z]\w*\.)+(?=[A-Z])/g, (it) => (it[0] === '"' ? it : ""));
+  const plain = text.replace(/"(?:[^"\\]|\\.)*"|(?:[a-z]\w*\.)+(?=[A-Z])/g, (it) => (it[0] === '"' ? it : ""));
   return plain.length > FLOW.longest ? `${plain.slice(0, FLOW.longest - 1)}…` : plain;
 }
 
@@ -80,7 +80,8 @@ function curve(from, to) {
 
 function drawFlows(flows, showsPredicates, choose) {
   const boxes = flows.map((flow) => {
-    const [title, state] = [`${flow.kind} ${abridge(flow.subject || flow.filter || "")}`, abridge(flow.state)];
+    const subject = flow.kind === "call" ? flow.subject.replace(/\([^(]*$/, "") : flow.subject;
+    const [title, state] = [`${flow.kind} ${abridge(subject || flow.filter || "")}`, abridge(flow.state)];
     return { flow, title, state, width: Math.max(title.length, state.length) * FLOW.letter + 14, sources: [], targets: [] };
   });
   const edges = edgesOf(flows).filter((edge) => showsPredicates || edge.kind !== "predicate");

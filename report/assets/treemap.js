@@ -49,7 +49,7 @@ function layOut(node, metric, box, tiles) {
 /** The application is warm and the JDK cool. Objects are greyer than code. */
 function colourOf(node) {
   const [, origin, owner] = pathTo(node);
-  const hue = (origin.is_application ? 12 : 160) + ((origin.id * 23 + (owner?.id ?? 0) * 37) % (origin.is_application ? 26 : 60));
+  const hue = (origin.is_application ? 12 : 160) + ((origin.id * 23 + (owner?.id ?? 0) * 7) % (origin.is_application ? 26 : 60));
   const lightness = { origin: 60, package: 69, class: 78 }[node.kind] ?? 88;
   return `hsl(${hue} ${node.children || node.code ? (origin.is_application ? 80 : 52) : 14}% ${lightness}%)`;
 }
@@ -64,7 +64,11 @@ function drawTile(pen, { node, x, y, width, height }, metric) {
   pen.clip();
   pen.fillStyle = "#15191e";
   pen.font = `${node.children && node.kind !== "class" ? 600 : 400} 11px system-ui, sans-serif`;
-  const label = node.kind === "constants" ? `constants of ${node.name}` : node.name;
+  let label = node.kind === "constants" ? `constants of ${node.name}` : node.name;
+  // Packages differ at their ends.
+  while (node.kind === "package" && label.includes(".") && pen.measureText(label).width > width - 7) {
+    label = label.slice(label.indexOf(".") + 1);
+  }
   pen.fillText(label, x + 4, y + 12.5);
   const [size, end] = [formatBytes(node[metric]), pen.measureText(label).width + 10];
   pen.fillStyle = "#15191ea8";

@@ -53,7 +53,7 @@ async function shapes({ page, step, shows, follow, find }) {
   });
   await step("search", async () => {
     await find("shapes gate", "Shapes.gate(int)");
-    await shows(".chain", /^Shapes\.gate\(int\)is called at Shapes\.main\(Shapes\.java:\d+\).*is an entry point/);
+    await shows(".chain", /^Shapes\.gate\(int\)is called at Shapes\.java:\d+Shapes\.main.*is an entry point/);
     await shows("#details", /What would go if it went4\d\.\d kB.*Shapes\.behind\(int\)/);
   });
   await step("flows", async () => {
