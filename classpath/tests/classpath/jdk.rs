@@ -112,7 +112,7 @@ fn a_polymorphic_method_exists_once_for_each_descriptor() {
 fn a_compressed_jimage_has_the_same_classes() {
     let workspace = Workspace::new();
     workspace.run("jlink --add-modules java.base --compress zip-1 --output small");
-    let small = Jdk { home: workspace.path("small") };
+    let small = Jdk { home: workspace.path("small"), version: "25".into() };
     assert!(small.modules().metadata().unwrap().len() < 20 << 20);
     let compressed = ClassPath::open(&small, &workspace.path("support"), &[]).unwrap();
     let read = |classes: &ClassPath| classes.jdk_resource("java.base", "java/util/HashMap.class").unwrap();
