@@ -8,29 +8,29 @@ mod build_natives;
 mod catalog;
 mod clues;
 mod exposure;
+mod folding;
 mod inference;
 mod literals;
 mod lookups;
+mod machine;
 mod members;
 mod mirrors;
 mod needs;
+mod open;
 mod proxies;
 mod requests;
 mod serialization;
 
 pub use requests::{Request, ResourceCause};
 
-use crate::names::{CATALOG, CLASS};
 use crate::{BootError, World};
 use abi::known::KnownField;
-use classpath::{Entry, Owner};
+use classpath::Owner;
 use inference::{Inference, Open};
 use ir::{Constant, Constants, Initialization};
 use model::{ClassId, Classes, FieldId, Hints, MethodId, ObjectId, OrderedMap, OrderedSet, Shape, StringId};
 use rustc_hash::FxHashMap;
-use snapshot::{BuildNative, Machine, Outcome};
-
-const CHARSET_STEPS: u64 = 30_000;
+use snapshot::Outcome;
 
 type Evaluator<'e, 'a> = snapshot::Evaluator<'e, World<'a>>;
 
@@ -70,8 +70,9 @@ pub struct BootedHeap<'a> {
     clues: clues::Clues,
     needs: needs::Needs,
     requests: requests::Requests,
-    /// The classes that are instantiated or have live code, and how many of them each open operation has been applied to.
+    /// The classes that are instantiated or have live code.
     used: Vec<ClassId>,
+    /// How many of those each open operation has been applied to.
     applied: FxHashMap<Open, usize>,
 }
 
@@ -169,62 +170,6 @@ impl<'a> BootedHeap<'a> {
         }
     }
 
-    fn apply_open_operations(&mut self) {
-        self.follow_clues();
-        let world = self.world;
-        for class in self.newly_used_by_application(Open::Members) {
-            for literal in world.class_literals(class).into_iter().flatten() {
-                world.knowledge().inference.note_literal(literal);
-            }
-        }
-        if world.knowledge().inference.is_open(Open::Generics) {
-            let knowledge = &mut *world.knowledge();
-            for signature in knowledge.signatures.drain(..) {
-                let named =
-                    exposure::classes_in(world, &String::from_utf16_lossy(world.classes.text(signature)));
-                named.into_iter().for_each(|class| knowledge.inference.make_findable(class));
-            }
-        }
-        for class in self.newly_used_by_application(Open::Services) {
-            world
-                .class_literals(class)
-                .into_iter()
-                .flatten()
-                .for_each(|service| self.include_listed_providers(service));
-        }
-        self.newly_used_by_application(Open::Proxies)
-            .into_iter()
-            .for_each(|class| self.include_proxies_named_in(class));
-        self.newly_used(Open::Serialization)
-            .into_iter()
-            .for_each(|class| self.include_serializables_of(class));
-        if self.world.knowledge().inference.is_open(Open::Annotations) {
-            self.include_annotation_types();
-        }
-    }
-
-    fn newly_used_by_application(&mut self, operation: Open) -> Vec<ClassId> {
-        self.newly_used(operation)
-            .into_iter()
-            .filter(|&class| !self.world.classes.class(class).is_jdk())
-            .collect()
-    }
-
-    /// If the operation is open, the classes that it has not been applied to yet.
-    fn newly_used(&mut self, operation: Open) -> Vec<ClassId> {
-        if !self.world.knowledge().inference.is_open(operation) {
-            return Vec::new();
-        }
-        self.used[self.applied.insert(operation, self.used.len()).unwrap_or_default()..].to_vec()
-    }
-
-    /// Reflection may set the final fields of an application's ordinary classes.
-    fn is_beyond_reflection(&self, field: FieldId) -> bool {
-        let id = self.world.classes.field(field).class;
-        let class = self.world.classes.class(id);
-        class.is_jdk() || class.hints.contains(Hints::HIDDEN) || self.world.is_record(id)
-    }
-
     fn needs_no_initialization(&self, class: ClassId) -> bool {
         self.evaluator.initialization(class) == Initialization::Done
             || self.world.classes.class(class).shape != Shape::Instance
@@ -241,100 +186,6 @@ impl<'a> BootedHeap<'a> {
         value.unwrap_or_else(|| {
             let trace = boot::describe_frames(self.world, self.evaluator.stopped_at());
             panic!("cannot compute {}\n{trace}", self.world.classes.describe_field(field))
-        })
-    }
-}
-
-impl Constants for BootedHeap<'_> {
-    fn class_of(&self, object: Constant) -> ClassId {
-        self.evaluator.class_of(object)
-    }
-
-    fn initialization(&self, class: ClassId) -> Initialization {
-        self.evaluator.initialization(class)
-    }
-
-    fn static_value(&self, field: FieldId) -> Option<Constant> {
-        let is_computed = self.world.classes.field(field).hints.contains(Hints::COMPUTED);
-        self.evaluator.static_value(field).filter(|_| !is_computed)
-    }
-
-    fn field_value(&self, object: Constant, field: FieldId) -> Option<Constant> {
-        match object {
-            Constant::Class(class) => self.world.foldable_fact(class, field),
-            _ => self.evaluator.field_value(object, field).filter(|_| self.is_beyond_reflection(field)),
-        }
-    }
-
-    fn element_value(&self, array: Constant, index: i32) -> Option<Constant> {
-        self.evaluator.element_value(array, index)
-    }
-
-    fn length(&self, array: Constant) -> Option<i32> {
-        self.evaluator.length(array)
-    }
-}
-
-impl<'a> Machine for World<'a> {
-    fn build_native(&self, method: MethodId) -> Option<BuildNative<Self>> {
-        build_natives::find(self.names(method))
-    }
-
-    fn compute(
-        evaluator: &mut Evaluator<'_, 'a>,
-        object: Constant,
-        field: FieldId,
-    ) -> Outcome<Option<Constant>> {
-        let field = evaluator.classes.field(field);
-        match (&*evaluator.classes.class(field.class).name, object) {
-            (CLASS, Constant::Class(class)) => mirrors::compute(evaluator, class, &field.name),
-            ("jkiln/data/Tables", _) => Ok(Some(needs::table(evaluator, &field.name))),
-            (CATALOG, _) => catalog::known_paths(evaluator).map(Some),
-            _ => members::compute(evaluator, object, &field.name),
-        }
-    }
-
-    fn initial_value(&self, field: FieldId) -> Option<Constant> {
-        Some(match self.classes.constant_value(field)? {
-            Entry::Int(value) => Constant::Int(value),
-            Entry::Long(value) => Constant::Long(value),
-            Entry::Float(bits) => Constant::Float(bits),
-            Entry::Double(bits) => Constant::Double(bits),
-            Entry::String(text) => Constant::String(self.classes.intern(&text)),
-            _ => return None,
-        })
-    }
-
-    fn class_initializer(&self, class: ClassId) -> Option<MethodId> {
-        self.classes.class_initializer(class)
-    }
-
-    /// The large charsets unpack their tables from strings, and a program uses few of those that it may name.
-    fn step_budget(&self, class: ClassId) -> u64 {
-        let name = &self.classes.class(class).name;
-        if name.starts_with("sun/nio/cs/") && name.contains('$') {
-            CHARSET_STEPS
-        } else {
-            snapshot::STEP_BUDGET
-        }
-    }
-
-    fn initialized_first(&self, class: ClassId) -> Vec<ClassId> {
-        self.supertypes_to_initialize(class)
-    }
-
-    fn run_time_initializer(&self, class: ClassId) -> MethodId {
-        self.method_for(crate::code::Recipe::Initializer(class))
-    }
-
-    /// A reference in the image would never be cleared, a thread takes on its parent's traits, and a service
-    /// loader's providers are included only if the analysis sees it being made.
-    fn depends_on_run(&self, class: ClassId) -> bool {
-        std::iter::successors(Some(class), |&class| self.classes.class(class).superclass).any(|class| {
-            matches!(
-                &*self.classes.class(class).name,
-                "java/lang/ref/Reference" | "java/lang/Thread" | "java/util/ServiceLoader"
-            )
         })
     }
 }

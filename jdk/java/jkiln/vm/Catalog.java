@@ -46,8 +46,8 @@ public final class Catalog {
     /** The builder implements this. */
     private static native byte[][] read(String module, String name);
 
-    /** The builder calls this. */
-    private static void include(String module, String name) {
+    /** At build time only. */
+    static void include(String module, String name) {
         byte[][] found = RESOURCES.containsKey(path(module, name)) ? null : read(module, name);
         if (found != null) {
             RESOURCES.put(path(module, name), found);

@@ -19,6 +19,10 @@ public final class ResourceHandler extends URLStreamHandler {
 
     @SuppressWarnings("deprecation") // The replacement parses the URL all over again.
     public static URL locate(String module, String name, int version) {
+        if (Build.isBuildTime()) {
+            // An initializer may keep the URL, to open it at run time.
+            Catalog.include(module, name);
+        }
         String file = "/" + ParseUtil.encodePath(name, false) + (version == 0 ? "" : "#" + version);
         try {
             return new URL(PROTOCOL, module == null ? "" : module, -1, file, INSTANCE);
