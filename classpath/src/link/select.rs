@@ -91,7 +91,7 @@ impl ClassPath {
         Ok(selected)
     }
 
-    /// Goes down the superclasses, since a package-private method can be overridden from another package by
+    /// That is mostly the nearest namesake. Otherwise this goes down the superclasses, since a package-private method can be overridden from another package by
     /// way of a method that overrides it.
     fn overrider_in_lineage(&self, receiver: ClassId, resolved: MethodId) -> Option<MethodId> {
         let method = self.method(resolved);
@@ -100,7 +100,16 @@ impl ClassPath {
         let is_open = |method: &Method| method.flags.intersects(Flags::PUBLIC | Flags::PROTECTED);
         let mut open_to_all = is_open(method);
         let mut selected = None;
-        for &class in &self.data(receiver).lineage[below..] {
+        let lineage = &self.data(receiver).lineage[below..];
+        let nearest = lineage
+            .iter()
+            .rev()
+            .find_map(|&class| self.find_method(class, &method.name, &method.descriptor))?;
+        let is_direct = open_to_all || same_package(self.class(self.method(nearest).class), &declaring.class);
+        if is_direct && is_overridable(self.method(nearest)) {
+            return Some(nearest);
+        }
+        for &class in lineage {
             let Some(candidate) = self.find_method(class, &method.name, &method.descriptor) else { continue };
             let may_override = open_to_all || same_package(self.class(class), &declaring.class);
             if may_override && is_overridable(self.method(candidate)) {

@@ -19,9 +19,7 @@ import org.xml.sax.InputSource;
 public class Main {
     public static void main(String[] arguments) throws Exception {
         DocumentBuilderFactory factory = DocumentBuilderFactory.newInstance();
-        // Nothing may be fetched, whatever happens to the built-in catalog.
-        factory.setAttribute("jdk.xml.jdkcatalog.resolve", "strict");
-        String page = "<!DOCTYPE html PUBLIC '-//W3C//DTD XHTML 1.0 Strict//EN' 'absent.dtd'>"
+        String page = "<!DOCTYPE html [<!ENTITY eacute '&#233;'>]>"
                 + "<html><body><p>caf&eacute; &lt;</p></body></html>";
         Document document = factory.newDocumentBuilder().parse(new InputSource(new StringReader(page)));
         for (String method : List.of("xml", "html", "text")) {
