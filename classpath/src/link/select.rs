@@ -91,8 +91,8 @@ impl ClassPath {
         Ok(selected)
     }
 
-    /// That is mostly the nearest namesake. Otherwise this goes down the superclasses, since a package-private method can be overridden from another package by
-    /// way of a method that overrides it.
+    /// That is mostly the nearest namesake. Otherwise this goes down the superclasses, since a package-private
+    /// method can be overridden from another package by way of a method that overrides it.
     fn overrider_in_lineage(&self, receiver: ClassId, resolved: MethodId) -> Option<MethodId> {
         let method = self.method(resolved);
         let declaring = self.data(method.class);

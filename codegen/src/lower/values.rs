@@ -109,7 +109,9 @@ impl Lowering<'_> {
         }
         debug_assert!(self.homes.slots.contains(number), "a live reference has no home");
         let (flags, slot) = (self.flags(Region::Roots), self.slot_address(number));
-        let reference = self.ins().load(types::I64, flags, slot, 0);
+        // An ordinary load may be merged into its user, and Cranelift then holds the slot's address in a register,
+        // even across calls. That would tie the frame to its stack. This is a plain `mov` that is never merged.
+        let reference = self.ins().atomic_load(types::I64, flags, slot);
         self.set_register(number, reference);
         reference
     }
