@@ -50,6 +50,18 @@ fn assert_golden(name: &str, actual: &str) {
     assert!(expected == actual, "{} differs from\n{actual}", file.display());
 }
 
+/// The program that compares initializers with HotSpot's proves nothing unless these two have run early.
+#[test]
+fn pure_initializers_run_at_build_time() {
+    let program = here("../programs/invisible-initialization/Main.java");
+    for (class, time) in [("Shared", "build"), ("Pure", "build"), ("ReadsElement", "run")] {
+        let outcome =
+            harness::succeed(harness::jkiln().args(["why", &format!("Main${class}")]).arg(&program));
+        let answer = String::from_utf8(outcome.stdout).unwrap();
+        assert!(answer.contains(&format!("Main${class} is initialized at {time} time")), "{answer}");
+    }
+}
+
 #[test]
 fn why_gives_the_shortest_chain() {
     let targets = "Main.shared Square.corners Metre.name Main.nested Main.overloaded(I) Circle Shape Clock \

@@ -7,6 +7,7 @@ use ir::Constant;
 use model::{ClassId, Kind};
 use snapshot::{BuildNative, Outcome};
 
+const MATH: &str = "java/lang/Math";
 const NOTHING: Outcome<Constant> = Ok(Constant::Null);
 
 pub(super) fn find<'a>(names: (&str, &str)) -> Option<BuildNative<World<'a>>> {
@@ -26,6 +27,12 @@ pub(super) fn find<'a>(names: (&str, &str)) -> Option<BuildNative<World<'a>>> {
             |evaluator, _| if evaluator.is_trusted() { NOTHING } else { evaluator.refuse() }
         }
         (STRING, "intern") => |evaluator, args| Ok(evaluator.heap.intern(args[0])),
+        (MATH, "sin") => |_, args| Ok(double(args[0]).sin().into()),
+        (MATH, "cos") => |_, args| Ok(double(args[0]).cos().into()),
+        (MATH, "tan") => |_, args| Ok(double(args[0]).tan().into()),
+        (MATH, "exp") => |_, args| Ok(double(args[0]).exp().into()),
+        (MATH, "log") => |_, args| Ok(double(args[0]).ln().into()),
+        (MATH, "power") => |_, args| Ok(double(args[0]).powf(double(args[1])).into()),
         (CLASS, "getPrimitiveClass") => |evaluator, args| primitive_class(evaluator, args),
         (CLASS, "getName") => |evaluator, args| {
             let class = mirrored(evaluator, args[0])?;
@@ -49,6 +56,13 @@ pub(super) fn find<'a>(names: (&str, &str)) -> Option<BuildNative<World<'a>>> {
         _ => return None,
     };
     Some(native)
+}
+
+fn double(constant: Constant) -> f64 {
+    match constant {
+        Constant::Double(bits) => f64::from_bits(bits),
+        _ => unreachable!("the graph has been type-checked"),
+    }
 }
 
 fn mirrored(evaluator: &Evaluator, mirror: Constant) -> Outcome<ClassId> {

@@ -4,6 +4,7 @@ use super::inference::{Open, Sort};
 use super::{BootedHeap, Request, invoke, string, text};
 use crate::World;
 use crate::names::{CATALOG, CLASS, UNSAFE};
+use classpath::Owner;
 use ir::Constant;
 use model::{ClassId, Classes, MethodId, Origin};
 
@@ -26,6 +27,8 @@ enum Lookup {
     HandleConstant,
     /// `Lookup.bind`: a method of some object.
     Bound,
+    /// The member that a local class is declared in.
+    Enclosing(Sort),
     ClassByName(usize),
     Initialization(usize),
     Array(usize),
@@ -47,7 +50,7 @@ fn lookup_by(world: &World, method: MethodId) -> Option<Lookup> {
         (CLASS, "getField" | "getDeclaredField") => members(Sort::Field, 0, Some(1)),
         (CLASS, "getFields" | "getDeclaredFields") => members(Sort::Field, 0, None),
         (CLASS, "getMethod" | "getDeclaredMethod") => members(Sort::Method, 0, Some(1)),
-        (CLASS, "getMethods" | "getDeclaredMethods" | "getRecordComponents" | "getEnclosingMethod") => {
+        (CLASS, "getMethods" | "getDeclaredMethods" | "getRecordComponents") => {
             members(Sort::Method, 0, None)
         }
         (
@@ -59,6 +62,8 @@ fn lookup_by(world: &World, method: MethodId) -> Option<Lookup> {
             | "newInstance",
         ) => members(Sort::Constructor, 0, None),
         ("java/beans/Introspector", "getBeanInfo") => members(Sort::Method, 0, None),
+        (CLASS, "getEnclosingMethod") => Lookup::Enclosing(Sort::Method),
+        (CLASS, "getEnclosingConstructor") => Lookup::Enclosing(Sort::Constructor),
         (CLASS, "forName") => {
             Lookup::ClassByName(usize::from(world.is_member(method, "forName(Ljava/lang/Module")))
         }
@@ -139,6 +144,15 @@ impl BootedHeap<'_> {
                     name.and_then(text_at).as_deref(),
                 );
             }
+            Lookup::Enclosing(sort) if is_open => {
+                let host = world.classes.nest_host(class_at(0).unwrap_or(world.classes.method(caller).class));
+                let members = world.class_list(host, Owner::Class(host), "NestMembers").unwrap_or_default();
+                for class in
+                    members.into_iter().filter_map(|name| world.classes.find_class(name)).chain([host])
+                {
+                    world.knowledge().inference.list(class, sort);
+                }
+            }
             Lookup::Bound => {
                 world.knowledge().inference.look_up(world, None, Sort::Method, text_at(2).as_deref());
                 self.open(Open::ExactCalls);
@@ -201,7 +215,7 @@ impl BootedHeap<'_> {
                 None => {}
             },
             Lookup::Service => self.include_providers((0..arguments.len()).find_map(class_at), is_open),
-            Lookup::Members { .. } | Lookup::Open(_) => {}
+            Lookup::Members { .. } | Lookup::Enclosing(_) | Lookup::Open(_) => {}
         }
     }
 

@@ -28,7 +28,7 @@ use abi::known::KnownField;
 use classpath::Owner;
 use inference::{Inference, Open};
 use ir::{Constant, Constants, Initialization};
-use model::{ClassId, Classes, FieldId, Hints, MethodId, ObjectId, OrderedMap, OrderedSet, Shape, StringId};
+use model::{ClassId, Classes, FieldId, Hints, ObjectId, OrderedMap, OrderedSet, Shape, StringId};
 use rustc_hash::FxHashMap;
 use snapshot::Outcome;
 

@@ -2,6 +2,7 @@
 
 mod faults;
 mod hubs;
+mod math;
 mod memory;
 pub mod os;
 mod signals;
