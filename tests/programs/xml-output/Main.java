@@ -15,7 +15,7 @@ import org.w3c.dom.bootstrap.DOMImplementationRegistry;
 import org.w3c.dom.ls.DOMImplementationLS;
 import org.xml.sax.InputSource;
 
-/** Writes XML in each of the JDK's ways, and reads a DTD that the JDK has built in. */
+/** Writes XML in each of the JDK's ways. */
 public class Main {
     public static void main(String[] arguments) throws Exception {
         DocumentBuilderFactory factory = DocumentBuilderFactory.newInstance();

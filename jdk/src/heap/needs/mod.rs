@@ -192,22 +192,27 @@ impl BootedHeap<'_> {
         for &argument in arguments.iter().flatten() {
             match argument {
                 Constant::Class(service) => self.include_service(Some(service)),
-                Constant::String(_) => {
-                    self.name_provider(&text(&self.evaluator, argument).unwrap_or_default())
-                }
-                _ => {}
+                _ => self.as_text(argument).into_iter().for_each(|name| self.name_provider(&name)),
             }
         }
     }
 
     fn include_url_handlers(&mut self, arguments: &[Option<Constant>]) {
-        let first_text = arguments.iter().flatten().find_map(|&argument| match argument {
-            Constant::String(_) => text(&self.evaluator, argument),
-            _ => None,
-        });
+        let first_text = arguments.iter().flatten().find_map(|&argument| self.as_text(argument));
         if first_text.is_none_or(|url| url.split(':').next() != Some("file")) {
             self.meet(rules::NETWORK_HANDLERS);
         }
+    }
+
+    /// The text of a string, whether or not it is a literal.
+    fn as_text(&self, constant: Constant) -> Option<String> {
+        let is_string = match constant {
+            Constant::Object(object) => {
+                self.heap().class_of(object) == self.world.class(crate::names::STRING)
+            }
+            _ => matches!(constant, Constant::String(_)),
+        };
+        is_string.then(|| text(&self.evaluator, constant))?
     }
 
     fn include_service(&mut self, service: Option<ClassId>) {
