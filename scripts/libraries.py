@@ -72,13 +72,15 @@ def unpacked(jar):
 
 
 def npm_file(package, version, file):
+    name = Path(file).name
+
     def download(scratch):
         [packed] = json.loads(run_step(["npm", "pack", "--json", "--ignore-scripts", f"{package}@{version}"], scratch))
-        with tarfile.open(scratch / packed["filename"]) as archive, open(scratch / file, "wb") as copy:
+        with tarfile.open(scratch / packed["filename"]) as archive, open(scratch / name, "wb") as copy:
             shutil.copyfileobj(archive.extractfile(f"package/{file}"), copy)
-        return scratch / file
+        return scratch / name
 
-    return cached(f"{package}-{version}-{file}", download)
+    return cached(f"{package}-{version}-{name}", download)
 
 
 def commons_lang(classifier=None):
