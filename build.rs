@@ -1,19 +1,21 @@
-//! Embeds what an installed jkiln needs besides a JDK and `cc`: the runtime's archive and the Java support.
+//! Embeds what an installed jkiln needs besides a JDK and `cc`: the runtime's archive, the Java support and the API.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs, io};
 
 const JAVA_SUPPORT: &str = "jdk/java";
+const JAVA_API: &str = "api";
 const RUNTIME_INPUTS: [&str; 5] =
     ["runtime/src", "runtime/Cargo.toml", "abi/src", "abi/Cargo.toml", "Cargo.lock"];
 
 fn main() -> io::Result<()> {
     let (root, out) = (path_in("CARGO_MANIFEST_DIR"), path_in("OUT_DIR"));
-    for input in RUNTIME_INPUTS.into_iter().chain([JAVA_SUPPORT]) {
+    for input in RUNTIME_INPUTS.into_iter().chain([JAVA_SUPPORT, JAVA_API]) {
         println!("cargo::rerun-if-changed={input}");
     }
     fs::copy(build_runtime(&root, &out)?, out.join("libruntime.a"))?;
+    fs::write(out.join("java_api.rs"), source_table(&root.join(JAVA_API))?)?;
     fs::write(out.join("java_support.rs"), source_table(&root.join(JAVA_SUPPORT))?)
 }
 

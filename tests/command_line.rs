@@ -266,3 +266,20 @@ fn mistakes_on_the_command_line_are_explained() {
     }
     assert!(harness::succeed(&mut project.jkiln("--version")).stdout.starts_with(b"jkiln "));
 }
+
+#[test]
+fn the_api_is_a_reproducible_jar_that_replaces_no_other() {
+    let project = Project::new("api");
+    let write = |jar: &str| harness::run(harness::jkiln().current_dir(&project.0).args(["api", "-o", jar]));
+    for jar in ["first.jar", "second.jar", "first.jar"] {
+        assert!(write(jar).status.success());
+    }
+    assert_eq!(project.read("first.jar"), project.read("second.jar"));
+    let listing = harness::succeed(harness::tool("jar").current_dir(&project.0).args(["tf", "first.jar"]));
+    let listing = String::from_utf8(listing.stdout).unwrap();
+    assert!(listing.contains("jkiln/link/OnlineBootstrap.class") && !listing.contains('_'), "{listing}");
+
+    let application = project.read("app.jar");
+    assert_eq!(write("app.jar").status.code(), Some(BAD_REQUEST));
+    assert_eq!(project.read("app.jar"), application);
+}

@@ -19,7 +19,7 @@ mod harness;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 use std::{env, fs};
 
 use comparison::{COLLECT_ALWAYS, LEVELS, TOOL_OPTIONS, compare};
@@ -27,6 +27,13 @@ use harness::{JDK, Outcome};
 use libtest_mimic::{Arguments, Failed, Trial};
 
 const VERIFIED: &str = "verified";
+
+/// Every program may use jkiln's Java API.
+static API: LazyLock<PathBuf> = LazyLock::new(|| {
+    let jar = harness::fresh_folder("api").join("api.jar");
+    harness::succeed(harness::jkiln().args(["api", "-o"]).arg(&jar));
+    jar
+});
 
 fn main() -> ExitCode {
     let program = |folder: PathBuf| {
@@ -88,23 +95,30 @@ impl Program {
         let work = harness::fresh_folder(&format!("programs/{}", self.name));
         let classes = work.join("classes");
         let generator = self.folder.join("Generate.java");
+        let with_api = env::join_paths([&classes, &*API]).unwrap();
         let is_source = |file: &PathBuf| file.extension() == Some("java".as_ref()) && *file != generator;
         let folders = [self.folder.clone(), self.folder.join("changed")];
         for folder in folders.iter().filter(|folder| folder.exists()) {
             let mut javac = harness::tool("javac");
-            javac.args(["-encoding", "UTF-8", "--source-path"]).arg(folder).arg("-cp").arg(&classes);
+            javac.args(["-encoding", "UTF-8", "--source-path"]).arg(folder).arg("-cp").arg(&with_api);
             harness::succeed(
                 javac.arg("-d").arg(&classes).args(children(folder).into_iter().filter(is_source)),
             );
         }
         if generator.exists() {
-            harness::succeed(Command::new(JDK.tool("java")).arg(generator).arg(&classes));
+            harness::succeed(
+                Command::new(JDK.tool("java")).arg("-cp").arg(&*API).arg(generator).arg(&classes),
+            );
         }
 
         let entries = [classes, self.folder.join("res")].into_iter().filter(|entry| entry.exists());
         let class_path = env::join_paths(entries).unwrap();
         let mut java = Command::new(JDK.tool("java"));
-        java.arg("-cp").arg(&class_path).arg("Main");
+        let mut paths = class_path.clone();
+        if uses_api(&self.folder) {
+            paths.extend([":".as_ref(), API.as_os_str()]);
+        }
+        java.arg("-cp").arg(paths).arg("Main");
         let hotspot = self.run(java, "hotspot", None);
         assert!(!hotspot.stdout.is_empty(), "there is no output to compare with:\n{}", hotspot.stderr);
         Reference { work, class_path, hotspot }
@@ -128,6 +142,13 @@ impl Program {
     fn lines(&self, file: &str) -> Option<Vec<String>> {
         Some(fs::read_to_string(self.folder.join(file)).ok()?.lines().map(str::to_owned).collect())
     }
+}
+
+/// Other programs run without it, since they may print their class path.
+fn uses_api(folder: &Path) -> bool {
+    children(folder)
+        .iter()
+        .any(|file| fs::read_to_string(file).is_ok_and(|text| text.contains("import jkiln.")))
 }
 
 fn children(folder: &Path) -> Vec<PathBuf> {

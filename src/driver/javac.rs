@@ -35,14 +35,15 @@ pub fn run(javac: &mut Command, rejected: fn(String) -> Error) -> Result<(), Err
 }
 
 /// Compiles the program's sources, and those beside them that they use, into a temporary folder.
-pub fn compile_program(jdk: &Jdk, program: &Program) -> Result<TempDir, Error> {
+pub fn compile_program(jdk: &Jdk, program: &Program, api: PathBuf) -> Result<TempDir, Error> {
     let mut folders = Vec::new();
     for source in &program.sources {
         source.metadata().map_err(|cause| classpath::Error::unreadable(source, &cause))?;
         folders.push(Path::new(".").join(source).with_file_name(""));
     }
     let classes = TempDir::with_prefix("jkiln-").map_err(Error::scratch(&env::temp_dir(), "TMPDIR"))?;
-    let class_path: Vec<PathBuf> = [classes.path().to_owned()].into_iter().chain(program.entries()).collect();
+    let class_path: Vec<PathBuf> =
+        [classes.path().to_owned(), api].into_iter().chain(program.entries()).collect();
     let mut javac = command(jdk, classes.path());
     for (option, paths) in [("--class-path", class_path), ("--source-path", folders)] {
         let paths: Vec<_> = paths.iter().map(|path| path.as_os_str()).collect();

@@ -1,5 +1,6 @@
 //! From the command line to a checked [`Job`], and from its result to an exit code.
 
+mod api;
 mod error;
 mod hosted;
 mod javac;
@@ -31,23 +32,28 @@ const RUNTIME_ARCHIVE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/librunt
 const STACK_SIZE: usize = 64 << 20;
 
 pub fn run(arguments: impl Iterator<Item = OsString>) -> ExitCode {
-    let options = match Options::from_arguments(arguments) {
-        Ok(options) => options,
-        Err(usage) => {
-            // If the stream is closed, there is nowhere left to say so.
-            let _ = usage.print();
-            return if usage.use_stderr() { error::BAD_REQUEST.into() } else { ExitCode::SUCCESS };
-        }
+    let arguments: Vec<_> = arguments.collect();
+    let outcome = match api::Request::parse(&arguments) {
+        Some(request) => request.map(|request| request.execute().map(|()| ExitCode::SUCCESS)),
+        None => Options::from_arguments(arguments.into_iter()).map(|options| execute_in_pool(&options)),
     };
-    let threads = rayon::ThreadPoolBuilder::new().num_threads(options.parallelism.map_or(0, usize::from));
-    let pool = threads.stack_size(STACK_SIZE).build().map_err(Error::from);
-    match pool.and_then(|pool| pool.install(|| execute(&options))) {
-        Ok(code) => code,
-        Err(error) => {
+    match outcome {
+        Ok(Ok(code)) => code,
+        Ok(Err(error)) => {
             eprintln!("error: {error}");
             error.exit_code().into()
         }
+        Err(usage) => {
+            // If the stream is closed, there is nowhere left to say so.
+            let _ = usage.print();
+            if usage.use_stderr() { error::BAD_REQUEST.into() } else { ExitCode::SUCCESS }
+        }
     }
+}
+
+fn execute_in_pool(options: &Options) -> Result<ExitCode, Error> {
+    let threads = rayon::ThreadPoolBuilder::new().num_threads(options.parallelism.map_or(0, usize::from));
+    threads.stack_size(STACK_SIZE).build()?.install(|| execute(options))
 }
 
 fn execute(options: &Options) -> Result<ExitCode, Error> {
@@ -63,13 +69,11 @@ fn execute(options: &Options) -> Result<ExitCode, Error> {
     if options.verbose {
         progress.say(&format!("Using the JDK in {}", jdk.home.display()));
     }
-    let compile =
-        || (!program.sources.is_empty()).then(|| javac::compile_program(&jdk, &program)).transpose();
-    let (compiled, support) = rayon::join(compile, || support::compiled(&jdk));
-    let compiled = compiled?;
+    let support = support::compiled(&jdk)?;
+    let compile = || javac::compile_program(&jdk, &program, api::jar(&support));
+    let compiled = (!program.sources.is_empty()).then(compile).transpose()?;
     let entries: Vec<_> =
         compiled.iter().map(|folder| folder.path().to_owned()).chain(program.entries()).collect();
-    let support = support?;
     let classes = ClassPath::open(&jdk, &support, &entries)?;
     classes.check_patches()?;
 

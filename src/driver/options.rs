@@ -19,7 +19,8 @@ const USAGE: &str = "jkiln [OPTIONS] -jar JAR [OUTPUT]
        jkiln [OPTIONS] [-cp PATH] CLASS [OUTPUT]
        jkiln [OPTIONS] [-cp PATH] FILE.java... [CLASS]
        jkiln why TARGET ARGUMENTS...
-       jkiln flows METHOD [--format text|dot|json] [--depth N] ARGUMENTS...";
+       jkiln flows METHOD [--format text|dot|json] [--depth N] ARGUMENTS...
+       jkiln api [-o JAR]";
 
 /// Builds a Java program into a standalone Linux executable. @FILE stands for the arguments in FILE.
 #[derive(Debug, Parser)]

@@ -9,7 +9,7 @@ use classpath::Jdk;
 use jdk::Tables;
 use tempfile::TempDir;
 
-use super::{Error, javac};
+use super::{Error, api, javac};
 
 /// Each file's relative name and text.
 const SOURCES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/java_support.rs"));
@@ -34,6 +34,7 @@ pub fn compiled(jdk: &Jdk) -> Result<PathBuf, Error> {
         let sources = write_sources(work.path()).map_err(&unwritable)?;
         let mut javac = javac::command(jdk, Path::new("classes"));
         javac::run(javac.current_dir(work.path()).args(JAVAC_OPTIONS).args(sources), Error::Support)?;
+        api::pack(&work.path().join("classes")).map_err(&unwritable)?;
         // The folder appears whole or not at all, so builds that find it need no lock.
         fs::rename(work.path().join("classes"), &classes).map_err(&unwritable)?;
     }
@@ -55,7 +56,8 @@ fn cache_folder() -> PathBuf {
 
 /// Stands for the JDK, and for the sources whose names start with `prefix`.
 fn key(jdk: &Jdk, prefix: &str) -> u64 {
-    let sources: Vec<_> = SOURCES.iter().filter(|(name, _)| name.starts_with(prefix)).collect();
+    let sources: Vec<_> =
+        SOURCES.iter().chain(api::SOURCES).filter(|(name, _)| name.starts_with(prefix)).collect();
     let release = fs::read(jdk.home.join("release")).ok();
     let library_size = jdk.modules().metadata().map(|metadata| metadata.len()).ok();
     let mut hasher = DefaultHasher::new();
@@ -78,5 +80,5 @@ fn write_sources(work: &Path) -> io::Result<Vec<PathBuf>> {
         fs::create_dir_all(work.join(&path).with_file_name(""))?;
         fs::write(work.join(&path), text).map(|()| path)
     };
-    SOURCES.iter().map(write).collect()
+    SOURCES.iter().chain(api::SOURCES).map(write).collect()
 }
