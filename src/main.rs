@@ -1,10 +1,13 @@
 //! jkiln turns JVM bytecode and the JDK's class library into a standalone executable.
 //!
+//! `commands` and `options` read the command line.
 //! `driver` gathers and checks the inputs, and `pipeline` builds from them, or lets `explain` answer a question.
 
+mod commands;
 mod driver;
 mod explain;
 mod host;
+mod options;
 mod pipeline;
 mod progress;
 mod reports;
@@ -15,5 +18,5 @@ use std::process::ExitCode;
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
-    driver::run(std::env::args_os())
+    commands::run(std::env::args_os())
 }

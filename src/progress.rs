@@ -9,9 +9,10 @@ const SPINNER: &str = "{prefix:8.cyan.bold} {spinner} {elapsed:>4}";
 const COUNTER: &str = "{prefix:8.cyan.bold} {spinner} {elapsed:>4}  {human_pos} {msg}";
 const BAR: &str = "{prefix:8.cyan.bold} {spinner} {elapsed:>4}  [{bar:24}] {human_pos}/{human_len} {msg}";
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Verbosity {
     Silent,
+    #[default]
     Normal,
     Verbose,
 }

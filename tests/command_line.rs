@@ -283,3 +283,10 @@ fn the_api_is_a_reproducible_jar_that_replaces_no_other() {
     assert_eq!(write("app.jar").status.code(), Some(BAD_REQUEST));
     assert_eq!(project.read("app.jar"), application);
 }
+
+#[test]
+fn the_page_on_options_is_current() {
+    let page = harness::succeed(harness::jkiln().args(["help", "--markdown"])).stdout;
+    let is_current = page == include_bytes!("../docs/options.md");
+    assert!(is_current, "run `target/debug/jkiln help --markdown > docs/options.md`");
+}

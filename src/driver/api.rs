@@ -1,11 +1,9 @@
 //! The public Java API. It is compiled with the support, and packed into a jar for `javac` and for plain JVMs.
 
-use std::ffi::OsString;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::{fs, iter};
 
-use clap::Parser;
 use classpath::{Jdk, Manifest};
 use flate2::{Compression, write::DeflateEncoder};
 use rawzip::{CompressionMethod, ZipArchiveWriter};
@@ -17,35 +15,16 @@ pub const SOURCES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/java_ap
 
 const MODULE: (&str, &str) = ("Automatic-Module-Name", "jkiln");
 
-/// Writes jkiln's Java API as a jar, to compile against and to run on a plain JVM.
-#[derive(Debug, Parser)]
-#[command(name = "jkiln api", bin_name = "jkiln api")]
-pub struct Request {
-    /// The jar to write
-    #[arg(short, value_name = "OUTPUT", default_value = "api.jar")]
-    output: PathBuf,
-    /// The JDK 25 to compile it with [default: from JAVA_HOME, PATH or the usual folders]
-    #[arg(long, value_name = "FOLDER")]
-    jdk: Option<PathBuf>,
-}
-
-impl Request {
-    /// `None` unless the first argument is `api`.
-    pub fn parse(arguments: &[OsString]) -> Option<Result<Request, clap::Error>> {
-        (arguments.get(1)? == "api").then(|| Request::try_parse_from(&arguments[1..]))
+pub fn write_jar(jdk: &Jdk, path: PathBuf) -> Result<(), Error> {
+    let jar = jar(&support::compiled(jdk)?);
+    let failed = |cause: io::Error| Error::Output { path: path.clone(), cause: cause.to_string() };
+    // An earlier copy is the only jar that may be replaced.
+    if Manifest::of_jar(&path).is_ok_and(|manifest| manifest.get(MODULE.0) == Some(MODULE.1)) {
+        fs::remove_file(&path).map_err(failed)?;
     }
-
-    pub fn execute(&self) -> Result<(), Error> {
-        let jar = jar(&support::compiled(&Jdk::find(self.jdk.as_deref())?)?);
-        let failed = |cause: io::Error| Error::Output { path: self.output.clone(), cause: cause.to_string() };
-        // An earlier copy is the only jar that may be replaced.
-        if Manifest::of_jar(&self.output).is_ok_and(|manifest| manifest.get(MODULE.0) == Some(MODULE.1)) {
-            fs::remove_file(&self.output).map_err(failed)?;
-        }
-        let output = Output::prepare(self.output.clone(), iter::empty())?;
-        fs::copy(jar, output.draft()).map_err(failed)?;
-        output.install().map(drop)
-    }
+    let output = Output::prepare(path.clone(), iter::empty())?;
+    fs::copy(jar, output.draft()).map_err(failed)?;
+    output.install().map(drop)
 }
 
 /// Where [`pack`] leaves it.

@@ -3,11 +3,11 @@ use std::path::{Path, PathBuf};
 
 use classpath::LinkError;
 
-use crate::pipeline;
+use crate::{options, pipeline};
 
 // The exit codes are those of GraalVM's `native-image`, which build tools know.
 const BUILD_FAILED: u8 = 1;
-pub const BAD_REQUEST: u8 = 20;
+const BAD_REQUEST: u8 = 20;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -80,6 +80,8 @@ pub enum Error {
     #[error("{}", .0.iter().map(ToString::to_string).collect::<Vec<_>>().join("\nerror: "))]
     Damaged(Vec<classpath::Error>),
     #[error(transparent)]
+    Usage(#[from] options::Error),
+    #[error(transparent)]
     Input(#[from] classpath::Error),
     #[error(transparent)]
     Build(#[from] pipeline::Error),
@@ -95,6 +97,7 @@ impl Error {
         use classpath::Error::{NoJdk, Unreadable, WrongJdk};
         match self {
             Error::NoProgram
+            | Error::Usage(_)
             | Error::ExtraArgument(_)
             | Error::FileAsClass(_)
             | Error::NoManifestMain(_)

@@ -1,72 +1,52 @@
-//! From the command line to a checked [`Job`], and from its result to an exit code.
+//! From the options to a checked [`Job`], and from its result to an exit code.
 
-mod api;
+pub mod api;
 mod error;
-mod hosted;
 mod javac;
 mod launch;
-mod options;
 mod output;
-mod question;
+mod program;
 mod reports;
 mod support;
 
-use std::ffi::OsString;
 use std::process::ExitCode;
 
+use analysis::Mode;
 use classpath::{ClassPath, Jdk};
 use jdk::Tables;
 
-use crate::explain::Answer;
+use crate::commands;
+use crate::explain::{Answer, Question};
+use crate::options::Options;
 use crate::pipeline::{self, Job};
 use crate::progress::{Progress, Verbosity};
 use crate::reports::Reports;
-use error::Error;
-use hosted::Settings;
-use options::{Options, Program};
+pub use error::Error;
 use output::Output;
+use program::Program;
 
 const RUNTIME_ARCHIVE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/libruntime.a"));
 
 /// The evaluator recurses as deeply as the Java code that it runs.
 const STACK_SIZE: usize = 64 << 20;
 
-pub fn run(arguments: impl Iterator<Item = OsString>) -> ExitCode {
-    let arguments: Vec<_> = arguments.collect();
-    let outcome = match api::Request::parse(&arguments) {
-        Some(request) => request.map(|request| request.execute().map(|()| ExitCode::SUCCESS)),
-        None => Options::from_arguments(arguments.into_iter()).map(|options| execute_in_pool(&options)),
-    };
-    match outcome {
-        Ok(Ok(code)) => code,
-        Ok(Err(error)) => {
-            eprintln!("error: {error}");
-            error.exit_code().into()
-        }
-        Err(usage) => {
-            // If the stream is closed, there is nowhere left to say so.
-            let _ = usage.print();
-            if usage.use_stderr() { error::BAD_REQUEST.into() } else { ExitCode::SUCCESS }
-        }
-    }
+/// Builds the program, or only answers a question about it.
+pub fn run(options: Options, question: Option<&Question>) -> Result<ExitCode, Error> {
+    let threads =
+        rayon::ThreadPoolBuilder::new().num_threads(options.builder.parallelism.map_or(0, usize::from));
+    threads.stack_size(STACK_SIZE).build()?.install(|| execute(&options, question))
 }
 
-fn execute_in_pool(options: &Options) -> Result<ExitCode, Error> {
-    let threads = rayon::ThreadPoolBuilder::new().num_threads(options.parallelism.map_or(0, usize::from));
-    threads.stack_size(STACK_SIZE).build()?.install(|| execute(options))
-}
-
-fn execute(options: &Options) -> Result<ExitCode, Error> {
-    let verbosity = match (options.verbose, options.silent || options.question.is_some()) {
-        (true, _) if !options.silent => Verbosity::Verbose,
-        (_, true) => Verbosity::Silent,
-        _ => Verbosity::Normal,
+fn execute(options: &Options, question: Option<&Question>) -> Result<ExitCode, Error> {
+    let verbosity = match options.builder.verbosity {
+        Verbosity::Normal if question.is_some() => Verbosity::Silent,
+        chosen => chosen,
     };
     let progress = Progress::new(verbosity);
     progress.begin("load");
-    let program = options.program()?;
-    let jdk = Jdk::find(options.jdk.as_deref())?;
-    if options.verbose {
+    let program = Program::of(options)?;
+    let jdk = Jdk::find(options.builder.jdk.as_deref())?;
+    if verbosity == Verbosity::Verbose {
         progress.say(&format!("Using the JDK in {}", jdk.home.display()));
     }
     let support = support::compiled(&jdk)?;
@@ -78,7 +58,7 @@ fn execute(options: &Options) -> Result<ExitCode, Error> {
     classes.check_patches()?;
 
     let tables = support::tables(jdk.clone(), support);
-    let product = produce(options, &program, &classes, &tables, &jdk, &progress);
+    let product = produce(options, question, &program, &classes, &tables, &jdk, &progress);
     progress.close();
     // A damaged file explains whatever else went wrong, and would make a finished executable fail later.
     let damaged = classes.damaged();
@@ -86,7 +66,11 @@ fn execute(options: &Options) -> Result<ExitCode, Error> {
         return Err(Error::Damaged(damaged));
     }
     let code = match product? {
-        Product::Answer(answer) => question::print(&answer)?,
+        Product::Answer(answer) => {
+            answer.note.iter().for_each(|note| eprintln!("{note}"));
+            commands::print(&answer.text)?;
+            if answer.is_reachable { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+        }
         Product::Files { executable, reports } => {
             for (_, report) in reports {
                 progress.say(&format!("Wrote {}", report.install()?.0.display()));
@@ -110,6 +94,7 @@ enum Product {
 
 fn produce(
     options: &Options,
+    question: Option<&Question>,
     program: &Program,
     classes: &ClassPath,
     tables: &Tables,
@@ -121,13 +106,17 @@ fn produce(
         progress.warn(&format!("{} on the class path does not exist, and is skipped", entry.display()));
     }
     let main_method = launch::main_method(classes, main_class)?;
-    let settings = Settings::of(&options.hosted);
-    let path = program.output(classes, main_class);
+    let mode = match (question, options.analysis.verify) {
+        (Some(_), _) => Mode::Explain,
+        (None, true) => Mode::Verify,
+        (None, false) => Mode::Build,
+    };
+    let path = options.output.folder.clone().unwrap_or_default().join(program.output(classes, main_class));
     let inputs: Vec<_> = classes.entries().iter().chain(&program.sources).collect();
     let prepare = || Output::prepare(path.clone(), inputs.iter().copied());
-    let has_executable = options.question.is_none() && !settings.return_after_analysis;
+    let has_executable = question.is_none() && !options.analysis.return_after_analysis;
     let executable = has_executable.then(prepare).transpose()?;
-    let reports = reports::prepare(options, &settings, &path, &inputs)?;
+    let reports = reports::prepare(&options.analysis, mode, &path, &inputs)?;
     let needs_insight = reports.iter().any(|(kind, _)| kind.needs_insight());
     progress.end("");
     let job = Job {
@@ -136,11 +125,11 @@ fn produce(
         main_class,
         main_method,
         class_path: &program.class_path.to_string_lossy(),
-        level: options.level,
+        level: options.code.level,
         runtime_archive: RUNTIME_ARCHIVE,
-        mode: if needs_insight { analysis::Mode::Report } else { options.mode() },
-        keep_symbols: options.keep_symbols,
-        limits: settings.limits,
+        mode: if needs_insight { Mode::Report } else { mode },
+        keep_symbols: options.output.keep_symbols,
+        limits: options.analysis.limits.clone(),
         reports: Reports {
             drafts: reports.iter().map(|(kind, report)| (*kind, report.draft())).collect(),
             name: &path.file_name().unwrap_or_default().to_string_lossy(),
@@ -149,7 +138,7 @@ fn produce(
         },
         progress,
     };
-    if let Some(question) = &options.question {
+    if let Some(question) = question {
         return Ok(Product::Answer(pipeline::answer(&job, question)?));
     }
     pipeline::build(&job, executable.as_ref().map(Output::draft))?;

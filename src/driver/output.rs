@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use tempfile::{NamedTempFile, TempPath};
 
 use super::Error;
-use super::options::is_input_file;
+use super::program::is_input_file;
 
 pub struct Output {
     path: PathBuf,

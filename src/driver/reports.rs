@@ -6,47 +6,35 @@ use std::path::{Path, PathBuf};
 use analysis::Mode;
 use report::{Kind, Table};
 
-use super::hosted::{CallTreeFormat, Settings};
+use super::Error;
 use super::output::Output;
-use super::{Error, Options};
-
-/// `--emit build-report[=FILE]`
-#[derive(Clone, Debug)]
-pub struct Emit(Option<PathBuf>);
-
-pub fn parse_emit(text: &str) -> Result<Emit, &'static str> {
-    match text.split_once('=') {
-        None if text == "build-report" => Ok(Emit(None)),
-        Some(("build-report", file)) if !file.is_empty() => Ok(Emit(Some(file.into()))),
-        _ => Err("the choices are build-report and build-report=FILE"),
-    }
-}
+use crate::options::analysis::{Analysis, CallTreeFormat};
 
 /// Checks every destination, so that no build is wasted on a report that cannot be written.
 pub fn prepare(
-    options: &Options,
-    settings: &Settings,
+    settings: &Analysis,
+    mode: Mode,
     executable: &Path,
     inputs: &[&PathBuf],
 ) -> Result<Vec<(Kind, Output)>, Error> {
     let name = executable.file_name().unwrap_or_default().to_string_lossy();
     let folder = executable.with_file_name("reports");
-    let mut wanted = match settings.call_tree {
+    let mut wanted = match settings.call_tree() {
         None => Vec::new(),
         Some(CallTreeFormat::Text) => vec![(Kind::CallTree, folder.join(format!("call_tree_{name}.txt")))],
         Some(CallTreeFormat::Csv) => {
             Table::ALL.map(|table| (Kind::CallTable(table), folder.join(table.file_name()))).into()
         }
     };
-    if let Some(Emit(file)) = &options.emit {
+    if let Some(file) = &settings.page {
         let beside = || executable.with_file_name(format!("{name}-build-report.html"));
         wanted.push((Kind::Page, file.clone().unwrap_or_else(beside)));
     }
     // It comes last, so that its time and memory include the others'.
     wanted.extend(settings.build_output.clone().map(|file| (Kind::BuildOutput, file)));
 
-    wanted.iter().find_map(|&(kind, _)| conflict(kind, options, settings)).map_or(Ok(()), Err)?;
-    if settings.call_tree.is_some() {
+    wanted.iter().find_map(|&(kind, _)| conflict(kind, mode, settings)).map_or(Ok(()), Err)?;
+    if settings.call_tree().is_some() {
         fs::create_dir_all(&folder).map_err(|cause| refusal(folder, cause.to_string()))?;
     }
     let mut taken = vec![place(executable)];
@@ -63,8 +51,8 @@ pub fn prepare(
     wanted.into_iter().map(prepare).collect()
 }
 
-fn conflict(kind: Kind, options: &Options, settings: &Settings) -> Option<Error> {
-    Some(Error::ReportConflict(match options.mode() {
+fn conflict(kind: Kind, mode: Mode, settings: &Analysis) -> Option<Error> {
+    Some(Error::ReportConflict(match mode {
         Mode::Explain => "why and flows write no files",
         Mode::Verify if kind.needs_insight() => "--verify-analysis keeps no call graph",
         _ if kind.needs_image() && settings.return_after_analysis => {

@@ -11,26 +11,13 @@ use crate::host::Host;
 use analysis::Results;
 use classpath::ClassPath;
 
-#[derive(Clone, Debug, clap::Subcommand)]
+#[derive(Clone, Debug)]
 pub enum Question {
-    /// Tell why a method, class, field or resource is in the executable. Exit code: 0 if it is, 1 if not
-    Why {
-        /// Such as Main.helper, 'Main.helper(I)V' for an overload, java.util.HashMap, Main.count or data/a.txt
-        target: String,
-    },
-    /// Print a method's type-flow graph. Exit code: 0 if it is reachable, 1 if not
-    Flows {
-        /// Such as Main.helper, or 'Main.helper(I)V' for an overload
-        method: String,
-        #[arg(long, value_enum, default_value = "text")]
-        format: Format,
-        /// Also print the methods that are up to N calls away
-        #[arg(long, value_name = "N", default_value = "0")]
-        depth: usize,
-    },
+    Why { target: String },
+    Flows { method: String, format: Format, depth: usize },
 }
 
-#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug)]
 pub enum Format {
     Text,
     Dot,

@@ -1,0 +1,80 @@
+//! What the options and operands say is to be built.
+
+use std::env;
+use std::ffi::{OsStr, OsString};
+use std::path::{Path, PathBuf};
+
+use classpath::{ClassPath, Manifest};
+use model::{ClassId, Classes};
+
+use super::Error;
+use crate::options::Options;
+
+#[derive(Debug)]
+pub struct Program {
+    pub sources: Vec<PathBuf>,
+    /// As the user wrote it.
+    pub class_path: OsString,
+    /// `None` leaves it to the first source file.
+    pub main_class: Option<String>,
+    output: Option<PathBuf>,
+}
+
+impl Program {
+    pub fn of(options: &Options) -> Result<Program, Error> {
+        let is_source = |operand: &PathBuf| operand.extension().is_some_and(|extension| extension == "java");
+        let (sources, others): (Vec<_>, Vec<_>) =
+            options.operands.iter().map(PathBuf::from).partition(is_source);
+        let mut others = others.into_iter();
+        let main_class = match (&options.input.main_class, &options.input.jar) {
+            (Some(name), _) => Some(name.clone()),
+            (None, Some(jar)) => Some(manifest_main_class(jar)?),
+            (None, None) => others.next().map(|name| name.display().to_string()),
+        };
+        match &main_class {
+            None if sources.is_empty() => return Err(Error::NoProgram),
+            Some(name) if is_input_file(Path::new(name)) => {
+                return Err(Error::FileAsClass(name.clone()));
+            }
+            _ => {}
+        }
+        let named_after_jar = || options.input.jar.as_ref()?.file_stem().map(PathBuf::from);
+        let output = options.output.file.clone().or_else(|| others.next()).or_else(named_after_jar);
+        if let Some(extra) = others.next() {
+            return Err(Error::ExtraArgument(extra.display().to_string()));
+        }
+
+        let mut paths: Vec<_> =
+            options.input.jar.iter().map(OsString::from).chain(options.input.class_path.clone()).collect();
+        if paths.is_empty() && sources.is_empty() {
+            paths.push(env::var_os("CLASSPATH").filter(|path| !path.is_empty()).unwrap_or(".".into()));
+        }
+        Ok(Program { sources, class_path: paths.join(OsStr::new(":")), main_class, output })
+    }
+}
+
+/// Whether it is an existing source, class or jar file.
+pub fn is_input_file(path: &Path) -> bool {
+    let extension = path.extension().unwrap_or_default();
+    ["class", "jar", "java"].iter().any(|known| extension.eq_ignore_ascii_case(known)) && path.is_file()
+}
+
+fn manifest_main_class(jar: &Path) -> Result<String, Error> {
+    Manifest::of_jar(jar)?
+        .main_class()
+        .map(str::to_owned)
+        .ok_or_else(|| Error::NoManifestMain(jar.to_owned()))
+}
+
+impl Program {
+    /// The parts of the class path. As for `java`, an empty part is the current folder.
+    pub fn entries(&self) -> impl Iterator<Item = PathBuf> {
+        let entries = env::split_paths(&self.class_path)
+            .filter(|_| self.sources.is_empty() || !self.class_path.is_empty());
+        entries.map(|entry| if entry.as_os_str().is_empty() { ".".into() } else { entry })
+    }
+
+    pub fn output(&self, classes: &ClassPath, main_class: ClassId) -> PathBuf {
+        self.output.clone().unwrap_or_else(|| classes.class(main_class).java_name().to_lowercase().into())
+    }
+}

@@ -1,0 +1,118 @@
+//! Matches arguments with the table.
+
+use std::ffi::{OsStr, OsString};
+use std::os::unix::ffi::OsStrExt;
+
+use super::spec::{Effect, Form, Spec};
+use super::{Argument, Error, Options, TOPICS, Value};
+
+/// How alike two names must be, from 0 to 1, for one to be suggested for the other.
+const SIMILAR: f64 = 0.6;
+
+pub struct Parser {
+    /// Each name of each option.
+    names: Vec<(String, Spec)>,
+}
+
+impl Parser {
+    /// `own` are the options of a command.
+    pub fn new(own: &[Spec], takes_build_options: bool) -> Parser {
+        let topics = TOPICS.iter().filter(|_| takes_build_options);
+        let table = topics.flat_map(|topic| {
+            topic.specs.iter().map(|&spec| if topic.is_for_jars { spec.also_for_jars() } else { spec })
+        });
+        let specs = own.iter().copied().chain(table);
+        Parser { names: specs.flat_map(|spec| spec.names().map(move |name| (name, spec))).collect() }
+    }
+
+    pub fn apply(&self, arguments: &[Argument], options: &mut Options) -> Result<(), Error> {
+        let mut rest = arguments.iter();
+        while let Some(argument) = rest.next() {
+            if argument.text == "--" {
+                options.operands.extend(rest.by_ref().map(|operand| operand.text.clone()));
+            } else if argument.text.as_bytes().starts_with(b"-") {
+                let (spec, value) = self.read(argument, &mut rest)?;
+                take_effect(spec, value, options)?;
+            } else {
+                options.operands.push(argument.text.clone());
+            }
+        }
+        Ok(())
+    }
+
+    fn read<'a>(
+        &self,
+        argument: &Argument,
+        rest: &mut impl Iterator<Item = &'a Argument>,
+    ) -> Result<(Spec, Value), Error> {
+        let matches = self.names.iter().filter_map(|(name, spec)| {
+            let after = argument.text.as_bytes().strip_prefix(name.as_bytes())?;
+            Some((name, *spec, attached_value(name, spec.form(), after)?))
+        });
+        let (name, spec, attached) =
+            matches.max_by_key(|(name, ..)| name.len()).ok_or_else(|| self.unknown(argument))?;
+        let wanted = match spec.form() {
+            Form::Bare | Form::Optional(_) => 0,
+            Form::Separate(count) => count,
+            Form::Equals | Form::Joined => 1,
+        };
+        let mut value = Value {
+            name: name.clone(),
+            words: attached.into_iter().collect(),
+            origin: argument.origin.clone(),
+            typed: argument.text.display().to_string(),
+            usage: spec.usage,
+        };
+        let may_be_separate = name.starts_with("--") || matches!(spec.form(), Form::Separate(_));
+        while value.words.len() < wanted {
+            let next = if may_be_separate { rest.next() } else { None };
+            let next = next.ok_or_else(|| value.invalid("its value is missing"))?;
+            value.typed = format!("{} {}", value.typed, next.text.display());
+            value.words.push(next.text.clone());
+        }
+        Ok((spec, value))
+    }
+
+    fn unknown(&self, argument: &Argument) -> Error {
+        let typed = argument.text.to_string_lossy();
+        let name = typed.split('=').next().unwrap_or_default();
+        let what = format!("cannot use {typed}{}", argument.origin);
+        if self.names.iter().any(|(known, _)| known == name) {
+            return Error::new(what, "it takes no value after =", format!("see how --help writes {name}"));
+        }
+        let likeness =
+            |known: &str| strsim::normalized_damerau_levenshtein(&known.to_lowercase(), &name.to_lowercase());
+        let scored = self.names.iter().map(|(known, _)| (likeness(known), known));
+        let fix = match scored.max_by(|a, b| a.0.total_cmp(&b.0)) {
+            Some((score, known)) if score >= SIMILAR => format!("did you mean {known}?"),
+            _ => "--help lists the options".into(),
+        };
+        Error::new(what, "there is no such option", fix)
+    }
+}
+
+/// `None` if an argument that goes on like this after the name is some other option.
+fn attached_value(name: &str, form: Form, after: &[u8]) -> Option<Option<OsString>> {
+    let attached = |value| Some(Some(OsStr::from_bytes(value).to_owned()));
+    match (form, after) {
+        (_, []) => Some(None),
+        (Form::Joined, value) | (Form::Equals, [b'=', value @ ..]) => attached(value),
+        (Form::Separate(_), [b'=', value @ ..]) if name.starts_with("--") => attached(value),
+        (Form::Optional(separator), [first, value @ ..]) if char::from(*first) == separator => {
+            attached(value)
+        }
+        _ => None,
+    }
+}
+
+fn take_effect(spec: Spec, value: Value, options: &mut Options) -> Result<(), Error> {
+    match spec.effect {
+        Effect::Flag(set) => set(options),
+        Effect::Switch(set) => set(options, value.name.contains('+')),
+        Effect::Value(set) => set(options, &value)?,
+        Effect::Own => options.own.push(value),
+        Effect::Unneeded => {}
+        Effect::Refused => return Err(value.refusal(spec.help.replace('`', ""), "build without it")),
+    }
+    Ok(())
+}

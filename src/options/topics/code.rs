@@ -1,0 +1,37 @@
+use optimize::Level;
+
+use crate::options::spec::{Topic, flag, refused};
+
+pub struct Code {
+    pub level: Level,
+}
+
+impl Default for Code {
+    fn default() -> Code {
+        Code { level: Level::Full }
+    }
+}
+
+const NO_PROFILES: &str = "There is no profile-guided optimization";
+
+pub const TOPIC: Topic = Topic {
+    title: "Code",
+    is_for_jars: true,
+    specs: &[
+        flag("-O0", "Do not optimize. The program behaves the same", |options| {
+            options.code.level = Level::None
+        }),
+        flag("-O1, -O2", "Optimize. This is the default", |options| options.code.level = Level::Full),
+        flag("-O3", "The same as `-O2`", |options| options.code.level = Level::Full),
+        flag("-Ob", "The same as `-O0`", |options| options.code.level = Level::None),
+        flag("-Os", "The same as `-O2`", |options| options.code.level = Level::Full),
+        refused("-march=MACHINE", "The code is always for x86-64-v3"),
+        refused("--pgo-instrument", NO_PROFILES),
+        refused("--pgo[=FILES]", NO_PROFILES),
+        refused("--max-runtime-compile-methods=COUNT", "Executables compile nothing at run time"),
+        refused("-ea, -enableassertions[:NAME]", "Assertions are always off"),
+        refused("-da, -disableassertions[:NAME]", "Assertions are always off"),
+        refused("-esa, -enablesystemassertions", "Assertions are always off"),
+        refused("-dsa, -disablesystemassertions", "Assertions are always off"),
+    ],
+};
