@@ -19,7 +19,7 @@ pub trait Program: Sync {
 
     /// A frameless graph to inline in place of the direct `call`, where its constant arguments, its stamps
     /// or its frame state allow something better than the callee's own code.
-    fn specialize(&self, _graph: &Graph, _call: Value) -> Option<Graph> {
+    fn specialize(&self, _graph: &Graph, _call: Value, _constants: &dyn Constants) -> Option<Graph> {
         None
     }
 

@@ -4,7 +4,7 @@ use crate::heap::Knowledge;
 use classpath::{Body, ClassPath};
 use dashmap::DashMap;
 use frontend::Frontend;
-use ir::{Constant, Encoded, Graph, Helper, Program, Value};
+use ir::{Constant, Constants, Encoded, Graph, Helper, Program, Value};
 use model::{ClassId, Classes, Flags, MethodId};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
@@ -124,7 +124,7 @@ impl Program for World<'_> {
         self.frontend.null_message(method, bci)
     }
 
-    fn specialize(&self, graph: &Graph, call: Value) -> Option<Graph> {
-        self.specialized(graph, call)
+    fn specialize(&self, graph: &Graph, call: Value, constants: &dyn Constants) -> Option<Graph> {
+        self.lowered(graph, call, constants).or_else(|| self.specialized(graph, call))
     }
 }

@@ -61,3 +61,15 @@ impl World<'_> {
         Some(builder.call(self.method(HANDLE, "adaptToSite"), &[handle, mirrors[0], parameters, is_exact]))
     }
 }
+
+impl World<'_> {
+    /// What a call does, where that follows from the fields of a constant argument.
+    pub(crate) fn lowered(
+        &self,
+        _graph: &Graph,
+        _call: Value,
+        _constants: &dyn ir::Constants,
+    ) -> Option<Graph> {
+        None
+    }
+}

@@ -29,7 +29,8 @@ pub fn simplify(graph: &mut Graph, context: Context) {
     run(graph, world);
     for _ in 0..MAX_SPECIALIZATIONS {
         let is_call = |&value: &ir::Value| matches!(graph.nodes[value].op, Op::Call(_));
-        let specialize = |call| Some((call, Arc::new(context.program.specialize(graph, call)?)));
+        let specialize =
+            |call| Some((call, Arc::new(context.program.specialize(graph, call, context.constants)?)));
         let specialized: Vec<_> = graph.nodes.keys().filter(is_call).filter_map(specialize).collect();
         if specialized.is_empty() {
             break;
