@@ -155,6 +155,17 @@ impl ClassPath {
         declaration.file.attribute(declaration.attributes, name).filter(|_| is_original)
     }
 
+    /// If a member has the annotation with this descriptor: its `int` or `boolean` element, or else zero.
+    pub fn annotation(&self, member: Owner, descriptor: &str) -> Option<i32> {
+        let declaration = match member {
+            Owner::Class(_) => return None,
+            Owner::Field(field) => self.fields[field.index()].declaration.as_ref()?,
+            Owner::Method(method) => self.methods[method.index()].declaration.as_ref()?,
+        };
+        let annotations = declaration.file.annotations(declaration.attributes);
+        annotations.iter().find(|it| it.descriptor == descriptor).map(|it| it.number.unwrap_or(0))
+    }
+
     /// The application's files of that name, in the order of the class path.
     pub fn resource(&self, name: &str) -> Vec<Resource> {
         self.application.read(name).filter_map(|resource| self.or_remember(resource)).collect()

@@ -22,9 +22,12 @@ pub enum Safepoint {
 impl Safepoint {
     pub fn of(node: &Node, is_cold: bool) -> Safepoint {
         match &node.op {
-            Op::Call(_) | Op::CallVirtual { .. } | Op::MonitorEnter | Op::MonitorExit | Op::Clone => {
-                Safepoint::Always
-            }
+            Op::Call(_)
+            | Op::CallVirtual { .. }
+            | Op::CallAddress
+            | Op::MonitorEnter
+            | Op::MonitorExit
+            | Op::Clone => Safepoint::Always,
             Op::CallNative(native) if native.style == NativeStyle::Full => Safepoint::Always,
             // Rare code is not worth the size of an inline allocation.
             Op::New(_) | Op::NewArray(_) | Op::NewArrayLike if is_cold => Safepoint::Always,

@@ -59,7 +59,7 @@ impl<'a> Builder<'a> {
         value
     }
 
-    /// Appends any node but a parameter or a native call, whose types it cannot know.
+    /// Appends any node whose operation and arguments tell its type.
     pub fn push(&mut self, op: Op, args: &[Value]) -> Value {
         let (ty, stamp) = self.result_of(&op, args);
         self.push_node(Node { stamp, ..Node::new(op, args, ty) })
@@ -164,7 +164,9 @@ impl<'a> Builder<'a> {
         let object =
             |class: Option<ClassId>| (Some(Type::Ref), Stamp { non_null: true, ..Stamp::declared(class) });
         match *op {
-            Op::Param | Op::CallNative(_) => unreachable!("{op:?} needs an explicit type"),
+            Op::Param | Op::CallNative(_) | Op::CallAddress | Op::Transfer(_) => {
+                unreachable!("{op:?} needs an explicit type")
+            }
             Op::Const(constant) => plain(Some(constant.ty())),
             Op::Unary(unary) => plain(argument(0).ty.map(|ty| unary.result_type(ty))),
             Op::Binary(_) => plain(argument(0).ty),
@@ -175,6 +177,7 @@ impl<'a> Builder<'a> {
             | Op::Length
             | Op::ArrayCopy
             | Op::IsBuildTime => plain(Some(Type::I32)),
+            Op::Spill => plain(Some(Type::I64)),
             Op::ClassOf => object(self.classes.find_class("java/lang/Class")),
             Op::Thread(_) => object(self.classes.find_class("java/lang/Thread")),
             Op::New(class) | Op::NewArray(class) => (Some(Type::Ref), Stamp::exactly(class)),

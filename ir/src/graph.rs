@@ -16,6 +16,11 @@ entity_impl!(Block, "block");
 pub struct State(u32);
 entity_impl!(State, "state");
 
+/// A place where a method's deoptimization target can start.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Entry(u32);
+entity_impl!(Entry, "entry");
+
 /// One method's code. Blocks that the entry does not reach, and nodes and states that those do not list, are
 /// garbage: they mean nothing, and may be malformed.
 #[derive(Clone, Debug, PartialEq)]
@@ -108,6 +113,8 @@ pub struct FrameState {
     pub values: Vec<Option<Value>>,
     pub locals: u16,
     pub stack: u16,
+    /// If the frame can be resumed. Its values are then those that this entry restores, and not the JVM's slots.
+    pub entry: Option<Entry>,
 }
 
 impl Graph {
@@ -159,7 +166,16 @@ impl Node {
 impl FrameState {
     /// Without values or a line.
     pub fn somewhere_in(method: MethodId) -> FrameState {
-        FrameState { method, bci: 0, line: 0, caller: None, values: Vec::new(), locals: 0, stack: 0 }
+        FrameState {
+            method,
+            bci: 0,
+            line: 0,
+            caller: None,
+            values: Vec::new(),
+            locals: 0,
+            stack: 0,
+            entry: None,
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! The members of the IR's small enums: their names in the text form, and their numbers in the encoding.
 
-use crate::{Access, BinaryOp, Check, Condition, Op, Order, ThreadSlot, Type, UnaryOp};
+use crate::{Access, BinaryOp, Check, Condition, Op, Order, ThreadSlot, Transfer, Type, UnaryOp};
 use abi::symbols::NativeStyle;
 use model::Kind;
 
@@ -90,6 +90,10 @@ pub(crate) static PLAIN_OPS: Names<Op> = Names(&[
     ("is_build_time", Op::IsBuildTime),
     ("keep_alive", Op::KeepAlive),
     ("poll", Op::Poll),
+    ("call_address", Op::CallAddress),
+    ("spill", Op::Spill),
+    ("checkpoint", Op::Transfer(Transfer::Checkpoint)),
+    ("which_entry", Op::Transfer(Transfer::WhichEntry)),
 ]);
 
 pub(crate) static ACCESSES: Names<Access> = Names(&[

@@ -1,7 +1,7 @@
 //! The operations. Only a [`Check`] tests its arguments: every other operation relies on the checks and
 //! branches that dominate it, and must not move above them.
 
-use crate::Constant;
+use crate::{Constant, Entry};
 use abi::symbols::NativeStyle;
 use model::{ClassId, FieldId, Kind, MethodId};
 use std::sync::Arc;
@@ -69,6 +69,25 @@ pub enum Op {
     KeepAlive,
     /// `[]`: a safepoint.
     Poll,
+    /// `[I64 address, arguments...]`: calls code that was compiled at run time.
+    CallAddress,
+    /// `[values...]`: the `I64` address of a word with each one's bits, which lasts until the next safepoint.
+    Spill,
+    /// `[]`. The `deopt` crate lowers these before code is generated.
+    Transfer(Transfer),
+}
+
+/// The two ends of a deoptimization.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Transfer {
+    /// Speculative code may leave here, through the node's state.
+    Checkpoint,
+    /// In a deoptimization target: the number of the [`Entry`] at which it is to start.
+    WhichEntry,
+    /// The value with this index in the abandoned frame's state.
+    Restore { entry: Entry, index: u16 },
+    /// Stands in for the call that the frame was making: it finishes the callee's frame.
+    Resume(Entry),
 }
 
 /// A function of the runtime that implements a native method.
@@ -207,7 +226,9 @@ impl Op {
             | Op::MonitorEnter
             | Op::MonitorExit
             | Op::Call(_)
-            | Op::CallVirtual { .. } => true,
+            | Op::CallVirtual { .. }
+            | Op::CallAddress
+            | Op::Transfer(Transfer::Resume(_)) => true,
             _ => false,
         }
     }

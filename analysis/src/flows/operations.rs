@@ -101,7 +101,14 @@ impl Builder<'_> {
             Op::Thread(_) => self.unknown(node.ty, node.stamp),
             Op::IsBuildTime => self.add(FlowKind::Constant(false.into()), &[]),
             Op::Fence(_) | Op::KeepAlive | Op::Poll => Local::ALWAYS,
-            Op::Param | Op::Const(_) | Op::Check(_) | Op::Call(_) | Op::CallVirtual { .. } => {
+            Op::Param
+            | Op::Const(_)
+            | Op::Check(_)
+            | Op::Call(_)
+            | Op::CallVirtual { .. }
+            | Op::CallAddress
+            | Op::Spill
+            | Op::Transfer(_) => {
                 unreachable!("{:?} is not a plain operation", node.op)
             }
         }

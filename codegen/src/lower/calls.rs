@@ -76,6 +76,11 @@ impl<'a> Lowering<'a> {
         self.call(site, Callee::Indirect(address), &args, site.node.ty.map(machine_type))
     }
 
+    pub(super) fn call_address(&mut self, site: Site<'a>) -> Option<clif::Value> {
+        let args = self.arguments(&site.node.args);
+        self.call(site, Callee::Indirect(args[0]), &args[1..], site.node.ty.map(machine_type))
+    }
+
     pub(super) fn call_native(&mut self, site: Site<'a>, native: &Native) -> Option<clif::Value> {
         let (symbol, result) = (Cow::Owned(native.symbol.to_string()), site.node.ty.map(machine_type));
         if native.style == NativeStyle::Leaf {
@@ -130,7 +135,12 @@ impl<'a> Lowering<'a> {
             let op = &graph.nodes[value].op;
             matches!(
                 op,
-                Op::Call(_) | Op::CallVirtual { .. } | Op::Initialize(_) | Op::MonitorEnter | Op::MonitorExit
+                Op::Call(_)
+                    | Op::CallVirtual { .. }
+                    | Op::CallAddress
+                    | Op::Initialize(_)
+                    | Op::MonitorEnter
+                    | Op::MonitorExit
             )
         };
         if (method.hints | classes.class(method.class).hints).contains(Hints::UNCHECKED)

@@ -62,6 +62,8 @@ struct Lowering<'a> {
     builder: FunctionBuilder<'a>,
     out: Lowered,
     is_polished: bool,
+    /// Shared by the `Spill` nodes.
+    spill_area: Option<clif::StackSlot>,
 
     blocks: SecondaryMap<Block, PackedOption<clif::Block>>,
     /// All but the constants, and the references that have slots.
@@ -110,6 +112,7 @@ pub fn lower(
         layout,
         builder,
         is_polished,
+        spill_area: None,
         out: Lowered {
             targets: Vec::new(),
             anchored: FxHashSet::default(),
@@ -240,6 +243,9 @@ impl<'a> Lowering<'a> {
             Op::ArrayCopy => return self.call_leaf(abi::symbols::ARRAY_COPY.into(), args, Some(types::I32)),
             Op::Call(method) => return self.call_method(site, method),
             Op::CallVirtual { method, .. } => return self.call_virtual(site, method),
+            Op::CallAddress => return self.call_address(site),
+            Op::Spill => return Some(self.spill_words(args)),
+            Op::Transfer(_) => unreachable!("the deopt crate lowers these"),
             Op::CallNative(ref native) => return self.call_native(site, native),
             Op::MonitorEnter => return self.call_method(site, self.layout.helper(Helper::MonitorEnter)),
             Op::MonitorExit => return self.call_method(site, self.layout.helper(Helper::MonitorExit)),

@@ -37,6 +37,19 @@ impl Lowering<'_> {
         values.iter().map(|&value| self.value(value)).collect()
     }
 
+    /// Stores the values in the frame, and returns their address.
+    pub(super) fn spill_words(&mut self, values: &[Value]) -> clif::Value {
+        let empty = clif::StackSlotData::new(clif::StackSlotKind::ExplicitSlot, 8, 3);
+        let area = *self.spill_area.get_or_insert_with(|| self.builder.create_sized_stack_slot(empty));
+        let size = &mut self.builder.func.sized_stack_slots[area].size;
+        *size = (*size).max(8 * values.len() as u32);
+        for (index, &value) in (0..).zip(values) {
+            let value = self.value(value);
+            self.ins().stack_store(types::I64, value, area, 8 * index);
+        }
+        self.ins().stack_addr(types::I64, area, 0)
+    }
+
     pub(super) fn constant(&mut self, constant: Constant) -> clif::Value {
         match constant {
             Constant::Int(value) => self.ins().iconst(types::I32, i64::from(value as u32)),

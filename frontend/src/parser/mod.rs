@@ -264,6 +264,7 @@ impl Parser<'_> {
                 values: self.before.values(),
                 locals: self.code.max_locals,
                 stack: self.before.stack_depth() as u16,
+                entry: None,
             };
             self.builder.graph.states.push(state);
         }

@@ -6,7 +6,7 @@ mod wire;
 use crate::{BlockData, Edge, Exit, FrameState, Graph, Node, Stamp};
 use wire::{Reader, Wire, record, variants};
 
-/// It holds ids, so it means nothing outside the process that made it.
+/// It holds ids, so it means nothing without the classes that they number.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Encoded(Box<[u8]>);
 
@@ -19,7 +19,16 @@ impl Encoded {
     }
 
     pub fn decode(&self) -> Graph {
-        Graph::read(&mut Reader::new(&self.0))
+        Encoded::decode_bytes(&self.0)
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        &self.0
+    }
+
+    /// Reads what [`Encoded::bytes`] gave.
+    pub fn decode_bytes(bytes: &[u8]) -> Graph {
+        Graph::read(&mut Reader::new(bytes))
     }
 
     /// In bytes.
@@ -32,7 +41,7 @@ record!(Graph { method, nodes, blocks, states });
 record!(Node { op, args, ty, stamp, state });
 record!(BlockData { params, body, exit, cold });
 record!(Edge { target, args });
-record!(FrameState { method, bci, line, caller, values, locals, stack });
+record!(FrameState { method, bci, line, caller, values, locals, stack, entry });
 
 variants!(Exit {
     0 => Jump(edge),

@@ -2,7 +2,7 @@
 
 use super::wire::{Reader, Wire, record, variants};
 use crate::names::{ACCESSES, KINDS, NATIVE_STYLES, PLAIN_OPS, TYPES};
-use crate::{Access, Check, Constant, Native, Op, Place, Type};
+use crate::{Access, Check, Constant, Native, Op, Place, Transfer, Type};
 use abi::symbols::NativeStyle;
 use model::Kind;
 
@@ -48,7 +48,7 @@ variants!(Constant {
 });
 
 /// The tags below this are those of operations with operands of their own.
-const FIRST_PLAIN: u8 = 10;
+const FIRST_PLAIN: u8 = 12;
 
 impl Wire for Op {
     fn write(&self, bytes: &mut Vec<u8>) {
@@ -69,6 +69,8 @@ impl Wire for Op {
             Op::Call(method) => tagged!(7, method),
             Op::CallVirtual { method, receivers } => tagged!(8, method, receivers),
             Op::CallNative(native) => tagged!(9, native),
+            Op::Transfer(Transfer::Restore { entry, index }) => tagged!(10, entry, index),
+            Op::Transfer(Transfer::Resume(entry)) => tagged!(11, entry),
             plain => bytes.push(FIRST_PLAIN + PLAIN_OPS.position(plain).expect("every operation has a name")),
         }
     }
@@ -85,6 +87,8 @@ impl Wire for Op {
             7 => Op::Call(reader.read()),
             8 => Op::CallVirtual { method: reader.read(), receivers: reader.read() },
             9 => Op::CallNative(reader.read::<Native>().into()),
+            10 => Op::Transfer(Transfer::Restore { entry: reader.read(), index: reader.read() }),
+            11 => Op::Transfer(Transfer::Resume(reader.read())),
             tag => PLAIN_OPS.at(tag - FIRST_PLAIN),
         }
     }

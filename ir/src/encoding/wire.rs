@@ -1,6 +1,6 @@
 //! The encoding of numbers, ids and collections. Only bytes that were written here are ever read.
 
-use crate::{Block, Edge, State, Value};
+use crate::{Block, Edge, Entry, State, Value};
 use cranelift_entity::{EntityRef, PrimaryMap};
 use model::{ClassId, FieldId, MethodId, ObjectId, StringId};
 use smallvec::SmallVec;
@@ -138,7 +138,7 @@ macro_rules! ids {
     };
 }
 
-ids!(Value, Block, State, ClassId, MethodId, FieldId, StringId, ObjectId);
+ids!(Value, Block, State, Entry, ClassId, MethodId, FieldId, StringId, ObjectId);
 
 macro_rules! sequences {
     ($([$($generics:tt)*] $type:ty: |$value:ident| $slice:expr;)*) => {$(

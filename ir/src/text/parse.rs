@@ -1,7 +1,8 @@
 use super::line::{Line, ParseError, Parsed, lines};
 use crate::names::{ACCESSES, KINDS, NATIVE_STYLES, PLAIN_OPS, TYPES};
 use crate::{
-    Block, BlockData, Check, Edge, Exit, FrameState, Graph, Native, Node, Op, Place, State, Type, Value,
+    Block, BlockData, Check, Edge, Exit, FrameState, Graph, Native, Node, Op, Place, State, Transfer, Type,
+    Value,
 };
 use cranelift_entity::{EntityRef, PrimaryMap};
 use model::Classes;
@@ -69,10 +70,7 @@ impl Parser<'_> {
     }
 
     fn mention_state(&mut self, state: State) -> State {
-        let method = self.graph.method;
-        let filler =
-            FrameState { method, bci: 0, line: 0, caller: None, values: Vec::new(), locals: 0, stack: 0 };
-        mention(&mut self.graph.states, state, filler)
+        mention(&mut self.graph.states, state, FrameState::somewhere_in(self.graph.method))
     }
 
     fn value(&mut self, line: &mut Line) -> Option<Value> {
@@ -180,6 +178,10 @@ impl Parser<'_> {
             "new" => Op::New(line.class(classes)?),
             "new_array" => Op::NewArray(line.class(classes)?),
             "initialize" => Op::Initialize(line.class(classes)?),
+            "restore" => {
+                Op::Transfer(Transfer::Restore { entry: line.required_id("entry")?, index: line.number()? })
+            }
+            "resume" => Op::Transfer(Transfer::Resume(line.required_id("entry")?)),
             "call" => Op::Call(line.method(classes)?),
             "call_virtual" => {
                 let method = line.method(classes)?;
@@ -239,6 +241,7 @@ impl Parser<'_> {
             bci: labelled(line, "bci")?,
             line: labelled(line, "line")?,
             caller: if line.eat("in") { Some(self.mention_state(line.required_id("state")?)) } else { None },
+            entry: line.id("entry"),
             locals: labelled(line, "locals")?,
             stack: labelled(line, "stack")?,
             values: std::iter::from_fn(

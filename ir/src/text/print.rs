@@ -1,5 +1,5 @@
 use crate::names::{ACCESSES, NATIVE_STYLES, PLAIN_OPS, TYPES};
-use crate::{Block, Check, Constant, Edge, Exit, Graph, Op, Place, Stamp, State, Value};
+use crate::{Block, Check, Constant, Edge, Exit, Graph, Op, Place, Stamp, State, Transfer, Value};
 use cranelift_entity::EntitySet;
 use model::{ClassId, Classes, FieldId, MethodId};
 use std::fmt::{Display, Formatter, Result};
@@ -85,7 +85,8 @@ impl Printer<'_> {
         let state = &self.graph.states[id];
         write!(out, "{id} = {} bci {} line {}", self.method(state.method), state.bci, state.line)?;
         state.caller.iter().try_for_each(|caller| write!(out, " in {caller}"))?;
-        if !state.values.is_empty() || state.locals != 0 || state.stack != 0 {
+        state.entry.iter().try_for_each(|entry| write!(out, " {entry}"))?;
+        if (!state.values.is_empty() && state.entry.is_none()) || state.locals != 0 || state.stack != 0 {
             write!(out, " locals {} stack {}", state.locals, state.stack)?;
         }
         for slot in &state.values {
@@ -124,6 +125,8 @@ impl Printer<'_> {
                 };
                 format!("{} {place}", ACCESSES.name(access).unwrap_or_default())
             }
+            Op::Transfer(Transfer::Restore { entry, index }) => format!("restore {entry} {index}"),
+            Op::Transfer(Transfer::Resume(entry)) => format!("resume {entry}"),
             Op::Call(method) => format!("call {}", self.method(*method)),
             Op::CallVirtual { method, receivers: None } => format!("call_virtual {}", self.method(*method)),
             Op::CallVirtual { method, receivers: Some(receivers) } => {

@@ -16,7 +16,8 @@ pub(super) fn check(node: &Node, args: &[Type], classes: &dyn Classes) -> Verdic
         args.get(index).copied().filter(|ty| allowed.contains(ty)).unwrap_or(allowed[0])
     };
     let (parameters, result) = match node.op {
-        Op::Param | Op::CallNative(_) => return Ok(()),
+        Op::Param | Op::CallNative(_) | Op::CallAddress | Op::Transfer(_) => return Ok(()),
+        Op::Spill => (args.to_vec(), Some(I64)),
         Op::Const(constant) => (vec![], Some(constant.ty())),
         Op::Unary(op) => {
             let ty = generic(0, unary_domain(op));

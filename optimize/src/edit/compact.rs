@@ -72,6 +72,6 @@ pub fn prune_states(graph: &mut Graph) {
         }
     }
     for (_, state) in graph.states.iter_mut().filter(|(id, _)| !needed.contains(*id)) {
-        (state.values, state.locals, state.stack) = (Vec::new(), 0, 0);
+        (state.values, state.locals, state.stack, state.entry) = (Vec::new(), 0, 0, None);
     }
 }

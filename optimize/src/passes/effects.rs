@@ -65,6 +65,7 @@ impl Writes {
             }
             Op::Call(_) => self.all_mutable |= boxed_field(op, classes).is_none(),
             Op::CallVirtual { .. }
+            | Op::CallAddress
             | Op::CallNative(_)
             | Op::ArrayCopy
             | Op::Fence(Order::Ordered | Order::Volatile)

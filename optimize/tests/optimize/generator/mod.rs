@@ -103,7 +103,7 @@ impl Generator<'_> {
         let line = (self.index * 1000 + self.builder.graph.states.len()) as u16;
         let values: Vec<_> = self.locals.iter().copied().map(Some).collect();
         let (method, locals) = (method(self.index), values.len() as u16);
-        let state = FrameState { method, bci: 0, line, caller: None, values, locals, stack: 0 };
+        let state = FrameState { line, values, locals, ..FrameState::somewhere_in(method) };
         self.builder.state = op.can_throw().then(|| self.builder.graph.states.push(state));
         self.builder.handler = self.handler.map(|handler| Edge::new(handler, &self.locals));
         self.builder.push(op, args)
