@@ -8,7 +8,7 @@ use model::{Class, ClassId, Classes, Field, FieldId, Flags, Kind, Method, Method
 use crate::file::text;
 use crate::load::Support;
 use crate::source::{Application, Jimage};
-use crate::tables::{ClassData, FieldData, Implementation, MethodData, SharedMap, Strings};
+use crate::tables::{ClassData, FieldData, Implementation, MethodData, MethodKey, SharedMap, Strings};
 use crate::{Code, Entry, Error, Jdk, LinkError, Pool, Resource};
 
 /// Every class that a program can name: the JDK's, as patched by the Java support, and the application's.
@@ -231,6 +231,19 @@ impl ClassPath {
         &self.classes[class.index()]
     }
 
+    pub(crate) fn declared_method(
+        &self,
+        class: ClassId,
+        key: MethodKey,
+        name: &str,
+        descriptor: &str,
+    ) -> Option<MethodId> {
+        let methods = &self.data(class).sorted_methods;
+        let from_key = methods[methods.partition_point(|&(other, _)| other < key)..].iter();
+        let mut candidates = from_key.map_while(|&(other, method)| (other == key).then_some(method));
+        candidates.find(|&id| &*self.method(id).name == name && &*self.method(id).descriptor == descriptor)
+    }
+
     pub(crate) fn declared_field(&self, class: ClassId, name: &str, descriptor: &str) -> Option<FieldId> {
         let fields = &self.data(class).sorted_fields;
         let key = |&field: &FieldId| (&*self.field(field).name, &*self.field(field).descriptor);
@@ -289,9 +302,7 @@ impl Classes for ClassPath {
     }
 
     fn find_method(&self, class: ClassId, name: &str, descriptor: &str) -> Option<MethodId> {
-        let methods = &self.data(class).sorted_methods;
-        let key = |&method: &MethodId| (&*self.method(method).name, &*self.method(method).descriptor);
-        methods.binary_search_by_key(&(name, descriptor), key).ok().map(|position| methods[position])
+        self.declared_method(class, MethodKey::of(name, descriptor), name, descriptor)
     }
 }
 

@@ -1,5 +1,6 @@
 //! The append-only tables behind the ids, and what the class path knows beyond `model`.
 
+use std::hash::BuildHasher;
 use std::sync::{Arc, OnceLock};
 
 use cranelift_entity::EntityRef;
@@ -19,13 +20,24 @@ pub(crate) struct ClassData {
     pub lineage: Box<[ClassId]>,
     /// Direct and inherited, each once, in a reproducible order.
     pub all_interfaces: Box<[ClassId]>,
+    /// Sorted by their keys, so that a search compares no text until it has a match.
+    pub sorted_methods: Box<[(MethodKey, MethodId)]>,
     /// Sorted by name and descriptor.
-    pub sorted_methods: Box<[MethodId]>,
     pub sorted_fields: Box<[FieldId]>,
     /// The class whose access rights a generated class has.
     pub host: Option<ClassId>,
     pub nest_host: OnceLock<ClassId>,
     pub array: OnceLock<ClassId>,
+}
+
+/// A hash of a method's name and descriptor.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct MethodKey(u32);
+
+impl MethodKey {
+    pub fn of(name: &str, descriptor: &str) -> MethodKey {
+        MethodKey(FxBuildHasher.hash_one((name, descriptor)) as u32)
+    }
 }
 
 /// A member's attributes, in its class's file or in a patch's.

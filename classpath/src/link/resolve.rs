@@ -6,6 +6,7 @@ use super::access::Target;
 use super::{external_method, external_type, is_overridable};
 use crate::LinkErrorKind::{IncompatibleClassChange, NoSuchField, NoSuchMethod};
 use crate::tables::Implementation;
+use crate::tables::MethodKey;
 use crate::{ClassPath, LinkError, MemberRef, NewMember};
 
 const POLYMORPHIC_CLASSES: [&str; 2] = ["java/lang/invoke/MethodHandle", "java/lang/invoke/VarHandle"];
@@ -83,9 +84,9 @@ impl ClassPath {
         name: &str,
         descriptor: &str,
     ) -> impl Iterator<Item = MethodId> {
-        let data = self.data(class);
+        let (data, key) = (self.data(class), MethodKey::of(name, descriptor));
         data.lineage.iter().rev().filter_map(move |&ancestor| {
-            let method = self.find_method(ancestor, name, descriptor)?;
+            let method = self.declared_method(ancestor, key, name, descriptor)?;
             let is_public = || self.method(method).flags & (Flags::PUBLIC | Flags::STATIC) == Flags::PUBLIC;
             (ancestor == class || !data.class.is_interface() || is_public()).then_some(method)
         })

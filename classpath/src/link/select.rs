@@ -4,7 +4,7 @@ use model::{ClassId, Classes, Flags, Hints, Method, MethodId};
 
 use super::{external_method, same_package};
 use crate::LinkErrorKind::{AbstractMethod, IllegalAccess, IncompatibleClassChange, NoSuchMethod};
-use crate::tables::Implementation;
+use crate::tables::{Implementation, MethodKey};
 use crate::{ClassPath, LinkError, NewMember};
 
 /// Whether a method can override or be overridden at all.
@@ -22,6 +22,15 @@ impl ClassPath {
         }
         if receiver == method.class || !is_overridable(method) || method.flags.contains(Flags::FINAL) {
             return Some(resolved);
+        }
+        // Finding an overrider costs less than remembering it. A default method or an error does not.
+        let is_callable = |&overrider: &MethodId| {
+            self.method(overrider).flags & (Flags::PUBLIC | Flags::ABSTRACT) == Flags::PUBLIC
+                || !(self.method(overrider).flags.contains(Flags::ABSTRACT)
+                    || self.class(method.class).is_interface())
+        };
+        if let Some(overrider) = self.overrider_in_lineage(receiver, resolved).filter(is_callable) {
+            return Some(overrider);
         }
         if let Some(selected) = self.selections.get(&(receiver, resolved)) {
             return Some(*selected);
@@ -101,16 +110,15 @@ impl ClassPath {
         let mut open_to_all = is_open(method);
         let mut selected = None;
         let lineage = &self.data(receiver).lineage[below..];
-        let nearest = lineage
-            .iter()
-            .rev()
-            .find_map(|&class| self.find_method(class, &method.name, &method.descriptor))?;
+        let key = MethodKey::of(&method.name, &method.descriptor);
+        let namesake = |class| self.declared_method(class, key, &method.name, &method.descriptor);
+        let nearest = lineage.iter().rev().copied().find_map(namesake)?;
         let is_direct = open_to_all || same_package(self.class(self.method(nearest).class), &declaring.class);
         if is_direct && is_overridable(self.method(nearest)) {
             return Some(nearest);
         }
         for &class in lineage {
-            let Some(candidate) = self.find_method(class, &method.name, &method.descriptor) else { continue };
+            let Some(candidate) = namesake(class) else { continue };
             let may_override = open_to_all || same_package(self.class(class), &declaring.class);
             if may_override && is_overridable(self.method(candidate)) {
                 open_to_all |= is_open(self.method(candidate));

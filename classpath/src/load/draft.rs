@@ -13,7 +13,7 @@ use model::{
 use super::{Found, NewMember, hints, layout};
 use crate::error::malformed;
 use crate::file::{ClassFile, Member};
-use crate::tables::{ClassData, Declaration, FieldData, Implementation, MethodData};
+use crate::tables::{ClassData, Declaration, FieldData, Implementation, MethodData, MethodKey};
 use crate::{ClassPath, LinkError};
 
 pub(super) struct Draft {
@@ -149,9 +149,9 @@ impl ClassPath {
 
         let mut sorted_fields = class.fields.clone();
         sorted_fields.sort_by_cached_key(|&field| (&self.field(field).name, &self.field(field).descriptor));
-        let mut sorted_methods = class.methods.clone();
-        sorted_methods
-            .sort_by_cached_key(|&method| (&self.method(method).name, &self.method(method).descriptor));
+        let key = |id| MethodKey::of(&self.method(id).name, &self.method(id).descriptor);
+        let mut sorted_methods: Box<[_]> = class.methods.iter().map(|&id| (key(id), id)).collect();
+        sorted_methods.sort_by_key(|&(key, _)| key);
 
         let lineage =
             superclass.iter().flat_map(|superclass| &superclass.lineage).copied().chain([id]).collect();
