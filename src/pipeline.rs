@@ -5,13 +5,14 @@ use crate::host::Host;
 use crate::progress::{Progress, Verbosity};
 use crate::reports::Reports;
 use abi::known::{EntryPoint, KnownClass, KnownField};
-use analysis::{Limits, Mode, Results, Roots};
+use analysis::{FieldUse, Limits, Mode, Results, Roots};
 use classpath::ClassPath;
 use jdk::{BootedHeap, Launch, Tables, World};
 use model::{ClassId, MethodId};
 use optimize::{Context, Level, Optimizer};
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use tracing::info_span;
 
 pub struct Job<'a> {
     pub classes: &'a ClassPath,
@@ -61,6 +62,7 @@ pub fn answer(job: &Job, question: &Question) -> Result<Answer, Error> {
 fn analyze<T>(job: &Job, then: impl FnOnce(&Host, &Roots, &Results) -> Result<T, Error>) -> Result<T, Error> {
     let progress = job.progress;
     progress.begin("boot");
+    let span = info_span!("boot").entered();
     let launch = Launch {
         main_class: job.main_class,
         main_method: job.main_method,
@@ -71,7 +73,9 @@ fn analyze<T>(job: &Job, then: impl FnOnce(&Host, &Roots, &Results) -> Result<T,
     let mut host = Host { world: &world, heap: BootedHeap::new(&world)?, progress };
     progress.end("");
 
+    drop(span);
     progress.begin("analyze");
+    let span = info_span!("analyze").entered();
     let roots = roots(&world);
     let limits = Limits {
         keep_frame_states: job.level == Level::None,
@@ -82,11 +86,16 @@ fn analyze<T>(job: &Job, then: impl FnOnce(&Host, &Roots, &Results) -> Result<T,
     job.tables.check()?;
     world.release_graphs();
     host.heap.finish(results.classes());
+    drop(span);
     progress.analyzed(&results);
     if progress.verbosity == Verbosity::Verbose {
         host.heap.describe_needs().for_each(|need| progress.say(&format!("  {need}")));
     }
-    then(&host, &roots, &results)
+    let product = then(&host, &roots, &results);
+    // The process is about to end, and freeing all this would only delay that.
+    std::mem::forget((host, results));
+    std::mem::forget(world);
+    product
 }
 
 fn generate(
@@ -98,9 +107,10 @@ fn generate(
 ) -> Result<image::Image, Error> {
     let progress = job.progress;
     progress.begin("compile");
+    let span = info_span!("compile").entered();
     let optimized = AtomicUsize::new(1);
-    let optimizer =
-        Optimizer::new(Context { program: host.world, constants: &host.heap }, results, job.level);
+    let context = Context { program: host.world, constants: &host.heap };
+    let optimizer = info_span!("survey").in_scope(|| Optimizer::new(context, results, job.level));
     let image = image::build(&image::Input {
         program: host.world,
         constants: &host.heap,
@@ -108,6 +118,8 @@ fn generate(
         classes: results.classes(),
         instantiated: results.instantiated(),
         is_read: &|field| results.is_read(field),
+        keeps_field: &|field| results.field_use(field) != FieldUse::None,
+        keeps_offset: &|field| results.field_use(field) == FieldUse::AtItsOffset,
         entry_points: &roots.methods,
         graph: &|method| {
             progress.count("methods optimized", optimized.fetch_add(1, Ordering::Relaxed), None);
@@ -118,10 +130,12 @@ fn generate(
         take_inventory: job.reports.need_image(),
         progress: &|done, total| progress.count("methods compiled", done, Some(total)),
     })?;
+    std::mem::forget(optimizer);
+    drop(span);
     progress.compiled(&image.statistics);
 
     progress.begin("link");
-    image::link(&image, job.runtime_archive, output)?;
+    info_span!("link").in_scope(|| image::link(&image, job.runtime_archive, output))?;
     progress.end("");
     Ok(image)
 }

@@ -31,6 +31,9 @@ pub trait Host: Sync {
     /// The class is instantiated, or one of its methods has become reachable. This may be repeated.
     fn class_used(&mut self, _class: ClassId) {}
 
+    /// The method's graph will be asked for soon. The host may parse it meanwhile, on another thread.
+    fn expect(&self, _method: MethodId) {}
+
     /// What has changed since the last call. The analysis ends only once this is empty.
     fn take_changes(&mut self) -> Changes;
     /// How many methods are reachable so far.

@@ -36,6 +36,7 @@ pub use insight::{
 pub use limits::{Budget, Limits};
 pub use mode::Mode;
 pub use results::Results;
+pub use solver::FieldUse;
 pub use statistics::Statistics;
 pub use variant::{Key, Variant};
 
@@ -46,6 +47,7 @@ use prepare::{Candidates, Preparer};
 use rayon::prelude::*;
 use solver::Solver;
 use strengthen::Strengthener;
+use tracing::info_span;
 
 pub fn analyze(host: &mut dyn Host, roots: &Roots, limits: &Limits) -> Results {
     analyze_in(Mode::Build, host, roots, limits)
@@ -63,19 +65,23 @@ pub fn analyze_in(mode: Mode, host: &mut dyn Host, roots: &Roots, limits: &Limit
         }
         let preparer = Preparer { mode, host: solver.host, limits, candidates: &candidates };
         let prepare = |&variant| {
-            let graph = preparer.prepare(solver.variant(variant).method);
+            let method = solver.variant(variant).method;
+            let _span = info_span!("prepare", method = solver.classes().describe_method(method)).entered();
+            let graph = preparer.prepare(method);
             let mut flows = FlowGraph::build(&graph, preparer.context());
             if limits.rapid {
                 flows.drop_predicates();
             }
             (variant, flows, Encoded::new(&graph))
         };
-        for (variant, flows, graph) in wave.par_iter().map(prepare).collect::<Vec<_>>() {
+        let prepared: Vec<_> = info_span!("wave").in_scope(|| wave.par_iter().map(prepare).collect());
+        let _span = info_span!("install").entered();
+        for (variant, flows, graph) in prepared {
             recording.iter_mut().for_each(|recording| recording.note(variant, &flows));
             solver.install(variant, graph, flows);
         }
     }
-    drop(candidates);
+    rayon::spawn(move || drop(candidates));
 
     let bodies = solver.take_bodies();
     recording.iter_mut().for_each(|recording| recording.read(&solver, &bodies));
@@ -89,6 +95,6 @@ pub fn analyze_in(mode: Mode, host: &mut dyn Host, roots: &Roots, limits: &Limit
         Mode::Verify => Some(Encoded::new(&verify::instrument(&solver, body))),
         Mode::Explain => None,
     };
-    let graphs = bodies.into_par_iter().filter_map(finish).collect();
+    let graphs = info_span!("strengthen").in_scope(|| bodies.into_par_iter().filter_map(finish).collect());
     Results::new(solver, graphs, recording, statistics)
 }

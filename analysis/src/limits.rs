@@ -19,6 +19,8 @@ pub struct Limits {
     /// A method is prepared again when a class that its live code names turns out to have constants. After
     /// this many preparations, all the classes that it names are decided at once, live or not.
     pub lazy_preparations: usize,
+    /// A wave prepares no more methods than this, which bounds the memory that waits to be linked in.
+    pub wave: usize,
 }
 
 /// What may be inlined before the analysis. Constants and checks are free.
@@ -47,6 +49,7 @@ impl Default for Limits {
             forced: Budget { nodes: 120, calls: 30, depth: 24 },
             growth: 4000,
             lazy_preparations: 3,
+            wave: 1024,
         }
     }
 }

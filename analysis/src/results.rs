@@ -2,10 +2,10 @@
 
 use crate::causes::{Cause, Causes};
 use crate::insight::{Insight, Recording};
-use crate::solver::Solver;
+use crate::solver::{FieldUse, Solver};
 use crate::statistics::Statistics;
 use crate::variant::{Key, Variant, VariantId};
-use cranelift_entity::PrimaryMap;
+use cranelift_entity::{PrimaryMap, SecondaryMap};
 use ir::{Encoded, Graph};
 use model::{ClassId, FieldId, MethodId};
 use rustc_hash::FxHashMap;
@@ -18,6 +18,7 @@ pub struct Results {
     instantiated: Vec<ClassId>,
     subtypes: FxHashMap<ClassId, Vec<ClassId>>,
     graphs: PrimaryMap<VariantId, Encoded>,
+    fields: SecondaryMap<FieldId, FieldUse>,
     pub(crate) causes: Causes,
     insight: Option<Insight>,
     /// If [`Limits::keep_statistics`](crate::Limits) asks for them.
@@ -31,6 +32,7 @@ impl Results {
         recording: Option<Recording>,
         statistics: Option<Statistics>,
     ) -> Results {
+        let fields = solver.field_uses();
         let Solver { causes, reached, lattice, .. } = solver;
         let instantiated: Vec<ClassId> = causes.instances.keys().copied().collect();
         let mut subtypes = FxHashMap::<ClassId, Vec<ClassId>>::default();
@@ -47,6 +49,7 @@ impl Results {
             instantiated,
             subtypes,
             graphs: graphs.into_iter().collect(),
+            fields,
             causes,
             statistics,
             insight: recording.map(|recording| recording.finish(lattice)),
@@ -70,6 +73,10 @@ impl Results {
     /// The image's values of such a field have been scanned, and those of no other.
     pub fn is_read(&self, field: FieldId) -> bool {
         self.causes.reads.contains_key(&field)
+    }
+
+    pub fn field_use(&self, field: FieldId) -> FieldUse {
+        self.fields[field]
     }
 
     /// What first made the method reachable. Following these causes always ends at a root.

@@ -3,22 +3,20 @@
 use crate::closed_world::ClosedWorld;
 use crate::flows::{FlowMap, Local};
 use crate::lattice::{TypeState, Values};
-use crate::solver::{Body, FlowRange, Solver};
-use abi::known::KnownField;
+use crate::solver::{Body, FieldUse, FlowRange, Solver};
+use cranelift_entity::SecondaryMap;
 use ir::{Access, Block, BlockData, Edge, Exit, Graph, Node, Op, Place, Stamp, Type, Value};
-use model::{ClassId, FieldId, Kind};
+use model::{ClassId, FieldId};
 use rustc_hash::FxHashMap;
 
 pub struct Strengthener<'a, 'host> {
     solver: &'a Solver<'host>,
-    /// The program creates `Reference`s, so it can tell when an object dies.
-    observes_liveness: bool,
+    fields: SecondaryMap<FieldId, FieldUse>,
 }
 
 impl<'a, 'host> Strengthener<'a, 'host> {
     pub fn new(solver: &'a Solver<'host>) -> Self {
-        let reference = solver.classes().find_class(KnownField::Referent.name().0);
-        Strengthener { solver, observes_liveness: reference.is_some_and(|class| solver.is_allocated(class)) }
+        Strengthener { solver, fields: solver.field_uses() }
     }
 
     pub fn strengthen(&self, Body { graph, map, flows }: Body) -> Graph {
@@ -35,16 +33,6 @@ impl<'a, 'host> Strengthener<'a, 'host> {
         let mut graph = rewrite.finish();
         ClosedWorld::of(self.solver).simplify(&mut graph);
         graph
-    }
-
-    /// A field that nobody reads still keeps its objects alive, which a `Reference` can show. Image objects
-    /// never die.
-    fn is_dead(&self, field: FieldId) -> bool {
-        let solver = self.solver;
-        !solver.causes.reads.contains_key(&field)
-            && (solver.classes().field(field).kind != Kind::Reference
-                || !self.observes_liveness
-                || matches!(solver.field_state(field).values, Values::None | Values::Object(_)))
     }
 }
 
@@ -117,7 +105,7 @@ impl Rewrite<'_, '_> {
             Op::Const(_) => Verdict::Keep,
             Op::Check(_) if self.state(result).is_empty() => Verdict::Remove,
             Op::Memory(Place::Field(field) | Place::Static(field), Access::Store(_))
-                if self.whole.is_dead(field) =>
+                if self.whole.fields[field] == FieldUse::None =>
             {
                 Verdict::Remove
             }

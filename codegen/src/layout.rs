@@ -11,6 +11,13 @@ pub trait Layout {
     fn object(&self, constant: Constant) -> ImageAddress;
     /// Of the field's value.
     fn static_field(&self, field: FieldId) -> ImageAddress;
+    /// Instances may lack the fields that nothing [needs](crate::needs), and have the others elsewhere.
+    fn field_offset(&self, field: FieldId) -> u32 {
+        self.classes().field(field).offset
+    }
+    fn instance_size(&self, class: ClassId) -> u32 {
+        abi::object::aligned(self.classes().class(class).fields_end.into()) as u32
+    }
     fn hub(&self, class: ClassId) -> ImageAddress;
     /// The offset of [`ClassHub`](abi::known::KnownField::ClassHub) in a `Class` object.
     fn mirror_hub_offset(&self) -> u32;

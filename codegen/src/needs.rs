@@ -15,6 +15,7 @@ pub enum Need {
     /// A constant that is an object.
     Object(Constant),
     Static(FieldId),
+    Field(FieldId),
     Allocation(ClassId),
     InstanceTest(ClassId),
     /// A method of this class has a frame at some call site.
@@ -69,6 +70,7 @@ fn of_operation(op: &Op) -> Option<Need> {
         Op::Check(check) => Need::Helper(check.helper()),
         Op::InstanceOf(class) => Need::InstanceTest(class),
         Op::Memory(Place::Static(field), _) => Need::Static(field),
+        Op::Memory(Place::Field(field), _) => Need::Field(field),
         Op::New(class) | Op::NewArray(class) => Need::Allocation(class),
         Op::Initialize(class) => Need::Initializer(class),
         Op::MonitorEnter => Need::Helper(Helper::MonitorEnter),

@@ -5,10 +5,10 @@ use crate::code_tables::CodeTables;
 use crate::layout::ImageLayout;
 use crate::memory::{Memory, encode_fields};
 use crate::text::Text;
-use abi::header::Header;
+use abi::header::{Header, Table};
 use abi::known::{KnownClass, KnownField};
 use abi::memory::{ImageAddress, PAGE_SIZE};
-use model::Classes;
+use model::{Classes, FieldId};
 
 encode_fields!(Header {
     size,
@@ -27,23 +27,42 @@ encode_fields!(Header {
     known_fields
 });
 
-/// The offsets of the [`KnownField`]s.
-pub struct Known([u32; KnownField::ALL.len()]);
+/// In the order of [`KnownField::ALL`].
+pub struct Known(Vec<FieldId>);
 
 impl Known {
     pub fn find(classes: &dyn Classes) -> Result<Known, Error> {
-        let mut offsets = [0; KnownField::ALL.len()];
-        for &known in KnownField::ALL {
+        let find = |known: &KnownField| {
             let (class, name) = known.name();
             let field = classes.find_class(class).and_then(|class| classes.find_field(class, name));
-            let field = field.ok_or_else(|| Error::Missing(format!("the field {class}.{name}")))?;
-            offsets[known as usize] = classes.field(field).offset;
-        }
-        Ok(Known(offsets))
+            field.ok_or_else(|| Error::Missing(format!("the field {class}.{name}")))
+        };
+        KnownField::ALL.iter().map(find).collect::<Result<_, _>>().map(Known)
     }
 
-    pub fn offset(&self, field: KnownField) -> u32 {
+    pub fn fields(&self) -> &[FieldId] {
+        &self.0
+    }
+
+    pub fn field(&self, field: KnownField) -> FieldId {
         self.0[field as usize]
+    }
+}
+
+/// The tables through which the runtime finds objects and hubs.
+pub struct Indexes {
+    card_objects: Table,
+    hubs: Table,
+    interned_strings: Table,
+}
+
+impl Indexes {
+    pub fn write(layout: &ImageLayout, memory: &mut Memory) -> Indexes {
+        Indexes {
+            card_objects: memory.table(&layout.objects.card_objects),
+            hubs: memory.table(&layout.hubs.sorted_by_name(layout.input.program.classes())),
+            interned_strings: memory.table(&layout.objects.interned_strings(layout)),
+        }
     }
 }
 
@@ -52,6 +71,7 @@ pub fn write(
     layout: &ImageLayout,
     text: &Text,
     tables: &CodeTables,
+    &Indexes { card_objects, hubs, interned_strings }: &Indexes,
     memory: &mut Memory,
 ) -> Result<(), Error> {
     let classes = layout.input.program.classes();
@@ -63,9 +83,6 @@ pub fn write(
             path: "the runtime".into(),
         })?;
     }
-    let card_objects = memory.table(&layout.objects.card_objects);
-    let hubs = memory.table(&layout.hubs.sorted_by_name(classes));
-    let interned_strings = memory.table(&layout.objects.interned_strings(layout));
     memory.reserve(0, PAGE_SIZE as usize);
     let header = Header {
         size: memory.bytes().len() as u32,
@@ -81,7 +98,7 @@ pub fn write(
         interned_strings,
         entry_points: std::array::from_fn(|index| text.offset(layout.input.entry_points[index])),
         known_classes,
-        known_fields: layout.known.0,
+        known_fields: std::array::from_fn(|index| layout.known_offset(KnownField::ALL[index])),
     };
     memory.at(Memory::HEADER).put(0, header);
     Ok(())

@@ -39,30 +39,41 @@ pub struct Hubs {
     pub dispatch: Dispatch,
 }
 
-impl Hubs {
-    pub fn place(
-        input: &Input,
-        hierarchy: &Hierarchy,
-        uses: &Uses,
-        selectors: &Selectors,
-        memory: &mut Memory,
-    ) -> Result<Hubs, Error> {
-        let cells = uses.statics.keys().filter_map(|&field| input.heap.cell(field));
-        let listed = input.classes.iter().chain(input.instantiated).chain(&uses.hubs).copied();
-        let with_components = |class| {
-            std::iter::successors(Some(class), |&class| input.program.classes().class(class).component())
-        };
-        let classes: OrderedSet<_> =
-            listed.chain(cells.map(|cell| input.heap.class_of(cell))).flat_map(with_components).collect();
+pub fn classes_with_hubs(input: &Input, uses: &Uses) -> OrderedSet<ClassId> {
+    let cells = uses.statics.keys().filter_map(|&field| input.heap.cell(field));
+    let listed = input.classes.iter().chain(input.instantiated).chain(&uses.hubs).copied();
+    let with_components =
+        |class| std::iter::successors(Some(class), |&class| input.program.classes().class(class).component());
+    listed.chain(cells.map(|cell| input.heap.class_of(cell))).flat_map(with_components).collect()
+}
 
+/// What decides the sizes of the hubs.
+pub struct Numbering {
+    classes: OrderedSet<ClassId>,
+    type_tests: TypeTests,
+    dispatch: Dispatch,
+}
+
+impl Numbering {
+    pub fn new(
+        hierarchy: &Hierarchy,
+        classes: OrderedSet<ClassId>,
+        selectors: &Selectors,
+    ) -> Result<Numbering, Error> {
+        let _span = tracing::info_span!("number classes").entered();
         let type_tests = TypeTests::number(hierarchy, &Vec::from_iter(classes.iter().copied()))?;
-        let dispatch = Dispatch::colour(selectors);
+        Ok(Numbering { classes, type_tests, dispatch: Dispatch::colour(selectors) })
+    }
+}
+
+impl Hubs {
+    pub fn place(Numbering { classes, type_tests, dispatch }: Numbering, memory: &mut Memory) -> Hubs {
         let place = |&class| {
             memory.reserve(type_tests.slots.len() * size_of::<u16>(), 1);
             memory.reserve(dispatch_offset(dispatch.table(class).len() as u32) as usize, HUB_ALIGNMENT)
         };
         let addresses = classes.iter().map(place).collect();
-        Ok(Hubs { classes, addresses, type_tests, dispatch })
+        Hubs { classes, addresses, type_tests, dispatch }
     }
 
     pub fn count(&self) -> usize {
@@ -114,18 +125,17 @@ impl Hubs {
     fn describe(&self, layout: &ImageLayout, id: ClassId, has_code: bool, memory: &mut Memory) -> Hub {
         let classes = layout.input.program.classes();
         let (class, shape) = (classes.class(id), shape_of(classes, id));
-        let referent = (shape != Shape::Instance).then(|| layout.known.offset(KnownField::Referent));
-        let fields = classes.instance_fields(id).into_iter().map(|field| classes.field(field));
-        let mut references: Vec<_> = fields
-            .filter(|field| field.kind == Kind::Reference && Some(field.offset) != referent)
-            .map(|field| field.offset)
-            .collect();
+        let referent = layout.known.field(KnownField::Referent);
+        let is_strong = |field| {
+            classes.field(field).kind == Kind::Reference && (shape == Shape::Instance || field != referent)
+        };
+        let fields = layout.fields.fields(id);
+        let mut references: Vec<_> =
+            fields.filter_map(|(field, offset)| is_strong(field).then_some(offset)).collect();
         references.sort_unstable();
         let source_file = class.source_file.as_deref().filter(|_| has_code);
         Hub {
-            size: class
-                .element()
-                .map_or(object::aligned(class.fields_end.into()) as u32, object::elements_offset),
+            size: class.element().map_or(layout.fields.instance_size(id), object::elements_offset),
             shape,
             element: class.element().unwrap_or(Kind::Boolean),
             test: self.test(id),

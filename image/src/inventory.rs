@@ -47,9 +47,10 @@ impl Inventory {
             let root = inventory.objects[&object];
             let holdings = inventory.roots.entry(root).or_default();
             holdings.objects += 1;
-            holdings.bytes += input.heap.bytes(object).len();
+            holdings.bytes += traced.size(input, object);
             let references = traced.fields[&input.heap.class_of(object)].references(input, object, cause);
-            let targets = references.filter_map(|(_, target, _)| Some(inventory.objects[&target?]));
+            let targets =
+                references.filter_map(|(_, target, _)| Some(inventory.objects[&traced.resolve(target?)]));
             holdings.refers_to.extend(targets.filter(|&other| other != root));
         }
         inventory

@@ -1,6 +1,7 @@
 //! Answers the code generator's questions about the image.
 
 use crate::Input;
+use crate::fields::FieldLayout;
 use crate::header::Known;
 use crate::hierarchy::Hierarchy;
 use crate::hubs::Hubs;
@@ -16,8 +17,15 @@ pub struct ImageLayout<'a> {
     pub input: &'a Input<'a>,
     pub hierarchy: &'a Hierarchy<'a>,
     pub known: &'a Known,
+    pub fields: &'a FieldLayout,
     pub objects: &'a Objects,
     pub hubs: &'a Hubs,
+}
+
+impl ImageLayout<'_> {
+    pub fn known_offset(&self, field: KnownField) -> u32 {
+        self.fields.offset(self.known.field(field))
+    }
 }
 
 impl Layout for ImageLayout<'_> {
@@ -34,12 +42,20 @@ impl Layout for ImageLayout<'_> {
         ImageAddress(cell.0 + elements_offset(self.classes().field(field).kind))
     }
 
+    fn field_offset(&self, field: FieldId) -> u32 {
+        self.fields.offset(field)
+    }
+
+    fn instance_size(&self, class: ClassId) -> u32 {
+        self.fields.instance_size(class)
+    }
+
     fn hub(&self, class: ClassId) -> ImageAddress {
         self.hubs.address(class)
     }
 
     fn mirror_hub_offset(&self) -> u32 {
-        self.known.offset(KnownField::ClassHub)
+        self.known_offset(KnownField::ClassHub)
     }
 
     fn instance_test(&self, class: ClassId) -> InstanceTest {
@@ -61,7 +77,7 @@ impl Layout for ImageLayout<'_> {
         };
         let mirror = self.object(Constant::Class(class));
         Some(Initializer {
-            flag: ImageAddress(mirror.0 + self.known.offset(KnownField::ClassInitialized)),
+            flag: ImageAddress(mirror.0 + self.known_offset(KnownField::ClassInitialized)),
             method,
         })
     }

@@ -8,6 +8,7 @@ mod code_tables;
 mod dispatch;
 mod elf;
 mod error;
+mod fields;
 mod header;
 mod hierarchy;
 mod hubs;
@@ -30,6 +31,11 @@ pub use link::link;
 
 use ir::{Constants, Graph, Program};
 use model::{ClassId, FieldId, MethodId};
+use tracing::info_span;
+
+/// A thread takes no more methods than this at once. Their costs differ so much that a larger share could leave it
+/// working alone.
+const BATCH: usize = 8;
 
 pub struct Input<'a> {
     pub program: &'a dyn Program,
@@ -39,6 +45,10 @@ pub struct Input<'a> {
     pub classes: &'a [ClassId],
     pub instantiated: &'a [ClassId],
     pub is_read: &'a (dyn Fn(FieldId) -> bool + Sync),
+    /// Whether instances have the field even if no compiled code names it.
+    pub keeps_field: &'a (dyn Fn(FieldId) -> bool + Sync),
+    /// Whether such a field must stay at its [`offset`](model::Field::offset).
+    pub keeps_offset: &'a (dyn Fn(FieldId) -> bool + Sync),
     /// In the order of [`EntryPoint::ALL`](abi::known::EntryPoint::ALL).
     pub entry_points: &'a [MethodId],
     /// A method's final graph, or `None` if it is never called. Asked once per method, on any thread.
@@ -73,21 +83,45 @@ pub struct Statistics {
 pub fn build(input: &Input) -> Result<Image, Error> {
     let hierarchy = hierarchy::Hierarchy::new(input.program.classes(), input.instantiated);
     let reach::Reach { graphs, selectors, uses } = reach::Reach::find(input, &hierarchy)?;
+
+    let span = info_span!("lay out").entered();
     let known = header::Known::find(input.program.classes())?;
-
+    let with_hubs = hubs::classes_with_hubs(input, &uses);
+    let used = || uses.fields.iter().chain(known.fields()).copied();
+    let holders = used().map(|field| input.program.classes().field(field).class);
+    let fields = fields::FieldLayout::new(input, with_hubs.iter().copied().chain(holders), &used().collect());
+    let (traced, numbering) = rayon::join(
+        || trace::trace(input, &uses, &fields, &known),
+        || hubs::Numbering::new(&hierarchy, with_hubs, &selectors),
+    );
     let mut memory = memory::Memory::new();
-    let objects = objects::Objects::place(input, trace::trace(input, &uses)?, &mut memory);
-    let hubs = hubs::Hubs::place(input, &hierarchy, &uses, &selectors, &mut memory)?;
+    let objects = objects::Objects::place(input, traced?, &mut memory);
+    let hubs = hubs::Hubs::place(numbering?, &mut memory);
     memory.check_size()?;
+    drop(span);
 
-    let layout =
-        layout::ImageLayout { input, hierarchy: &hierarchy, known: &known, objects: &objects, hubs: &hubs };
-    let text = text::Text::compile(&layout, graphs)?;
+    let layout = layout::ImageLayout {
+        input,
+        hierarchy: &hierarchy,
+        known: &known,
+        fields: &fields,
+        objects: &objects,
+        hubs: &hubs,
+    };
+    let (text, indexes) = rayon::join(
+        || text::Text::compile(&layout, graphs),
+        || {
+            let _span = info_span!("write objects").entered();
+            objects.write(&layout, &mut memory);
+            header::Indexes::write(&layout, &mut memory)
+        },
+    );
+    let text = text?;
 
-    objects.write(&layout, &mut memory);
+    let _span = info_span!("write tables").entered();
     hubs.write(&layout, &text, &mut memory);
     let tables = code_tables::write(&layout, &text, &mut memory);
-    header::write(&layout, &text, &tables, &mut memory)?;
+    header::write(&layout, &text, &tables, &indexes, &mut memory)?;
     memory.check_size()?;
 
     let statistics = Statistics {

@@ -90,6 +90,10 @@ impl Record<'_> {
     pub fn put(&mut self, offset: usize, value: impl Encode) {
         value.encode(&mut Record(&mut self.0[offset..]));
     }
+
+    pub fn put_bytes(&mut self, offset: usize, bytes: &[u8]) {
+        self.0[offset..][..bytes.len()].copy_from_slice(bytes);
+    }
 }
 
 macro_rules! encode_as {

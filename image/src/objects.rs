@@ -7,7 +7,7 @@ use crate::trace::{Cause, Traced};
 use abi::header::Table;
 use abi::known::KnownField;
 use abi::memory::{CARD_SHIFT, ImageAddress, OBJECT_ALIGNMENT, compress};
-use abi::object::{HUB_OFFSET, LENGTH_OFFSET, elements_offset};
+use abi::object::{HEADER_SIZE, HUB_OFFSET, LENGTH_OFFSET, elements_offset};
 use model::{Kind, ObjectId};
 use rustc_hash::FxHashMap;
 
@@ -62,7 +62,7 @@ impl Objects {
         let mut length = 0;
         for &(_, object) in scanned {
             let address = objects.reserve(input, object, memory);
-            length += heap.bytes(object).len();
+            length += objects.traced.size(input, object);
             objects.card_objects.resize(length.div_ceil(CARD_SIZE), address);
         }
         objects.scanned = Table { start, length: length as u32 };
@@ -71,7 +71,7 @@ impl Objects {
     }
 
     fn reserve(&mut self, input: &Input, object: ObjectId, memory: &mut Memory) -> ImageAddress {
-        let size = input.heap.bytes(object).len();
+        let size = self.traced.size(input, object);
         let address = memory.reserve(size, OBJECT_ALIGNMENT as usize);
         self.addresses.insert(object, address);
         self.size += size;
@@ -88,22 +88,33 @@ impl Objects {
     }
 
     pub fn write(&self, layout: &ImageLayout, memory: &mut Memory) {
-        let (input, heap) = (layout.input, layout.input.heap);
+        let (input, heap, classes) = (layout.input, layout.input.heap, layout.input.program.classes());
         for (&object, &cause) in &self.traced.objects {
             let (address, class) = (self.addresses[&object], heap.class_of(object));
             let (bytes, fields) = (heap.bytes(object), &self.traced.fields[&class]);
-            let kept = if cause.is_empty_cell(input) { &bytes[..LENGTH_OFFSET as usize + 4] } else { bytes };
+            let kept = match classes.class(class).element() {
+                None => &bytes[..HEADER_SIZE as usize],
+                Some(_) if cause.is_empty_cell(input) => &bytes[..LENGTH_OFFSET as usize + 4],
+                Some(_) => bytes,
+            };
             let mut copy = memory.at(address);
-            copy.put(0, kept);
+            copy.put_bytes(0, kept);
             copy.put(HUB_OFFSET as usize, layout.hubs.address(class));
-            for &(offset, size) in &fields.cleared {
-                copy.put(offset as usize, &[0u8; 8][..size as usize]);
+            for &(offset, field) in &fields.copied {
+                let field = classes.field(field);
+                copy.put_bytes(
+                    offset as usize,
+                    &bytes[field.offset as usize..][..field.kind.size() as usize],
+                );
             }
             for (offset, target, _) in fields.references(input, object, cause) {
-                copy.put(offset as usize, compress(self.address(target).0.into()));
+                copy.put(
+                    offset as usize,
+                    compress(self.address(target.map(|target| self.traced.resolve(target))).0.into()),
+                );
             }
             if let Some(mirrored) = heap.mirrored(object) {
-                copy.put(layout.known.offset(KnownField::ClassHub) as usize, layout.hubs.address(mirrored));
+                copy.put(layout.known_offset(KnownField::ClassHub) as usize, layout.hubs.address(mirrored));
             }
         }
     }
@@ -111,11 +122,12 @@ impl Objects {
     /// Sorted by the bytes of their values, then by their coders.
     pub fn interned_strings(&self, layout: &ImageLayout) -> Vec<ImageAddress> {
         let heap = layout.input.heap;
+        let offset = |known| layout.input.program.classes().field(layout.known.field(known)).offset;
         let sort_key = |string| {
-            let value = heap.reference_at(string, layout.known.offset(KnownField::StringValue))?;
+            let value = heap.reference_at(string, offset(KnownField::StringValue))?;
             let bytes =
                 &heap.bytes(value)[elements_offset(Kind::Byte) as usize..][..heap.length(value) as usize];
-            let coder = heap.bytes(string)[layout.known.offset(KnownField::StringCoder) as usize];
+            let coder = heap.bytes(string)[offset(KnownField::StringCoder) as usize];
             Some((bytes, coder, self.addresses[&string]))
         };
         let interned = self.traced.objects.keys().copied().filter(|&object| heap.is_interned(object));

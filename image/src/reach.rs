@@ -2,16 +2,17 @@
 
 use crate::dispatch::Selectors;
 use crate::hierarchy::Hierarchy;
-use crate::{Error, Input};
+use crate::{BATCH, Error, Input};
 use codegen::Need;
-use ir::{Constant, Graph, Initialization};
+use ir::{Constant, Encoded, Initialization};
 use model::{ClassId, FieldId, MethodId, OrderedMap, OrderedSet};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
+use tracing::info_span;
 
 pub struct Reach {
     /// `None` for a method that is named but never called.
-    pub graphs: Vec<(MethodId, Option<Graph>)>,
+    pub graphs: Vec<(MethodId, Option<Encoded>)>,
     pub selectors: Selectors,
     pub uses: Uses,
 }
@@ -21,6 +22,7 @@ pub struct Reach {
 pub struct Uses {
     pub objects: OrderedMap<Constant, MethodId>,
     pub statics: OrderedMap<FieldId, MethodId>,
+    pub fields: Vec<FieldId>,
     /// The classes whose hubs are needed, perhaps without their mirrors.
     pub hubs: OrderedSet<ClassId>,
 }
@@ -49,11 +51,17 @@ impl Reach {
         while graphs.len() < search.methods.len() {
             let wave: Vec<_> = search.methods.as_slice()[graphs.len()..].iter().copied().collect();
             let optimize = |method| {
+                let classes = input.program.classes();
+                let _span = info_span!("optimize", method = classes.describe_method(method)).entered();
                 let graph = (input.graph)(method);
-                let needs = graph.as_ref().map(|graph| codegen::needs(graph, input.program.classes()));
-                (method, graph, needs.unwrap_or_default())
+                let needs = graph.iter().flat_map(|graph| codegen::needs(graph, classes));
+                let needs: Vec<_> = needs.filter(|need| !search.met.contains(need)).collect();
+                (method, graph.as_ref().map(Encoded::new), needs)
             };
-            for (method, graph, needs) in wave.into_par_iter().map(optimize).collect::<Vec<_>>() {
+            let optimized: Vec<_> = info_span!("wave")
+                .in_scope(|| wave.into_par_iter().with_max_len(BATCH).map(optimize).collect());
+            let _span = info_span!("follow").entered();
+            for (method, graph, needs) in optimized {
                 graphs.push((method, graph));
                 needs.into_iter().try_for_each(|need| search.meet(need, method))?;
             }
@@ -98,6 +106,7 @@ impl Search<'_> {
                 }
             },
             Need::Object(object) => _ = self.uses.objects.insert(object, user),
+            Need::Field(field) => self.uses.fields.push(field),
             Need::Static(field) => _ = self.uses.statics.insert(field, user),
             Need::Allocation(class) if !self.hierarchy.instances(class).contains(&class) => {
                 return Err(inconsistent(class, "is allocated, but not listed as instantiated"));

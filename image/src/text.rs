@@ -1,22 +1,28 @@
 //! Compiles the methods on all cores, joins their code, and resolves the calls between them.
 
-use crate::Error;
 use crate::layout::ImageLayout;
+use crate::{BATCH, Error};
 use abi::memory::CodeOffset;
 use codegen::{Code, Compiler, Layout, Target, Workspace};
-use ir::Graph;
+use ir::{Encoded, Graph};
 use model::{MethodId, OrderedMap};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use std::borrow::Cow;
+use std::cell::RefCell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::{AtomicUsize, Ordering};
+use tracing::info_span;
 
 /// `ud2`
 const TRAP_CODE: [u8; 2] = [0x0f, 0x0b];
 /// `int3`
 const PADDING: u8 = 0xcc;
 const METHOD_ALIGNMENT: u32 = 4;
+
+thread_local! {
+    static WORKSPACE: RefCell<Workspace> = RefCell::default();
+}
 
 pub struct Text {
     pub bytes: Vec<u8>,
@@ -45,16 +51,18 @@ impl Text {
     /// Fills the unused entries of dispatch tables.
     pub const TRAP: CodeOffset = CodeOffset(0);
 
-    pub fn compile(layout: &ImageLayout, graphs: Vec<(MethodId, Option<Graph>)>) -> Result<Text, Error> {
+    pub fn compile(layout: &ImageLayout, graphs: Vec<(MethodId, Option<Encoded>)>) -> Result<Text, Error> {
         let compiler = Compiler::new(layout.input.optimize);
         let (started, total) = (AtomicUsize::new(1), graphs.len());
-        let compiled: Vec<_> = graphs
-            .into_par_iter()
-            .map_init(Workspace::default, |workspace, (method, graph)| {
-                (layout.input.progress)(started.fetch_add(1, Ordering::Relaxed), total);
-                (method, graph.map(|graph| compile(&compiler, layout, &graph, workspace)))
-            })
-            .collect();
+        let generate = |(method, graph): (MethodId, Option<Encoded>)| {
+            let _span = info_span!("generate", method = layout.classes().describe_method(method)).entered();
+            (layout.input.progress)(started.fetch_add(1, Ordering::Relaxed), total);
+            let compile = |graph| WORKSPACE.with_borrow_mut(|it| compile(&compiler, layout, &graph, it));
+            (method, graph.as_ref().map(Encoded::decode).map(compile))
+        };
+        let compiled: Vec<_> = info_span!("wave")
+            .in_scope(|| graphs.into_par_iter().with_max_len(BATCH).map(generate).collect());
+        let _span = info_span!("join code").entered();
         let mut text = Text {
             bytes: TRAP_CODE.into(),
             alignment: METHOD_ALIGNMENT,

@@ -1,7 +1,10 @@
 //! Finds the objects of the build-time heap that the executable can reach.
 
+use crate::fields::FieldLayout;
+use crate::header::Known;
 use crate::reach::Uses;
 use crate::{Error, Input};
+use abi::known::KnownField;
 use abi::object::elements_offset;
 use ir::Constant;
 use model::{ClassId, FieldId, Hints, Kind, MethodId, ObjectId, OrderedMap};
@@ -20,11 +23,13 @@ pub enum Cause {
 /// How the instances of one class are copied into the image.
 #[derive(Default)]
 pub struct Fields {
-    /// The reference fields that keep their values, with their offsets.
-    pub followed: Vec<(u32, FieldId)>,
-    /// The offsets and sizes of those that become zero.
-    pub cleared: Vec<(u32, u32)>,
+    /// The reference fields that keep their values, with their offsets in the image.
+    followed: Vec<(u32, FieldId)>,
+    /// Likewise, the primitive ones.
+    pub copied: Vec<(u32, FieldId)>,
     pub has_references: bool,
+    /// None for an array.
+    size: Option<u32>,
 }
 
 #[derive(Default)]
@@ -33,9 +38,12 @@ pub struct Traced {
     pub objects: OrderedMap<ObjectId, Cause>,
     /// For the class of each object.
     pub fields: FxHashMap<ClassId, Fields>,
+    /// Equal strings share one array, whose identity no program can see. This maps the others to it.
+    twins: FxHashMap<ObjectId, ObjectId>,
 }
 
-pub fn trace(input: &Input, uses: &Uses) -> Result<Traced, Error> {
+pub fn trace(input: &Input, uses: &Uses, layout: &FieldLayout, known: &Known) -> Result<Traced, Error> {
+    let _span = tracing::info_span!("trace heap").entered();
     let (heap, classes) = (input.heap, input.program.classes());
     let mut traced = Traced::default();
     let cells = uses.statics.iter().map(|(&field, &user)| (heap.cell(field), Cause::Cell(field), Some(user)));
@@ -54,6 +62,7 @@ pub fn trace(input: &Input, uses: &Uses) -> Result<Traced, Error> {
 
     let with_mirror: FxHashSet<_> = input.classes.iter().copied().collect();
     let instantiated: FxHashSet<_> = input.instantiated.iter().copied().collect();
+    let mut texts = FxHashMap::default();
     let mut next = 0;
     while let Some((&object, &cause)) = traced.objects.get_index(next) {
         next += 1;
@@ -69,10 +78,16 @@ pub fn trace(input: &Input, uses: &Uses) -> Result<Traced, Error> {
             let problem = format!("{} {problem}", classes.class(class).java_name());
             return Err(Error::Inconsistent { problem, path: traced.path(input, cause) });
         }
-        let fields = traced.fields.entry(class).or_insert_with(|| Fields::of(input, class));
+        let fields = traced.fields.entry(class).or_insert_with(|| Fields::of(input, layout, class));
         for (_, target, cause) in fields.references(input, object, cause) {
-            if let Some(target) = target {
+            let Some(target) = target else { continue };
+            let is_text =
+                matches!(cause, Cause::Field(_, field) if field == known.field(KnownField::StringValue));
+            let kept = if is_text { *texts.entry(heap.bytes(target)).or_insert(target) } else { target };
+            if kept == target {
                 traced.objects.entry(target).or_insert(cause);
+            } else {
+                traced.twins.insert(target, kept);
             }
         }
     }
@@ -80,6 +95,17 @@ pub fn trace(input: &Input, uses: &Uses) -> Result<Traced, Error> {
 }
 
 impl Traced {
+    /// In the image, in bytes.
+    pub fn size(&self, input: &Input, object: ObjectId) -> usize {
+        let size = self.fields[&input.heap.class_of(object)].size;
+        size.map_or(input.heap.bytes(object).len(), |size| size as usize)
+    }
+
+    /// The object of the image that a reference to `target` leads to.
+    pub fn resolve(&self, target: ObjectId) -> ObjectId {
+        self.twins.get(&target).copied().filter(|_| !self.objects.contains_key(&target)).unwrap_or(target)
+    }
+
     fn path(&self, input: &Input, cause: Cause) -> String {
         let classes = input.program.classes();
         let steps = std::iter::successors(Some(cause), |cause| match cause {
@@ -111,20 +137,22 @@ fn keeps_value(input: &Input, field: FieldId) -> bool {
 }
 
 impl Fields {
-    fn of(input: &Input, class: ClassId) -> Fields {
+    fn of(input: &Input, layout: &FieldLayout, class: ClassId) -> Fields {
         let classes = input.program.classes();
+        let element = classes.class(class).element();
         let mut fields = Fields {
-            has_references: classes.class(class).element() == Some(Kind::Reference),
+            has_references: element == Some(Kind::Reference),
+            size: element.is_none().then(|| layout.instance_size(class)),
             ..Fields::default()
         };
-        for id in classes.instance_fields(class) {
+        for (id, offset) in layout.fields(class) {
             let field = classes.field(id);
             let is_reference = field.kind == Kind::Reference;
             fields.has_references |= is_reference;
             if is_reference && keeps_value(input, id) {
-                fields.followed.push((field.offset, id));
-            } else if is_reference || field.hints.contains(Hints::RESET) {
-                fields.cleared.push((field.offset, field.kind.size()));
+                fields.followed.push((offset, id));
+            } else if !is_reference && !field.hints.contains(Hints::RESET) {
+                fields.copied.push((offset, id));
             }
         }
         fields
@@ -143,9 +171,13 @@ impl Fields {
         let has_elements = element == Some(Kind::Reference) && !cause.is_empty_cell(input);
         let length = if has_elements { heap.length(object) as u32 } else { 0 };
         let elements = (0..length).map(move |index| {
-            (elements_offset(Kind::Reference) + index * Kind::Reference.size(), Cause::Element(object, index))
+            let offset = elements_offset(Kind::Reference) + index * Kind::Reference.size();
+            (offset, heap.reference_at(object, offset), Cause::Element(object, index))
         });
-        let fields = self.followed.iter().map(move |&(offset, field)| (offset, Cause::Field(object, field)));
-        fields.chain(elements).map(move |(offset, cause)| (offset, heap.reference_at(object, offset), cause))
+        let fields = self.followed.iter().map(move |&(offset, field)| {
+            let target = heap.reference_at(object, input.program.classes().field(field).offset);
+            (offset, target, Cause::Field(object, field))
+        });
+        fields.chain(elements)
     }
 }

@@ -6,9 +6,11 @@ mod build_output;
 mod call_tree;
 mod machine;
 pub mod page;
+mod trace;
 
 pub use call_tree::Table;
 pub use machine::peak_memory;
+pub use trace::Trace;
 
 use analysis::{Insight, Results};
 use classpath::ClassPath;
@@ -27,6 +29,8 @@ pub enum Kind {
     CallTree,
     CallTable(Table),
     Page,
+    /// It needs [`Trace::start`].
+    Trace,
 }
 
 /// What is known after the analysis.
@@ -59,7 +63,7 @@ pub struct Linked<'a> {
 
 impl Kind {
     pub fn needs_insight(self) -> bool {
-        self != Kind::BuildOutput
+        !matches!(self, Kind::BuildOutput | Kind::Trace)
     }
 
     /// Whether it needs a [`Linked`].
@@ -75,6 +79,7 @@ impl Kind {
             Kind::CallTree => call_tree::CallTree::new(analyzed).write_text(&mut out)?,
             Kind::CallTable(table) => call_tree::CallTree::new(analyzed).write_table(table, &mut out)?,
             Kind::Page => page::gather(analyzed, linked()).write(&mut out)?,
+            Kind::Trace => Trace::write(&mut out)?,
         }
         out.flush()
     }

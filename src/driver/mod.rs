@@ -44,6 +44,10 @@ fn execute(options: &Options, question: Option<&Question>) -> Result<ExitCode, E
     };
     let progress = Progress::new(verbosity);
     progress.begin("load");
+    if options.analysis.trace.is_some() {
+        report::Trace::start();
+    }
+    let span = tracing::info_span!("load").entered();
     let program = Program::of(options)?;
     let jdk = Jdk::find(options.builder.jdk.as_deref())?;
     if verbosity == Verbosity::Verbose {
@@ -56,6 +60,7 @@ fn execute(options: &Options, question: Option<&Question>) -> Result<ExitCode, E
         compiled.iter().map(|folder| folder.path().to_owned()).chain(program.entries()).collect();
     let classes = ClassPath::open(&jdk, &support, &entries)?;
     classes.check_patches()?;
+    drop(span);
 
     let tables = support::tables(jdk.clone(), support);
     let product = produce(options, question, &program, &classes, &tables, &jdk, &progress);

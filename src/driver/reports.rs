@@ -30,8 +30,9 @@ pub fn prepare(
         let beside = || executable.with_file_name(format!("{name}-build-report.html"));
         wanted.push((Kind::Page, file.clone().unwrap_or_else(beside)));
     }
-    // It comes last, so that its time and memory include the others'.
+    // These come last, so that their time and memory include the others'.
     wanted.extend(settings.build_output.clone().map(|file| (Kind::BuildOutput, file)));
+    wanted.extend(settings.trace.clone().map(|file| (Kind::Trace, file)));
 
     wanted.iter().find_map(|&(kind, _)| conflict(kind, mode, settings)).map_or(Ok(()), Err)?;
     if settings.call_tree().is_some() {

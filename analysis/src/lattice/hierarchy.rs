@@ -13,6 +13,8 @@ pub struct TypeInfo {
     pub class: ClassId,
     /// Sorted, with the type itself.
     pub supertypes: Box<[TypeId]>,
+    /// The chain of parents, from `Object` down to the type itself.
+    lineage: Box<[TypeId]>,
     /// The superclass or, for an array, the array of its component's parent.
     pub parent: Option<TypeId>,
     /// Of an array of references.
@@ -67,8 +69,11 @@ impl Hierarchy {
         supertypes.sort_unstable();
         supertypes.dedup();
         let parent = parent.and_then(|parent| self.find(parent));
+        let ancestors = parent.iter().flat_map(|&parent| &self[parent].lineage);
+        let lineage = ancestors.copied().chain([self.types.next_key()]).collect();
         let ty = self.types.push(TypeInfo {
             class: id,
+            lineage,
             supertypes: supertypes.into(),
             parent,
             component,
@@ -79,7 +84,11 @@ impl Hierarchy {
     }
 
     pub fn is_subtype(&self, ty: TypeId, supertype: TypeId) -> bool {
-        self[ty].supertypes.binary_search(&supertype).is_ok()
+        match &self[supertype] {
+            _ if ty == supertype => true,
+            TypeInfo { is_mixin: true, .. } => self[ty].supertypes.binary_search(&supertype).is_ok(),
+            TypeInfo { lineage, .. } => self[ty].lineage.get(lineage.len() - 1) == Some(&supertype),
+        }
     }
 
     /// Whether some class could be a subtype of both.

@@ -6,7 +6,7 @@ mod hierarchy;
 pub use filter::{Filter, Remainder};
 pub use hierarchy::{Hierarchy, TypeId};
 
-use cranelift_entity::{EntityRef, PrimaryMap, entity_impl};
+use cranelift_entity::{EntityRef, PrimaryMap, SecondaryMap, entity_impl};
 use ir::Constant;
 use model::OrderedSet;
 use smallvec::SmallVec;
@@ -72,7 +72,8 @@ pub struct Lattice {
     pub hierarchy: Hierarchy,
     pub objects: PrimaryMap<ImageObject, ObjectInfo>,
     /// Each is sorted.
-    sets: OrderedSet<Box<[TypeId]>>,
+    sets: OrderedSet<SmallVec<[TypeId; 4]>>,
+    singletons: SecondaryMap<TypeId, Values>,
     primitives: OrderedSet<Constant>,
     saturation: usize,
 }
@@ -83,6 +84,7 @@ impl Lattice {
             hierarchy: Hierarchy::default(),
             objects: PrimaryMap::new(),
             sets: OrderedSet::default(),
+            singletons: SecondaryMap::new(),
             primitives: OrderedSet::default(),
             saturation,
         }
@@ -99,6 +101,14 @@ impl Lattice {
         }
         let index = self.sets.get_index_of(types).unwrap_or_else(|| self.sets.insert_full(types.into()).0);
         Values::Classes(SetId::new(index))
+    }
+
+    /// Any instance of this very class.
+    pub fn only(&mut self, ty: TypeId) -> Values {
+        if self.singletons[ty] == Values::None {
+            self.singletons[ty] = self.set(&[ty]);
+        }
+        self.singletons[ty]
     }
 
     /// The classes that `values` lists, sorted. A saturated state lists none.
@@ -119,7 +129,7 @@ impl Lattice {
     /// Other objects of the same classes.
     pub fn without_identity(&mut self, values: Values) -> Values {
         match values {
-            Values::Object(object) => self.set(&[self.objects[object].ty]),
+            Values::Object(object) => self.only(self.objects[object].ty),
             other => other,
         }
     }

@@ -68,7 +68,8 @@ impl Solver<'_> {
             is_entry: false,
         };
         let id = self.methods.push(method);
-        self.pending.push(id);
+        self.pending.push_back(id);
+        self.host.expect(variant.method);
         id
     }
 
@@ -173,7 +174,8 @@ impl Solver<'_> {
 
     pub(super) fn decide(&mut self, class: ClassId) {
         if self.host.constants().initialization(class) == Initialization::Undecided {
-            self.host.decide(class);
+            tracing::info_span!("initialize", class = self.classes().class(class).java_name())
+                .in_scope(|| self.host.decide(class));
         }
     }
 
@@ -194,7 +196,7 @@ impl Solver<'_> {
             return self.add(flow, TypeState::ANY_PRIMITIVE);
         }
         if !std::mem::replace(&mut self.methods[variant].is_pending, true) {
-            self.pending.push(variant);
+            self.pending.push_back(variant);
         }
         if self.methods[variant].preparations >= self.limits.lazy_preparations {
             for class in std::mem::take(&mut self.methods[variant].undecided.classes) {

@@ -13,6 +13,9 @@ use model::MethodId;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
+/// Looking through this many costs less than one look into a large table.
+const SEARCHED_CALLEES: usize = 32;
+
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct SiteId(u32);
 entity_impl!(SiteId, "site");
@@ -46,6 +49,7 @@ impl Site {
 #[derive(Default)]
 pub(super) struct Calls {
     sites: PrimaryMap<SiteId, Site>,
+    /// The callees after each site's first [`SEARCHED_CALLEES`].
     linked: FxHashSet<(SiteId, VariantId)>,
     shared: FxHashMap<(MethodId, TypeId, Key), SiteId>,
     /// The sites that each shared one stands in for.
@@ -57,6 +61,12 @@ pub(super) struct Calls {
 impl Calls {
     pub fn add(&mut self, site: Site) -> SiteId {
         self.sites.push(site)
+    }
+
+    fn is_new_link(&mut self, site: SiteId, callee: VariantId) -> bool {
+        let callees = &self.sites[site].callees;
+        !callees.iter().take(SEARCHED_CALLEES).any(|&linked| linked == callee)
+            && (callees.len() < SEARCHED_CALLEES || self.linked.insert((site, callee)))
     }
 }
 
@@ -107,10 +117,10 @@ impl Solver<'_> {
         let is_saturated = self.flows[result].kind == FlowKind::Merge;
         let cause = CallCause::Dispatch { caller, position, receiver, is_saturated };
         let callee = self.reach_variant(Variant::original(target), cause);
-        if self.calls.linked.insert((id, callee)) {
+        if self.calls.is_new_link(id, callee) {
             self.link_callee(id, callee);
         }
-        let receivers = constant.unwrap_or_else(|| self.lattice.set(&[ty]));
+        let receivers = constant.unwrap_or_else(|| self.lattice.only(ty));
         if let Some(&this) = self.methods[callee].parameters.first() {
             self.add(this, receivers.into());
         }

@@ -27,7 +27,7 @@ impl Solver<'_> {
             FlowKind::Constant(constant) => self.add_constant(id, constant, ObjectCause::Code(owner)),
             FlowKind::New(class) => {
                 let ty = self.allocate(class, InstanceCause::Allocation(owner));
-                let instances = self.lattice.set(&[ty]);
+                let instances = self.lattice.only(ty);
                 self.add(id, instances.into());
             }
             FlowKind::Unknown => {

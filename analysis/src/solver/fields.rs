@@ -3,6 +3,8 @@
 use super::{FlowId, Solver, Task};
 use crate::causes::{ObjectCause, ReadCause};
 use crate::lattice::{Filter, TypeState, Values};
+use abi::known::KnownField;
+use cranelift_entity::SecondaryMap;
 use cranelift_entity::packed_option::PackedOption;
 use ir::Constant;
 use model::{FieldId, Hints, Kind};
@@ -18,7 +20,41 @@ pub(super) struct FieldFlows {
     is_overwritten: bool,
 }
 
+/// What the executable needs of a field.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum FieldUse {
+    /// Nothing: strengthened graphs neither load nor store it.
+    #[default]
+    None,
+    Anywhere,
+    /// `Unsafe` has handed out its offset, which therefore must stay.
+    AtItsOffset,
+}
+
 impl Solver<'_> {
+    /// At the fixed point.
+    pub fn field_uses(&self) -> SecondaryMap<FieldId, FieldUse> {
+        let reference = self.classes().find_class(KnownField::Referent.name().0);
+        // The program creates `Reference`s, so it can tell when an object dies.
+        let observes_liveness = reference.is_some_and(|class| self.is_allocated(class));
+        let mut uses = SecondaryMap::new();
+        for (field, flows) in self.fields.iter().filter(|(_, flows)| flows.flow.is_some()) {
+            let state = self.field_state(field);
+            let is_needed = if self.causes.reads.contains_key(&field) {
+                // Each load of a field with one value becomes that constant.
+                flows.is_overwritten || self.lattice.constant(state).is_none()
+            } else {
+                // A field that nobody reads still keeps its objects alive. Image objects never die.
+                observes_liveness && matches!(state.values, Values::Classes(_) | Values::Saturated(_))
+            };
+            if is_needed {
+                uses[field] = FieldUse::Anywhere;
+            }
+        }
+        self.slots.exposed.iter().for_each(|&field| uses[field] = FieldUse::AtItsOffset);
+        uses
+    }
+
     /// What the field can hold; without the image's values unless it is read.
     pub fn field_state(&self, field: FieldId) -> TypeState {
         self.fields[field].flow.expand().map_or(TypeState::EMPTY, |flow| self.state(flow))

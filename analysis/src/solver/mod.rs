@@ -14,6 +14,7 @@ mod slots;
 
 pub use bodies::{Body, FlowRange};
 pub use calls::Site;
+pub use fields::FieldUse;
 
 use crate::causes::{Causes, ReadCause};
 use crate::flows::{FlowKind, Local};
@@ -94,8 +95,8 @@ pub struct Solver<'a> {
     links: PrimaryMap<LinkId, Link>,
     tasks: VecDeque<Task>,
     methods: PrimaryMap<VariantId, bodies::MethodFlows>,
-    /// The variants whose graphs the next wave prepares.
-    pending: Vec<VariantId>,
+    /// The variants whose graphs the next waves prepare.
+    pending: VecDeque<VariantId>,
     calls: calls::Calls,
     types: SecondaryMap<TypeId, instances::TypeFlows>,
     fields: SecondaryMap<FieldId, fields::FieldFlows>,
@@ -121,7 +122,7 @@ impl<'a> Solver<'a> {
             links: PrimaryMap::new(),
             tasks: VecDeque::new(),
             methods: PrimaryMap::new(),
-            pending: Vec::new(),
+            pending: VecDeque::new(),
             calls: calls::Calls::default(),
             types: SecondaryMap::new(),
             fields: SecondaryMap::new(),
@@ -147,8 +148,9 @@ impl<'a> Solver<'a> {
         solver
     }
 
-    /// Works until a method's graph is needed, and returns all those that are. None means the fixed point.
+    /// Works until a method's graph is needed, and returns a wave of those that are. None means the fixed point.
     pub fn solve(&mut self) -> Vec<VariantId> {
+        let _span = tracing::info_span!("solve").entered();
         loop {
             while let Some(task) = self.tasks.pop_front() {
                 match task {
@@ -160,7 +162,7 @@ impl<'a> Solver<'a> {
                 }
             }
             if !self.pending.is_empty() {
-                return std::mem::take(&mut self.pending);
+                return self.pending.drain(..self.pending.len().min(self.limits.wave)).collect();
             }
             self.report_watched_calls();
             let changes = self.host.take_changes();
@@ -188,6 +190,14 @@ impl<'a> Solver<'a> {
     }
 
     fn new_flow(&mut self, kind: FlowKind, filter: Filter, inputs: [FlowId; 2]) -> FlowId {
+        // Growing copies them all, while room that is never touched costs nothing.
+        if self.flows.len().is_power_of_two() {
+            self.flows.reserve(if self.flows.len().ilog2().is_multiple_of(2) {
+                3 * self.flows.len()
+            } else {
+                0
+            });
+        }
         self.flows.push(Flow {
             kind,
             filter,
@@ -213,11 +223,13 @@ impl<'a> Solver<'a> {
         if state == old || state.is_empty() || is_retired {
             return;
         }
+        if state == TypeState::ANY_PRIMITIVE && !old.null && filter == Filter::ALL {
+            return self.set_state(id, state);
+        }
         let filtered = self.lattice.filter(self.host.program().classes(), filter, state);
-        let flow = &mut self.flows[id];
-        flow.state = self.lattice.join(old, filtered.state, filtered.bound);
-        if flow.state != old && !std::mem::replace(&mut flow.is_queued, true) {
-            self.tasks.push_back(Task::Propagate(id));
+        let joined = self.lattice.join(old, filtered.state, filtered.bound);
+        if joined != old {
+            self.set_state(id, joined);
         }
         if let Values::Saturated(bound) = self.state(id).values {
             [old.values, filtered.state.values].into_iter().for_each(|values| self.pour(values, bound));
@@ -227,6 +239,14 @@ impl<'a> Solver<'a> {
         {
             let source = self.instances(Pool::Of(wide), within, exact);
             self.connect(source, id);
+        }
+    }
+
+    fn set_state(&mut self, id: FlowId, state: TypeState) {
+        let flow = &mut self.flows[id];
+        flow.state = state;
+        if !std::mem::replace(&mut flow.is_queued, true) {
+            self.tasks.push_back(Task::Propagate(id));
         }
     }
 

@@ -93,7 +93,7 @@ impl Solver<'_> {
     fn notify(&mut self, subscriber: Subscriber, ty: TypeId) {
         match subscriber {
             Subscriber::Instances(flow) => {
-                let instances = self.lattice.set(&[ty]);
+                let instances = self.lattice.only(ty);
                 self.add(flow, TypeState::from(instances));
             }
             Subscriber::Call(site) => self.dispatch(site, ty, None),

@@ -7,8 +7,8 @@ use crate::causes::ReadCause;
 use crate::flows::{Direction, SlotAccess};
 use crate::lattice::{Filter, TypeId, Values};
 use ir::Stamp;
-use model::{FieldId, Kind};
-use rustc_hash::{FxHashMap, FxHashSet};
+use model::{FieldId, Kind, OrderedSet};
+use rustc_hash::FxHashMap;
 
 #[derive(Default)]
 pub(super) struct Slots {
@@ -16,7 +16,7 @@ pub(super) struct Slots {
     shared: FxHashMap<(TypeId, SlotAccess), FlowId>,
     /// What raw accesses load from, or store to, the instances of a type.
     raw: FxHashMap<(TypeId, Direction), FlowId>,
-    exposed: FxHashSet<FieldId>,
+    pub exposed: OrderedSet<FieldId>,
 }
 
 impl Solver<'_> {

@@ -18,8 +18,8 @@ impl<'a> Lowering<'a> {
         if self.is_cold {
             return self.call_allocator(site, ALLOCATE_INSTANCE, &[hub]);
         }
-        let size = object::aligned(self.layout.classes().class(class).fields_end.into());
-        let size = self.ins().iconst(types::I64, size as i64);
+        let size = self.layout.instance_size(class);
+        let size = self.ins().iconst(types::I64, i64::from(size));
         self.bump(site, size, hub, None)
     }
 

@@ -147,7 +147,7 @@ impl Lowering<'_> {
         let args = self.arguments(args);
         let (base, offset, region) = match place {
             Place::Field(field) => {
-                let offset = self.layout.classes().field(field).offset;
+                let offset = self.layout.field_offset(field);
                 (args[0], offset, Some(Region::Fields((offset / 4 % FIELD_REGIONS) as u8)))
             }
             Place::Static(field) => (self.address(self.layout.static_field(field)), 0, Some(Region::Statics)),

@@ -45,6 +45,8 @@ impl Tiny {
             classes: &classes,
             instantiated: &classes,
             is_read: &|_| true,
+            keeps_field: &|_| true,
+            keeps_offset: &|_| true,
             entry_points: &[sample.graphs().next().unwrap().method; EntryPoint::ALL.len()],
             graph: &|method| Some(Arc::unwrap_or_clone(sample.graph(method))),
             optimize: true,

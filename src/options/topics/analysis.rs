@@ -12,6 +12,7 @@ pub struct Analysis {
     pub return_after_analysis: bool,
     /// The HTML report, and its file if that was named.
     pub page: Option<Option<PathBuf>>,
+    pub trace: Option<PathBuf>,
     pub build_output: Option<PathBuf>,
     has_call_tree: Option<bool>,
     call_tree_format: Option<CallTreeFormat>,
@@ -43,6 +44,11 @@ pub const TOPIC: Topic = Topic {
         value("-H:BuildOutputJSONFile=FILE", "Write the build's statistics", |options, value| {
             value.path().map(|file| options.analysis.build_output = Some(file))
         }),
+        value(
+            "--trace FILE",
+            "Write a timeline of the build, for Perfetto or `chrome://tracing`",
+            |options, value| value.path().map(|file| options.analysis.trace = Some(file)),
+        ),
         switch("-H:±PrintAnalysisCallTree", "Write the call tree into `reports/`", |options, is_on| {
             options.analysis.has_call_tree = Some(is_on)
         }),
