@@ -39,6 +39,8 @@ pub enum Shape {
     SoftReference,
     WeakReference,
     PhantomReference,
+    /// Is enqueued, and keeps its referent, once only finalization can reach that.
+    FinalReference,
 }
 
 /// A class passes if the value in its slot number `slot` lies in `start..start + count`.

@@ -27,6 +27,8 @@ named! {
         Main = ("jkiln/vm/Launcher", "run"),
         /// The whole life of the current thread, which has just started. It does not throw.
         Thread = ("jkiln/vm/Threads", "run"),
+        /// The whole life of the current continuation, which has just been mounted. It does not throw.
+        Continuation = ("jkiln/vm/Continuations", "start"),
         NullPointer = ("jkiln/vm/Faults", "nullPointer"),
         OutOfMemory = ("jkiln/vm/Faults", "outOfMemory"),
         StackOverflow = ("jkiln/vm/Faults", "stackOverflow"),

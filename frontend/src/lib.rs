@@ -9,6 +9,7 @@ mod bootstraps;
 mod bytecode;
 mod emit;
 mod failure;
+mod finalizers;
 mod link;
 mod null_messages;
 mod parser;

@@ -156,6 +156,7 @@ fn shape_of(classes: &dyn Classes, class: ClassId) -> Shape {
         "java/lang/ref/SoftReference" => Shape::SoftReference,
         "java/lang/ref/WeakReference" => Shape::WeakReference,
         "java/lang/ref/PhantomReference" => Shape::PhantomReference,
+        "java/lang/ref/FinalReference" => Shape::FinalReference,
         _ => class.superclass.map_or(Shape::Instance, |superclass| shape_of(classes, superclass)),
     }
 }

@@ -5,7 +5,7 @@ use super::references::Source;
 use super::{Failure, Parser};
 use crate::bytecode::{FieldAccess, Invalid, InvokeKind};
 use crate::link::{Arguments, Callee};
-use crate::{bootstraps, emit};
+use crate::{bootstraps, emit, finalizers};
 use classpath::Entry;
 use ir::{Op, Type};
 use model::{ClassId, Classes, Flags, Hints, Kind};
@@ -62,6 +62,11 @@ impl Parser<'_> {
             let receiver = self.frame.pop(Type::Ref)?;
             arguments.insert(0, self.check_not_null(receiver));
             if is_constructor {
+                let is_this = matches!(self.references.source(receiver.reference), Source::UninitializedThis)
+                    || self.is_constructor() && self.builder.graph.parameters()[0] == receiver.value;
+                if is_this && callee.named != self.method.class {
+                    finalizers::track(classes, &mut self.builder, self.method.class, receiver.value);
+                }
                 self.construct(receiver, callee.named)?;
             } else if !self.is_trusted {
                 self.check_receiver(kind, receiver, &callee);

@@ -24,12 +24,14 @@ const INITIALIZED_WITH_BOOT: &[&str] = &[
     "jkiln/data/Factories",
     "jkiln/vm/Catalog",
     "jkiln/vm/ClassInitialization",
+    "jkiln/vm/Continuations",
     "jkiln/vm/Faults",
     "jkiln/vm/Launcher",
     "jkiln/vm/Monitors",
     "jkiln/vm/MonitorQueues",
     "jkiln/vm/Status",
     "jkiln/vm/Threads",
+    "jkiln/vm/VirtualBlocking",
 ];
 
 pub(super) fn boot<'a>(world: &'a World<'a>) -> Result<Evaluator<'a, 'a>, BootError> {

@@ -30,9 +30,8 @@ pub fn clone(carrier: &Carrier, mut original: Object) -> Result<Object> {
     let copy = match carrier.take_from_buffer(size) {
         Some(address) => initialize(address, class),
         None => {
-            carrier.with_handles(|handles| handles.push(original));
-            let copy = allocate(carrier, class, size);
-            original = carrier.with_handles(|handles| handles.pop()).unwrap_or(original);
+            let copy;
+            (copy, original) = carrier.keeping(original, || allocate(carrier, class, size));
             let copy = copy?;
             if class.hub().shape == Shape::Array && class.hub().element == abi::Kind::Reference {
                 cards::mark_range(copy.address()..copy.address() + size);

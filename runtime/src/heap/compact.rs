@@ -5,7 +5,8 @@
 
 use super::Root;
 use super::cards::{OldSpace, Region};
-use super::scan::{self, Reference};
+use super::references::{self, Reference, Tracer};
+use super::scan;
 use crate::object::{Object, Slot};
 use abi::memory::{OBJECT_ALIGNMENT as WORD, compress, expand};
 
@@ -46,11 +47,7 @@ impl Compactor {
         roots.iter().map(Root::get).chain(pending.iter().copied()).for_each(|object| marker.mark(object));
         image_slots(|slot| marker.mark_slot(slot));
         marker.drain();
-        for reference in marker.weak {
-            if reference.referent().load().is_some_and(|referent| marker.bitmap.is_dead(referent)) {
-                reference.clear(pending);
-            }
-        }
+        references::process(&mut marker, pending);
         // SAFETY: the runtime is built for any x86-64, but start-up has checked for this instruction.
         unsafe { slide(marker.bitmap, live_before, old, roots, pending) };
         marker.has_kept_soft
@@ -218,9 +215,25 @@ impl Marker<'_> {
                     .is_some_and(|referent| referent.address() >= self.bitmap.start);
                 self.mark_slot(reference.referent())
             }
+            Some(reference) if reference.awaits_finalizer() => self.mark_slot(reference.referent()),
             Some(reference) => self.weak.push(reference),
             None => {}
         }
+    }
+}
+
+impl Tracer for Marker<'_> {
+    fn take_discovered(&mut self) -> Vec<Reference> {
+        std::mem::take(&mut self.weak)
+    }
+
+    fn settle(&mut self, referent: Slot) -> bool {
+        !referent.load().is_some_and(|referent| self.bitmap.is_dead(referent))
+    }
+
+    fn revive(&mut self, referents: &[Slot]) {
+        referents.iter().for_each(|&slot| self.mark_slot(slot));
+        self.drain();
     }
 }
 

@@ -11,6 +11,7 @@ mod cards;
 mod collector;
 mod compact;
 mod copy;
+mod references;
 mod scan;
 mod scavenge;
 mod sizing;

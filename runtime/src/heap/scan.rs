@@ -3,7 +3,6 @@
 use crate::object::{Object, Slot};
 use abi::Kind;
 use abi::hub::Shape;
-use abi::known::KnownField;
 use std::ops::Range;
 
 /// Visits every slot of an object but a `Reference`'s referent.
@@ -39,35 +38,6 @@ fn slots<const CLIPPED: bool>(object: Object, range: Range<u64>, mut visit: impl
                 indices = index(range.start)..index(range.end);
             }
             indices.for_each(|index| visit(object.element(index)));
-        }
-    }
-}
-
-/// An instance of `java.lang.ref.Reference`.
-#[derive(Clone, Copy)]
-pub struct Reference(pub Object);
-
-impl Reference {
-    #[inline(always)]
-    pub fn of(object: Object) -> Option<Reference> {
-        (!matches!(object.class().hub().shape, Shape::Instance | Shape::Array)).then_some(Reference(object))
-    }
-
-    pub fn is_soft(self) -> bool {
-        self.0.class().hub().shape == Shape::SoftReference
-    }
-
-    pub fn referent(self) -> Slot {
-        // SAFETY: every `Reference` has the field.
-        unsafe { self.0.field(KnownField::Referent) }
-    }
-
-    /// Clears it, and adds it to `pending` if it has a queue, which its constructor notes in `discovered`.
-    pub fn clear(self, pending: &mut Vec<Object>) {
-        self.referent().store_unmarked(None);
-        // SAFETY: every `Reference` has the field.
-        if unsafe { self.0.field(KnownField::Discovered) }.load().is_some() {
-            pending.push(self.0);
         }
     }
 }

@@ -4,7 +4,8 @@
 
 use super::Root;
 use super::cards::{OldSpace, Region};
-use super::scan::{self, Reference};
+use super::references::{self, Reference, Tracer};
+use super::scan;
 use super::space::{OVERRUN, Space};
 use crate::object::{Object, Slot};
 use abi::object::status::{AGE_MASK, AGE_SHIFT};
@@ -48,12 +49,7 @@ impl<'h> Scavenge<'h> {
         for reference in pending.iter_mut() {
             *reference = self.trace(*reference);
         }
-        for reference in std::mem::take(&mut self.weak) {
-            match reference.referent().load().and_then(forwarded) {
-                Some(copy) => self.update(reference.referent(), copy),
-                None => reference.clear(pending),
-            }
-        }
+        references::process(&mut self, pending);
         let copied = self.survivors.used() + self.old.space.used() - old_before;
         copied + (self.visits + roots.len() as u64) * VISIT_COST
     }
@@ -95,7 +91,7 @@ impl<'h> Scavenge<'h> {
 
     #[inline(never)]
     fn discover(&mut self, reference: Reference) {
-        if reference.is_soft() {
+        if reference.is_soft() || reference.awaits_finalizer() {
             self.push(reference.referent());
         } else if reference.referent().load().is_some_and(|referent| self.is_young(referent)) {
             self.weak.push(reference);
@@ -156,6 +152,21 @@ impl<'h> Scavenge<'h> {
             self.discover(reference);
         }
         copy
+    }
+}
+
+impl Tracer for Scavenge<'_> {
+    fn take_discovered(&mut self) -> Vec<Reference> {
+        std::mem::take(&mut self.weak)
+    }
+
+    fn settle(&mut self, referent: Slot) -> bool {
+        referent.load().and_then(forwarded).map(|copy| self.update(referent, copy)).is_some()
+    }
+
+    fn revive(&mut self, referents: &[Slot]) {
+        self.slots.extend(referents);
+        self.drain();
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::hubs::{mirror, mirrored};
 use crate::api::{Array, Handle, KnownClass, Mutator, Result, Text, natives};
-use crate::stack::{self, SourceFrame};
+use crate::stack::{self, Frozen, SourceFrame};
 use crate::threads::StoppedWorld;
 use abi::code_map::PositionIndex;
 use abi::memory::CodeOffset;
@@ -28,17 +28,22 @@ fn is_handle_call(frame: &SourceFrame) -> bool {
 natives!(
     mod jkiln_vm_Traces {
         fn capture(m: &mut Mutator, limit: i32) -> Result<Ints> {
-            let offsets = stack::capture(m.carrier.frames(), limit as usize);
+            let offsets = stack::capture(m.carrier.thread_frames(), limit as usize);
             m.new_array_of(KnownClass::IntArray, &offsets)
         }
 
-        fn captureOther(m: &mut Mutator, thread: Handle, limit: i32) -> Result<Ints> {
+        fn captureOther(m: &mut Mutator, thread: Handle, limit: i32) -> Result<Option<Ints>> {
             let world = StoppedWorld::new(m.carrier);
-            let thread = m.object(thread).address();
-            let carrier = world.carriers().find(|carrier| carrier.current_thread().get() == thread);
-            let offsets = carrier.map(|carrier| stack::capture(carrier.frames(), limit as usize));
+            let frames = world.carriers().find_map(|carrier| carrier.frames_of(m.object(thread)));
+            let offsets = frames.map(|frames| stack::capture(frames, limit as usize));
             drop(world);
-            m.new_array_of(KnownClass::IntArray, &offsets.unwrap_or_default())
+            offsets.map(|offsets| m.new_array_of(KnownClass::IntArray, &offsets)).transpose()
+        }
+
+        fn captureFrozen(m: &mut Mutator, frames: Handle, limit: i32) -> Result<Ints> {
+            // SAFETY: the Java support passes the frames of a continuation that it keeps from running.
+            let frames = unsafe { Frozen::of(m.object(frames)) }.map(Frozen::frames);
+            m.new_array_of(KnownClass::IntArray, &stack::capture(frames.unwrap_or_default(), limit as usize))
         }
 
         fn resolve(m: &mut Mutator, trace: Ints, throwable: Option<Handle>, limit: i32) -> Result<Ints> {
@@ -86,7 +91,7 @@ natives!(
 
     mod jdk_internal_reflect_Reflection {
         fn getCallerClass(m: &mut Mutator) -> Option<Handle> {
-            let offsets = m.carrier.frames().map(|frame| frame.return_offset);
+            let offsets = m.carrier.thread_frames().map(|frame| frame.return_offset);
             let caller = stack::source_frames(offsets, &mut m.carrier.sites.borrow_mut())
                 .skip_while(|frame| frame.method_name() == "getCallerClass")
                 .skip(1)

@@ -1,20 +1,26 @@
 //! Java stacks: entering them, walking them, and the stubs through which they call the runtime.
 //!
-//! A native method never calls Java, so a thread's Java frames are contiguous. Below them lie two zones:
+//! A native method never calls Java, so only the start of a continuation interrupts a thread's Java frames. Below
+//! them lie two zones:
 //!
 //! ```text
 //! bottom | for the runtime and libc | for reporting an overflow | limit | Java frames | top
 //! ```
 
+mod continuation;
 mod frames;
+mod frozen;
 mod null_checks;
 mod relocation;
 mod stubs;
+mod switch;
 #[cfg(test)]
 mod tests;
 mod trace;
 
+pub use continuation::{Mount, run as run_continuation};
 pub use frames::{Frames, SiteCache, code_address, set_code};
+pub use frozen::Frozen;
 pub use null_checks::catch_faults;
 pub use relocation::Relocation;
 pub use trace::{SourceFrame, capture, null_message, source_frames};

@@ -1,6 +1,6 @@
 //! `-XX:+MoveFramesAtEveryAllocation`: moves a thread's Java frames back and forth between two stacks.
 //!
-//! Virtual threads will need frames that work anywhere. This shows that generated code keeps no stack address
+//! Continuations need frames that work anywhere. This shows that generated code keeps no stack address
 //! across a call, other than in the chain of frame pointers.
 
 use super::{NATIVE_ZONE, OVERFLOW_ZONE};

@@ -112,7 +112,10 @@ fn deliver(carrier: &Carrier, object: Result<Object>) -> Next {
             carrier.result().set(object.address());
             let mut relocation = carrier.relocation.borrow_mut();
             Next {
-                shift: relocation.as_mut().map_or(0, |it| it.move_frames(carrier, STUB_FRAME)),
+                shift: relocation
+                    .as_mut()
+                    .filter(|_| carrier.mount.get().is_none())
+                    .map_or(0, |it| it.move_frames(carrier, STUB_FRAME)),
                 ..Next::RETURN
             }
         }
@@ -172,11 +175,20 @@ struct Landing {
 }
 
 extern "C" fn find_handler(carrier: &Carrier, landing: &mut std::mem::MaybeUninit<Landing>) {
-    let mut sites = carrier.sites.borrow_mut();
-    let (frame, handler) = carrier
-        .frames()
-        .find_map(|frame| Some((frame, sites.find(frame.return_offset).handler?)))
-        .unwrap_or_else(|| process::fail(&["an exception escaped from a thread's outermost frame"]));
+    let mut attempt = 0;
+    let (frame, handler) = loop {
+        let mut sites = carrier.sites.borrow_mut();
+        if let Some(found) =
+            carrier.frames().find_map(|frame| Some((frame, sites.find(frame.return_offset).handler?)))
+        {
+            break found;
+        }
+        drop(sites);
+        if !carrier.mount.get().is_some_and(|mount| mount.thaw_more(carrier, attempt)) {
+            process::fail(&["an exception escaped from a thread's outermost frame"]);
+        }
+        attempt += 1;
+    };
     let stack_pointer = frame.pointer - u64::from(handler.frame_size);
     // A handler inside the overflow zone is part of reporting the overflow, and still needs the zone.
     if frame.pointer >= carrier.usual_limit.get() {

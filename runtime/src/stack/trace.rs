@@ -1,13 +1,14 @@
 //! Stack traces: captured as bare return offsets, and turned into source frames only when they are read.
 
-use super::{Frames, SiteCache};
+use super::SiteCache;
+use super::frames::Frame;
 use crate::image::{self, Class};
 use abi::code_map::{MethodRecord, NullMessage, Position, PositionIndex};
 use abi::memory::CodeOffset;
 use smallvec::SmallVec;
 
 /// The return offsets of up to `limit` machine frames, as Java's `int`s.
-pub fn capture(frames: Frames, limit: usize) -> SmallVec<[i32; 128]> {
+pub fn capture(frames: impl Iterator<Item = Frame>, limit: usize) -> SmallVec<[i32; 128]> {
     frames.take(limit).map(|frame| frame.return_offset.0 as i32).collect()
 }
 

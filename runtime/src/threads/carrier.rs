@@ -3,7 +3,7 @@
 use crate::api::Failure;
 use crate::heap::Root;
 use crate::object::Object;
-use crate::stack::{Frames, Relocation, SiteCache};
+use crate::stack::{Frames, Mount, Relocation, SiteCache};
 use abi::thread::ThreadBlock;
 use smallvec::SmallVec;
 use std::cell::{Cell, RefCell, UnsafeCell};
@@ -26,6 +26,8 @@ pub struct Carrier {
     pub sites: RefCell<SiteCache>,
     pub failure: RefCell<Option<Failure>>,
     pub relocation: RefCell<Option<Relocation>>,
+    /// The innermost continuation that it runs.
+    pub mount: Cell<Option<&'static Mount>>,
     handles: UnsafeCell<Handles>,
 }
 
@@ -56,6 +58,7 @@ impl Carrier {
             sites: RefCell::default(),
             failure: RefCell::default(),
             relocation: RefCell::new(moves_frames.then(Relocation::default)),
+            mount: Cell::new(None),
             handles: UnsafeCell::default(),
         }
     }
@@ -91,12 +94,19 @@ impl Carrier {
         access(unsafe { &mut *self.handles.get() })
     }
 
+    /// Follows an object through a call that may collect.
+    pub fn keeping<R>(&self, object: Object, call: impl FnOnce() -> R) -> (R, Object) {
+        self.with_handles(|handles| handles.push(object));
+        let result = call();
+        (result, self.with_handles(|handles| handles.pop()).unwrap_or(object))
+    }
+
     pub fn set_pending(&self, failure: Failure) {
         self.pending().set(failure.exception as u32);
         self.failure.replace(Some(failure));
     }
 
-    /// The Java frames of a thread that is inside the runtime, innermost first.
+    /// The Java frames of a thread that is inside the runtime, innermost first, as far as they are contiguous.
     pub fn frames(&self) -> Frames {
         // SAFETY: every way into the runtime that can come here sets the anchor.
         unsafe { Frames::from_anchor(self.anchor_fp().get(), self.anchor_sp().get()) }
@@ -114,7 +124,7 @@ impl Carrier {
                     handles.iter_mut().filter_map(|object| Root::at(std::ptr::from_mut(object).cast())),
                 );
             });
-            for frame in self.frames() {
+            for frame in self.list_mounts(roots).flatten() {
                 roots.extend(
                     frame.reference_slots(&sites.find(frame.return_offset)).filter_map(|slot| Root::at(slot)),
                 );

@@ -1,5 +1,6 @@
 package java.lang;
 
+import java.lang.ref.Finalizer_Lazy;
 import jdk.internal.vm.annotation.ForceInline;
 import jkiln.vm.Build;
 import jkiln.vm.Internal;
@@ -16,7 +17,11 @@ class Object_Clone {
         if (!(this instanceof Cloneable)) {
             throw notCloneable(this);
         }
-        return Build.copy(this);
+        Object copy = Build.copy(this);
+        if (!Build.isBuildTime()) {
+            Finalizer_Lazy.trackClone(copy);
+        }
+        return copy;
     }
 
     @Internal

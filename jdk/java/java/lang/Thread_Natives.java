@@ -1,6 +1,7 @@
 package java.lang;
 
 import jkiln.vm.Build;
+import jkiln.vm.Continuations;
 import jkiln.vm.Events;
 import jkiln.vm.Monitors;
 import jkiln.vm.Parking;
@@ -16,6 +17,12 @@ final class Thread_Natives {
     private void start0() {
         Build.requireRunTime();
         Threads.start((Thread) (Object) this);
+    }
+
+    @Replace
+    void setCurrentThread(Thread thread) {
+        Monitors.prepareLazily((Thread_State) (Object) thread);
+        Continuations.setCurrentThread(thread);
     }
 
     @Replace
@@ -83,14 +90,15 @@ final class Thread_Natives {
 
     @Replace
     StackTraceElement[] asyncGetStackTrace() {
-        return Traces.elements((Thread) (Object) this);
+        return Traces.ofRunning((Thread) (Object) this);
     }
 
     @Replace
     private static StackTraceElement[][] dumpThreads(Thread[] threads) {
         StackTraceElement[][] traces = new StackTraceElement[threads.length][];
         for (int index = 0; index < threads.length; index++) {
-            traces[index] = Traces.elements(threads[index]);
+            StackTraceElement[] trace = Traces.ofRunning(threads[index]);
+            traces[index] = trace != null ? trace : new StackTraceElement[0];
             for (StackTraceElement element : traces[index]) {
                 // HotSpot prints these with every loader's name and module's version.
                 ((StackTraceElement_Format) (Object) element).format = 0;

@@ -25,6 +25,10 @@ public final class Thread_State {
     public volatile int queue;
     public Object monitor;
     public Thread_State nextQueued;
+    public Thread_State previousQueued;
+    /** Its branches in the tree of queues. */
+    public Thread_State evenQueues;
+    public Thread_State oddQueues;
 
     public Thread_State olderThread;
     public Thread_State newerThread;
@@ -35,6 +39,9 @@ public final class Thread_State {
     Object[] scopedValues;
 
     private Thread_State() {}
+
+    @Alias
+    public static native Thread currentCarrierThread();
 
     @Alias
     public native void exit();

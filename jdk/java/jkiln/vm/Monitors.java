@@ -18,7 +18,16 @@ public final class Monitors {
     // The stack is accessed through Unsafe so that the inlined paths have no checks.
     private static final Unsafe UNSAFE = Unsafe.getUnsafe();
 
+    /** The stack of a virtual thread until it first locks, which many never do. */
+    private static final Object[] NO_LOCKS = new Object[2];
+
     private Monitors() {}
+
+    public static void prepareLazily(Thread_State thread) {
+        if (thread.locks == null) {
+            thread.locks = NO_LOCKS;
+        }
+    }
 
     static void prepare(Thread_State thread) {
         thread.locks = new Object[INITIAL_DEPTH];
@@ -64,21 +73,28 @@ public final class Monitors {
     public static void await(Object object, long millis) throws InterruptedException {
         Thread_State thread = Threads.current();
         requireOwner(thread, object);
+        VirtualThread_Monitors virtual = (Object) thread instanceof VirtualThread_Monitors it ? it : null;
         boolean notified = false;
         if (!thread.interrupted) {
             long nanos = millis == 0 ? Events.FOREVER : Events.nanosOf(millis);
             Threads.setStatus(thread, millis == 0 ? Threads.WAITING : Threads.WAITING_TIMED);
+            if (virtual != null) {
+                virtual.notified = false;
+            }
             MonitorQueues.addWaiter(thread, object);
             unlock(object);
             while (thread.queue == MonitorQueues.WAITERS && !thread.interrupted && nanos > 0) {
-                nanos = Events.sleep(thread.event, nanos);
+                nanos = virtual != null ? VirtualBlocking.await(virtual, nanos) : Events.sleep(thread.event, nanos);
             }
-            notified = !MonitorQueues.removeWaiter(thread, object);
-            awaitTurn(thread);
+            notified = !MonitorQueues.remove(thread, object, MonitorQueues.WAITERS);
+            awaitTurn(thread, object);
             contend(thread, object);
         }
         if (!notified && thread.interrupted) {
-            thread.interrupted = false;
+            // For a virtual thread, the caller clears it together with the carrier's.
+            if (virtual == null) {
+                thread.interrupted = false;
+            }
             throw new InterruptedException();
         }
     }
@@ -110,7 +126,7 @@ public final class Monitors {
     private static void enterSlowly(Thread_State thread, Object object) {
         int top = thread.topLock;
         if (top >= thread.lockLimit) {
-            Object[] larger = new Object[2 * thread.locks.length];
+            Object[] larger = new Object[2 * thread.locks.length + 1];
             for (int index = 1; index <= top; index++) {
                 UNSAFE.putReference(larger, offset(index), get(thread, index));
             }
@@ -147,18 +163,21 @@ public final class Monitors {
             // Behind queued threads, spinning would only take the processor from the owner.
             if (spins++ < SPINS && (Status.of(object) & Status.CONTENDED) == 0) {
                 Events.pause();
-            } else if (MonitorQueues.addContender(thread, object)) {
+            } else if (Threads.areMany && MonitorQueues.addContender(thread, object)) {
                 Threads.setStatus(thread, Threads.BLOCKED);
-                awaitTurn(thread);
+                awaitTurn(thread, object);
                 spins = 0;
             }
         }
-        if (thread.holder.threadStatus != Threads.RUNNABLE) {
+        if (thread.eetop != 0 && thread.holder.threadStatus != Threads.RUNNABLE) {
             Threads.setStatus(thread, Threads.RUNNABLE);
         }
     }
 
-    private static void awaitTurn(Thread_State thread) {
+    private static void awaitTurn(Thread_State thread, Object object) {
+        if ((Object) thread instanceof VirtualThread_Monitors virtual) {
+            VirtualBlocking.awaitTurn(virtual, object);
+        }
         while (thread.queue != MonitorQueues.NONE) {
             Events.sleep(thread.event, Events.FOREVER);
         }

@@ -1,13 +1,13 @@
 package jkiln.vm;
 
-/** Parking, sleeping and interrupting. */
+/** Parking, sleeping and interrupting, for platform threads and for the virtual ones that are pinned to them. */
 @Internal
 public final class Parking {
     private Parking() {}
 
     /** {@code time} is a deadline in milliseconds since the epoch, or else nanoseconds, where zero is no limit. */
     public static void park(boolean isAbsolute, long time) {
-        Thread_State thread = Threads.current();
+        Thread_State thread = Threads.carrier();
         if (!thread.hasPermit) {
             long nanos = time == 0 ? Events.FOREVER : time;
             if (isAbsolute) {

@@ -35,13 +35,20 @@ public final class Threads {
         return state(Thread.currentThread());
     }
 
+    /** The platform thread, which differs from the current one while that is virtual. */
     @ForceInline
     @Unchecked
-    private static Thread_State state(Thread thread) {
+    static Thread_State carrier() {
+        return state(Thread_State.currentCarrierThread());
+    }
+
+    @ForceInline
+    @Unchecked
+    static Thread_State state(Thread thread) {
         return (Thread_State) (Object) thread;
     }
 
-    /** The main thread goes on to wait and to run hooks after it has ended, which must not show. */
+    /** A virtual thread has no status. The main thread waits and runs hooks after it has ended, which must not show. */
     @Unchecked
     static void setStatus(Thread_State thread, int status) {
         if (thread.eetop != 0) {
@@ -155,7 +162,7 @@ public final class Threads {
             int first = count;
             for (Thread_State state = newest; state != null; state = state.olderThread) {
                 Thread thread = (Thread) (Object) state;
-                if (state.eetop != 0 && !thread.isVirtual()) {
+                if (state.eetop != 0) {
                     threads[--first] = thread;
                 }
             }

@@ -24,8 +24,14 @@ public final class Traces {
         return elements;
     }
 
-    public static StackTraceElement[] elements(Thread thread) {
-        return elements(captureOther(thread, MACHINE_DEPTH), null);
+    /** Null if the thread has ended, or is virtual and not mounted. */
+    public static StackTraceElement[] ofRunning(Thread thread) {
+        int[] trace = captureOther(thread, MACHINE_DEPTH);
+        return trace == null ? null : elements(trace, null);
+    }
+
+    public static StackTraceElement[] ofSuspended(Object[] frames) {
+        return elements(captureFrozen(frames, MACHINE_DEPTH), null);
     }
 
     /** The loader of the innermost frame that is not the JDK's, or null. */
@@ -55,6 +61,8 @@ public final class Traces {
     private static native int[] capture(int limit);
 
     private static native int[] captureOther(Thread thread, int limit);
+
+    private static native int[] captureFrozen(Object[] frames, int limit);
 
     /** Turns return addresses into source positions, which the methods below describe. */
     private static native int[] resolve(int[] trace, Class<?> throwable, int limit);
