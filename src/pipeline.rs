@@ -125,6 +125,8 @@ fn generate(
             progress.count("methods optimized", optimized.fetch_add(1, Ordering::Relaxed), None);
             optimizer.optimize(method)
         },
+        locked_ranges: &|method| jdk::locked_ranges(job.classes, method),
+        describes_frames: results.first_cause(host.world.method("jkiln/vm/WalkedFrame", "details")).is_some(),
         optimize: job.level == Level::Full,
         keep_symbols: job.keep_symbols,
         take_inventory: job.reports.need_image(),

@@ -8,6 +8,7 @@ use crate::memory::{CodeOffset, ImageAddress};
 /// if a call of [`NullPointer`](crate::known::EntryPoint::NullPointer) would return there.
 pub const FAULT_DISTANCE: u32 = 1;
 
+const LOCK_BITS: u32 = 4;
 const SITES_PER_RUN: usize = 16;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -44,15 +45,29 @@ pub struct Position {
     pub line_offset: i32,
     /// An index into the image's null messages, if a null check fails here.
     pub null_message: Option<u32>,
+    /// How many `synchronized` blocks and methods of this frame are open.
+    pub locks: u32,
+    /// Only where the program asks frames for theirs.
+    pub bytecode_index: Option<u16>,
 }
 
 impl Position {
     pub fn append_to(self, bytes: &mut Vec<u8>) -> PositionIndex {
         bytes.resize(bytes.len().max(1), 0);
         let (index, has_caller) = (bytes.len() as u32, self.caller != PositionIndex::default());
-        write(bytes, self.method << 2 | u32::from(has_caller) << 1 | u32::from(self.null_message.is_some()));
+        let details = self.bytecode_index.map_or(0, |index| u32::from(index) + 1) << LOCK_BITS
+            | self.locks.min((1 << LOCK_BITS) - 1);
+        let flags = u32::from(details != 0) << 2
+            | u32::from(has_caller) << 1
+            | u32::from(self.null_message.is_some());
+        write(bytes, self.method << 3 | flags);
         write_difference(bytes, self.line_offset as u32, 0);
-        for value in has_caller.then(|| index - self.caller.0).into_iter().chain(self.null_message) {
+        let optional = [
+            has_caller.then(|| index - self.caller.0),
+            self.null_message,
+            Some(details).filter(|&it| it != 0),
+        ];
+        for value in optional.into_iter().flatten() {
             write(bytes, value);
         }
         PositionIndex(index)
@@ -63,7 +78,10 @@ impl Position {
         let (head, line_offset) = (read(bytes)?, read_difference(bytes, 0)? as i32);
         let caller = PositionIndex(if head & 2 != 0 { index.0 - read(bytes)? } else { 0 });
         let null_message = if head & 1 != 0 { read(bytes) } else { None };
-        Some(Position { method: head >> 2, caller, line_offset, null_message })
+        let details = if head & 4 != 0 { read(bytes)? } else { 0 };
+        let (locks, bytecode_index) = (details % (1 << LOCK_BITS), (details >> LOCK_BITS).checked_sub(1));
+        let bytecode_index = bytecode_index.map(|index| index as u16);
+        Some(Position { method: head >> 3, caller, line_offset, null_message, locks, bytecode_index })
     }
 }
 
@@ -79,7 +97,7 @@ pub struct NullMessage {
 #[repr(C)]
 pub struct MethodRecord {
     pub hub: ImageAddress,
-    /// Text.
+    /// Text. Where the program asks frames for their descriptors, a `;` and the descriptor follow the name.
     pub name: ImageAddress,
     pub flags: u16,
     /// Any of its lines. A line of zero is unknown.
@@ -157,7 +175,7 @@ pub fn find(index: &[IndexEntry], bytes: &[u8], return_offset: CodeOffset) -> Op
     }
 }
 
-fn write(bytes: &mut Vec<u8>, mut value: u32) {
+pub(crate) fn write(bytes: &mut Vec<u8>, mut value: u32) {
     while value >= 0x80 {
         bytes.push(value as u8 | 0x80);
         value >>= 7;
@@ -165,7 +183,7 @@ fn write(bytes: &mut Vec<u8>, mut value: u32) {
     bytes.push(value as u8);
 }
 
-fn read(bytes: &mut std::slice::Iter<u8>) -> Option<u32> {
+pub(crate) fn read(bytes: &mut std::slice::Iter<u8>) -> Option<u32> {
     let (mut value, mut shift) = (0, 0);
     loop {
         let byte = *bytes.next()?;

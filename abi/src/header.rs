@@ -16,6 +16,8 @@ pub struct Header {
     pub scanned_objects: Table,
     /// An `ImageAddress` for each card of `scanned_objects`: the object that covers the card's first byte.
     pub card_objects: Table,
+    /// Bytes: all objects but the `Class` objects and the cells of static fields, without gaps.
+    pub ordinary_objects: Table,
     /// The [`IndexEntry`](crate::code_map::IndexEntry) records of the code map.
     pub site_index: Table,
     /// The bytes of the code map.

@@ -28,6 +28,8 @@ pub struct Hub {
     pub name: ImageAddress,
     /// The source file's name as text, if the class has code and names one.
     pub source_file: ImageAddress,
+    /// Its superclass and its own [`Fields`](crate::fields::Fields), as far as the program reads them.
+    pub fields: ImageAddress,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

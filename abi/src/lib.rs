@@ -1,6 +1,7 @@
 //! Layouts and table formats shared by the builder and the runtime.
 
 pub mod code_map;
+pub mod fields;
 pub mod header;
 pub mod hub;
 mod kind;

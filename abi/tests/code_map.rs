@@ -32,7 +32,9 @@ proptest! {
     ) {
         let (mut bytes, mut written) = (Vec::new(), vec![(PositionIndex::default(), None)]);
         for (method, caller, line_offset, null_message) in fields {
-            let position = Position { method, caller: caller.get(&written).0, line_offset, null_message };
+            let (locks, bytecode_index) = (method % 16, null_message.map(|number| number as u16));
+            let caller = caller.get(&written).0;
+            let position = Position { method, caller, line_offset, null_message, locks, bytecode_index };
             written.push((position.append_to(&mut bytes), Some(position)));
         }
         for (index, position) in written {

@@ -72,6 +72,7 @@ entity_impl!(FrameId, "frame");
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Frame {
     pub method: MethodId,
+    pub bci: u16,
     pub line: u16,
     pub caller: Option<FrameId>,
     /// At a failed null check.

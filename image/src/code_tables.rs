@@ -1,5 +1,6 @@
 //! Writes what the runtime knows about code: the code map, with its stack maps, positions and methods.
 
+use crate::Input;
 use crate::layout::ImageLayout;
 use crate::memory::{Memory, encode_fields};
 use crate::text::Text;
@@ -10,6 +11,7 @@ use codegen::{Code, FrameId, Layout};
 use cranelift_entity::SecondaryMap;
 use model::{Classes, Flags, Hints, MethodId, OrderedMap, OrderedSet};
 use rustc_hash::FxHashMap;
+use std::ops::Range;
 
 encode_fields!(IndexEntry { return_offset, start });
 encode_fields!(MethodRecord { hub, name, flags, base_line });
@@ -24,8 +26,16 @@ pub struct CodeTables {
 }
 
 pub fn write(layout: &ImageLayout, text: &Text, memory: &mut Memory) -> CodeTables {
-    let (methods, messages, bytes, written) = Default::default();
-    let mut positions = Positions { classes: layout.classes(), methods, messages, bytes, written };
+    let (methods, locked_ranges, messages, bytes, written) = Default::default();
+    let mut positions = Positions {
+        input: layout.input,
+        classes: layout.classes(),
+        methods,
+        locked_ranges,
+        messages,
+        bytes,
+        written,
+    };
     let mut sites = Vec::new();
     for (method, code) in text.compiled() {
         let start = text.offset(method).0;
@@ -71,7 +81,11 @@ fn method_record(layout: &ImageLayout, id: MethodId, base_line: u16, memory: &mu
     let method = layout.classes().method(id);
     let flags = (u16::from(is_hidden(layout.classes(), id)) * MethodRecord::HIDDEN)
         | (u16::from(method.flags.contains(Flags::NATIVE)) * MethodRecord::NATIVE);
-    MethodRecord { hub: layout.hub(method.class), name: memory.text(&method.name), flags, base_line }
+    let name = match layout.input.describes_frames {
+        true => memory.text(&format!("{};{}", method.name, method.descriptor)),
+        false => memory.text(&method.name),
+    };
+    MethodRecord { hub: layout.hub(method.class), name, flags, base_line }
 }
 
 fn message_record(message: &ir::NullMessage, memory: &mut Memory) -> NullMessage {
@@ -80,9 +94,12 @@ fn message_record(message: &ir::NullMessage, memory: &mut Memory) -> NullMessage
 }
 
 struct Positions<'a> {
+    input: &'a Input<'a>,
     classes: &'a dyn Classes,
     /// With their base lines.
     methods: OrderedMap<MethodId, u16>,
+    /// For each of `methods`.
+    locked_ranges: Vec<Vec<Range<u16>>>,
     messages: OrderedSet<&'a ir::NullMessage>,
     bytes: Vec<u8>,
     written: FxHashMap<Position, PositionIndex>,
@@ -106,7 +123,13 @@ impl<'a> Positions<'a> {
             return *known[id].insert(caller);
         }
         let entry = self.methods.entry(frame.method);
+        if entry.index() == self.locked_ranges.len() {
+            self.locked_ranges.push((self.input.locked_ranges)(frame.method));
+        }
         let position = Position {
+            locks: self.locked_ranges[entry.index()].iter().filter(|it| it.contains(&frame.bci)).count()
+                as u32,
+            bytecode_index: self.input.describes_frames.then_some(frame.bci),
             method: entry.index() as u32,
             caller,
             line_offset: i32::from(frame.line) - i32::from(*entry.or_insert(frame.line)),

@@ -29,7 +29,8 @@ encode_fields!(Hub {
     references,
     reference_count,
     name,
-    source_file
+    source_file,
+    fields
 });
 
 pub struct Hubs {
@@ -145,6 +146,7 @@ impl Hubs {
             reference_count: references.len() as u32,
             name: memory.text(&class.java_name()),
             source_file: source_file.map(|name| memory.text(name)).unwrap_or_default(),
+            fields: memory.shared(&crate::field_names::describe(layout, id)),
         }
     }
 }

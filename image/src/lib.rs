@@ -8,6 +8,7 @@ mod code_tables;
 mod dispatch;
 mod elf;
 mod error;
+mod field_names;
 mod fields;
 mod header;
 mod hierarchy;
@@ -53,6 +54,10 @@ pub struct Input<'a> {
     pub entry_points: &'a [MethodId],
     /// A method's final graph, or `None` if it is never called. Asked once per method, on any thread.
     pub graph: &'a (dyn Fn(MethodId) -> Option<Graph> + Sync),
+    /// The bytecode indices at which a method holds each of its locks.
+    pub locked_ranges: &'a (dyn Fn(MethodId) -> Vec<std::ops::Range<u16>> + Sync),
+    /// Whether frames keep their descriptors and bytecode indices, for `StackWalker`.
+    pub describes_frames: bool,
     pub optimize: bool,
     /// Names each method's code in the executable, for debuggers and profilers.
     pub keep_symbols: bool,

@@ -29,6 +29,8 @@ pub struct Objects {
     pub traced: Traced,
     addresses: FxHashMap<ObjectId, ImageAddress>,
     pub scanned: Table,
+    /// All but the cells and mirrors.
+    pub ordinary: Table,
     /// For each card of `scanned`, the object that covers its first byte.
     pub card_objects: Vec<ImageAddress>,
     /// Of all the objects, in bytes.
@@ -55,8 +57,14 @@ impl Objects {
             rest.split_at(rest.partition_point(|&(group, _)| group < Group::WithoutReferences));
 
         let addresses = FxHashMap::with_capacity_and_hasher(order.len(), Default::default());
-        let mut objects =
-            Objects { traced, addresses, scanned: Table::default(), card_objects: Vec::new(), size: 0 };
+        let mut objects = Objects {
+            traced,
+            addresses,
+            scanned: Table::default(),
+            ordinary: Table::default(),
+            card_objects: Vec::new(),
+            size: 0,
+        };
         before.iter().for_each(|&(_, object)| _ = objects.reserve(input, object, memory));
         let start = memory.reserve(0, CARD_SIZE);
         let mut length = 0;
@@ -67,6 +75,10 @@ impl Objects {
         }
         objects.scanned = Table { start, length: length as u32 };
         after.iter().for_each(|&(_, object)| _ = objects.reserve(input, object, memory));
+        let end = memory.reserve(0, 1);
+        let first = order.iter().find(|&&(group, _)| group > Group::Mirrors);
+        let start = first.map_or(end, |(_, object)| objects.addresses[object]);
+        objects.ordinary = Table { start, length: end.0 - start.0 };
         objects
     }
 

@@ -5,11 +5,13 @@
 
 mod code;
 mod heap;
+mod locks;
 mod names;
 mod tables;
 mod world;
 
 pub use heap::{BootedHeap, Changes, Request, ResourceCause};
+pub use locks::locked_ranges;
 pub use tables::{TableError, Tables};
 pub use world::{Launch, World};
 

@@ -1,5 +1,6 @@
 //! The image's tables, at their fixed address. Start-up maps the image before anything here runs.
 
+use abi::fields::Fields;
 use abi::header::{Header, Table};
 use abi::hub::{self, Hub};
 use abi::known::{KnownClass, KnownField};
@@ -51,9 +52,14 @@ impl Class {
         Class(header().known_classes[class as usize].0)
     }
 
-    pub fn find(name: &str) -> Option<Class> {
+    /// Sorted by name.
+    pub fn all() -> &'static [Class] {
         // SAFETY: this table lists hubs.
-        let classes: &[Class] = unsafe { table(header().hubs) };
+        unsafe { table(header().hubs) }
+    }
+
+    pub fn find(name: &str) -> Option<Class> {
+        let classes = Class::all();
         classes.binary_search_by(|class| class.name().cmp(name)).ok().map(|index| classes[index])
     }
 
@@ -85,6 +91,17 @@ impl Class {
         let hub = self.hub();
         // SAFETY: these two fields describe a table of offsets.
         unsafe { table(Table { start: hub.references, length: hub.reference_count }) }
+    }
+
+    pub fn fields(self) -> Fields<'static> {
+        let start = self.hub().fields;
+        // SAFETY: these are the image's bytes from there on.
+        Fields::new(unsafe { table(Table { start, length: IMAGE_BASE as u32 + header().size - start.0 }) })
+    }
+
+    /// `None` for `Object`, and where there is none.
+    pub fn superclass(self) -> Option<Class> {
+        Some(Class(self.fields().superclass.0)).filter(|class| class.0 != 0)
     }
 
     pub fn is_subtype_of(self, other: Class) -> bool {

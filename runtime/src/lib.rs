@@ -5,6 +5,7 @@
 #![allow(unsafe_code)]
 
 pub mod api;
+mod diagnostics;
 mod heap;
 mod image;
 #[cfg(test)]

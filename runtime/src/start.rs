@@ -1,7 +1,7 @@
-//! The executable's `main`. It makes six system calls before Java code runs.
+//! The executable's `main`.
 
 use crate::threads::{self, Carrier};
-use crate::{heap, process, stack};
+use crate::{diagnostics, heap, process, stack};
 use abi::header::Header;
 use abi::known::EntryPoint;
 use abi::memory::IMAGE_BASE;
@@ -32,7 +32,7 @@ unsafe fn start(code: *const u8, image: *const Header, arguments: *mut *const c_
             "this program needs an x86-64-v3 processor (with AVX2, BMI2 and FMA); run it on a newer one",
         ]);
     }
-    process::set_arguments(arguments);
+    process::begin(arguments);
     stack::set_code(code as u64);
     // SAFETY: the image moves into a range that was just reserved for it, and nothing refers to its old place.
     let is_mapped = unsafe {
@@ -48,12 +48,13 @@ unsafe fn start(code: *const u8, image: *const Header, arguments: *mut *const c_
     // SAFETY: it installs no handler. A write to a closed pipe then fails with an IOException.
     unsafe { libc::signal(libc::SIGPIPE, libc::SIG_IGN) };
 
-    stack::catch_faults();
-
     let carrier = Carrier::new();
     // SAFETY: this function never returns, so the carrier lasts as long as the process.
     let carrier: &'static Carrier = unsafe { &*std::ptr::from_ref(&carrier) };
     threads::register(carrier, None);
+    carrier.become_current(0);
+    diagnostics::install();
+    stack::catch_faults();
     let (bottom, top) = main_stack();
     stack::run_java(carrier, EntryPoint::Main, bottom, top);
     process::exit(0)

@@ -27,8 +27,8 @@ impl Lowering<'_> {
     }
 
     fn intern_frame(&mut self, state: State, null_message: Option<NullMessage>) -> FrameId {
-        let &FrameState { method, line, caller, .. } = &self.graph.states[state];
-        let frame = Frame { method, line, caller: self.frame_of(caller), null_message };
+        let &FrameState { method, bci, line, caller, .. } = &self.graph.states[state];
+        let frame = Frame { method, bci, line, caller: self.frame_of(caller), null_message };
         *self.frames.ids.entry(frame).or_insert_with_key(|frame| self.out.frames.push(frame.clone()))
     }
 

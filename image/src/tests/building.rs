@@ -39,6 +39,8 @@ impl Tiny {
         let classes =
             Vec::from_iter(sample.all_classes().filter(|&class| &*sample.class(class).name != skipped));
         build(&Input {
+            locked_ranges: &|_| Vec::new(),
+            describes_frames: false,
             program: sample,
             constants: sample,
             heap: &heap,

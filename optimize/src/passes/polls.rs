@@ -8,7 +8,7 @@ use super::loops::Body;
 use crate::context::World;
 use crate::edit::tried_node;
 use cranelift_entity::EntitySet;
-use ir::{Block, Check, Dominators, Graph, Loop, Loops, Node, Op, Value};
+use ir::{Block, Check, Dominators, FrameState, Graph, Loop, Loops, Node, Op, State, Value};
 use model::Hints;
 
 pub(crate) fn run(graph: &mut Graph, world: World) {
@@ -33,9 +33,21 @@ pub(crate) fn run(graph: &mut Graph, world: World) {
 
     let mut polled = EntitySet::new();
     for block in needy.into_iter().filter(|&block| polled.insert(block)) {
-        let poll = graph.nodes.push(Node::new(Op::Poll, &[], None));
+        let around = loops.innermost(block).into_iter().flat_map(|found| &loops[found].blocks);
+        let mut nearby = [&block].into_iter().chain(around).flat_map(|&block| &graph.blocks[block].body);
+        let state = nearby.find_map(|&value| graph.nodes[value].state);
+        let state = Some(position_of(graph, state));
+        let poll = graph.nodes.push(Node { state, ..Node::new(Op::Poll, &[], None) });
         graph.blocks[block].body.insert(0, poll);
     }
+}
+
+/// Where the trace of a thread that has stopped at a poll says that it is.
+fn position_of(graph: &mut Graph, state: Option<State>) -> State {
+    let Some(state) = state else { return graph.states.push(FrameState::somewhere_in(graph.method)) };
+    let FrameState { method, bci, line, caller, .. } = graph.states[state];
+    let caller = caller.map(|caller| position_of(graph, Some(caller)));
+    graph.states.push(FrameState { bci, line, caller, ..FrameState::somewhere_in(method) })
 }
 
 /// The block that all the method's calls of itself come after. Calls that end the recursion need no poll.

@@ -1,7 +1,8 @@
 //! Making objects. An instance is always young, so generated code may fill it without marking cards.
 
 use super::{cards, lock};
-use crate::api::{Exception, Failure, Result};
+use crate::api::Result;
+use crate::diagnostics::on_out_of_memory;
 use crate::image::Class;
 use crate::object::Object;
 use crate::threads::Carrier;
@@ -17,7 +18,7 @@ pub fn new_instance(carrier: &Carrier, class: Class) -> Result<Object> {
 
 pub fn new_array(carrier: &Carrier, class: Class, length: usize) -> Result<Object> {
     if length > LONGEST_ARRAY {
-        return Err(Failure::new(Exception::OutOfMemory, "Requested array size exceeds VM limit"));
+        return Err(on_out_of_memory(carrier, "Requested array size exceeds VM limit"));
     }
     let array = allocate(carrier, class, array_size(class.hub().element, length as u32))?;
     // SAFETY: the array is new, and has the word.
@@ -57,7 +58,7 @@ fn allocate(carrier: &Carrier, class: Class, size: u64) -> Result<Object> {
 
 fn allocate_slowly(carrier: &Carrier, size: u64, may_be_old: bool) -> Result<u64> {
     let chunk = lock(carrier).take(carrier, size, may_be_old);
-    let memory = chunk.ok_or(Failure::new(Exception::OutOfMemory, "Java heap space"))?.clear();
+    let memory = chunk.ok_or_else(|| on_out_of_memory(carrier, "Java heap space"))?.clear();
     if memory.start + size < memory.end {
         carrier.set_buffer(memory.start + size..memory.end);
     }

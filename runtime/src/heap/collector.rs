@@ -3,6 +3,7 @@
 use super::Root;
 use super::cards::OldSpace;
 use super::compact::{Compactor, SoftReferences};
+use super::history::{Usage, Usages};
 use super::scavenge::Scavenge;
 use super::sizing::{GRACE, INITIAL_EDEN, Sizing, survivor_capacity};
 use super::space::{self, Chunk, HUGE_PAGE, Space};
@@ -73,6 +74,19 @@ impl Collector {
     /// The bytes outside eden.
     pub fn used(&self) -> u64 {
         self.old.space.used() + self.survivors.used()
+    }
+
+    /// What they may hold before they next grow adds up to no more than the limit.
+    pub fn usage(&self, eden: &Space) -> Usages {
+        let young = eden.capacity() + self.survivors.used();
+        let old = self.sizing.old_threshold.min(self.sizing.limit.saturating_sub(young));
+        [(eden, eden.capacity()), (&self.survivors, 0), (&self.old.space, old)]
+            .map(|(space, planned)| Usage { used: space.used(), committed: planned.max(space.used()) })
+    }
+
+    /// After a full collection, these are all objects of the heap.
+    pub fn old_objects(&self) -> std::ops::Range<u64> {
+        self.old.space.start..self.old.space.top
     }
 
     pub fn is_due(&self, incoming: u64) -> bool {

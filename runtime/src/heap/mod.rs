@@ -11,6 +11,7 @@ mod cards;
 mod collector;
 mod compact;
 mod copy;
+pub mod history;
 mod references;
 mod scan;
 mod scavenge;
@@ -25,11 +26,13 @@ use crate::object::Object;
 use crate::process;
 use crate::threads::{self, Carrier, Event, StoppedWorld};
 use abi::memory::{CARD_TABLE, IMAGE_BASE};
-use collector::{Collector, Depth};
+use collector::Collector;
+pub use collector::Depth;
+use history::{Cause, Collection, History, Usages};
 use sizing::INITIAL_EDEN;
 use space::{Chunk, HUGE_PAGE, KB, Space};
+use std::ops::Range;
 use std::sync::{Mutex, MutexGuard};
-use std::time::Instant;
 
 /// Small enough that clearing a thread's buffer leaves it in the fastest cache.
 const BUFFER_SIZE: u64 = 32 * KB;
@@ -54,7 +57,7 @@ impl Root {
         (unsafe { *word } != 0).then_some(Root(word.cast()))
     }
 
-    fn get(&self) -> Object {
+    pub fn get(&self) -> Object {
         // SAFETY: the constructor's promise.
         unsafe { *self.0 }
     }
@@ -65,10 +68,25 @@ impl Root {
     }
 }
 
+/// The objects in some ranges that have no gaps.
+pub struct Objects([Range<u64>; 2]);
+
+impl Iterator for Objects {
+    type Item = Object;
+
+    fn next(&mut self) -> Option<Object> {
+        let range = self.0.iter_mut().find(|range| !range.is_empty())?;
+        // SAFETY: the world stays stopped while this exists.
+        let object = unsafe { Object::at(range.start) };
+        range.start += object.size();
+        Some(object)
+    }
+}
+
 pub struct Heap {
     eden: Space,
     collector: Option<Collector>,
-    collections: u64,
+    pub history: History,
     is_stressed: bool,
     /// The thread that enqueues references, until it has its first one.
     pub dormant_handler: Option<threads::Unstarted>,
@@ -107,7 +125,7 @@ pub fn lock(carrier: &Carrier) -> MutexGuard<'static, Heap> {
 impl Heap {
     const fn new(eden: u64) -> Heap {
         let eden = Space::new(eden, INITIAL_EDEN);
-        Heap { eden, collector: None, collections: 0, is_stressed: false, dormant_handler: None }
+        Heap { eden, collector: None, history: History::NEW, is_stressed: false, dormant_handler: None }
     }
 
     pub fn limit(&mut self) -> u64 {
@@ -116,9 +134,7 @@ impl Heap {
 
     /// How much the heap may hold before it next grows.
     pub fn committed(&mut self) -> u64 {
-        let (eden, collector) = self.spaces();
-        let planned = eden.capacity() + collector.sizing.old_threshold.max(collector.used());
-        planned.min(collector.sizing.limit)
+        self.usage().iter().map(|space| space.committed).sum::<u64>().min(self.limit())
     }
 
     pub fn used(&self) -> u64 {
@@ -127,8 +143,22 @@ impl Heap {
 
     /// `System.gc()`
     pub fn collect_fully(&mut self, carrier: &Carrier) {
-        self.collect(carrier, Depth::Full, 0);
+        self.collect_in(&StoppedWorld::new(carrier), Depth::Full, 0, Cause::Request);
         self.spaces().1.trim();
+    }
+
+    /// Shows every live object but the `Class` objects and the cells of static fields, while no other thread runs.
+    pub fn inspect(&mut self, carrier: &Carrier, visit: &mut dyn FnMut(&StoppedWorld, &mut Objects)) {
+        let world = StoppedWorld::new(carrier);
+        self.collect_in(&world, Depth::Full, 0, Cause::Inspection);
+        let image = crate::image::header().ordinary_objects;
+        let image = u64::from(image.start.0)..u64::from(image.start.0 + image.length);
+        visit(&world, &mut Objects([image, self.spaces().1.old_objects()]));
+    }
+
+    pub fn usage(&mut self) -> Usages {
+        let (eden, collector) = self.spaces();
+        collector.usage(eden)
     }
 
     pub fn pending_references(&mut self) -> &mut Vec<Object> {
@@ -151,10 +181,10 @@ impl Heap {
     fn take(&mut self, carrier: &Carrier, size: u64, may_be_old: bool) -> Option<Chunk> {
         if self.is_stressed {
             let depth =
-                if self.collections.is_multiple_of(STRESS_PERIOD) { Depth::Full } else { Depth::Young };
+                if self.history.count().is_multiple_of(STRESS_PERIOD) { Depth::Full } else { Depth::Young };
             self.collect(carrier, depth, 0).then_some(())?;
             // Without a varying gap, a stale reference would find the next object where its own was.
-            self.eden.top += (self.collections % STRESS_PERIOD * 64).min(self.eden.room());
+            self.eden.top += (self.history.count() % STRESS_PERIOD * 64).min(self.eden.room());
         }
         if may_be_old && size > BUFFER_SIZE && size > self.eden.capacity() / 2 {
             if self.spaces().1.is_due(size) {
@@ -183,22 +213,20 @@ impl Heap {
 
     /// Returns whether the heap has room to go on, with `incoming` more bytes in old space.
     fn collect(&mut self, carrier: &Carrier, depth: Depth, incoming: u64) -> bool {
-        let log = process::options().log_collections.then(|| (Instant::now(), self.used()));
+        self.collect_in(&StoppedWorld::new(carrier), depth, incoming, Cause::Allocation)
+    }
+
+    fn collect_in(&mut self, world: &StoppedWorld, depth: Depth, incoming: u64, cause: Cause) -> bool {
+        let (start, before) = (process::uptime_micros(), self.usage());
         let (eden, collector) = self.spaces();
-        let world = StoppedWorld::new(carrier);
         let (depth, fits) = collector.collect(eden, &world.take_roots(), depth, incoming);
-        drop(world);
         if !collector.pending.is_empty() {
             self.dormant_handler = self.dormant_handler.take().and_then(|handler| handler.start().err());
             REFERENCES_PENDING.signal();
         }
-        if let Some((start, before)) = log {
-            let (number, micros) = (self.collections, start.elapsed().as_micros() as u64);
-            let [before, after, committed] = [before, self.used(), self.committed()].map(|size| size / KB);
-            let sizes = format!("{before}K->{after}K({committed}K)");
-            process::report(&[&format!("[gc] GC({number}) Pause {depth:?} {sizes} {micros}us")]);
-        }
-        self.collections += 1;
+        let collection =
+            Collection { cause, start, end: process::uptime_micros(), before, after: self.usage() };
+        self.history.add(depth, collection);
         fits
     }
 }

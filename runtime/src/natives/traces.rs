@@ -89,6 +89,16 @@ natives!(
         }
     }
 
+    mod jkiln_vm_WalkedFrame {
+        fn descriptor(m: &mut Mutator, position: i32) -> Result<Handle<Text>> {
+            m.new_string(frame(position).name_and_descriptor().1)
+        }
+
+        fn bytecodeIndex(position: i32) -> i32 {
+            frame(position).position.bytecode_index.map_or(-1, i32::from)
+        }
+    }
+
     mod jdk_internal_reflect_Reflection {
         fn getCallerClass(m: &mut Mutator) -> Option<Handle> {
             let offsets = m.carrier.thread_frames().map(|frame| frame.return_offset);

@@ -1,29 +1,32 @@
 //! The limits that control groups put on this process.
 
-use std::path::Path;
-
 /// The contents of a file of the process's group and of each group above it, for each of their limits
 /// applies. `controller` is such as `memory`; the two names are the file's under versions 2 and 1.
 pub fn read(controller: &str, unified_file: &str, legacy_file: &str) -> Vec<String> {
+    if super::options().flag("UseContainerSupport") == Some(false) {
+        return Vec::new();
+    }
     let membership = std::fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
-    read_under(Path::new("/sys/fs/cgroup"), &membership, controller, [unified_file, legacy_file])
+    read_under("/sys/fs/cgroup", &membership, controller, [unified_file, legacy_file])
 }
 
-fn read_under(root: &Path, membership: &str, controller: &str, [unified, legacy]: [&str; 2]) -> Vec<String> {
+/// Paths are plain text here, since every executable has this code and `Path`'s is large.
+fn read_under(root: &str, membership: &str, controller: &str, [unified, legacy]: [&str; 2]) -> Vec<String> {
     let mut values = Vec::new();
-    for line in membership.lines() {
+    for line in membership.split('\n') {
         let mut parts = line.splitn(3, ':').skip(1);
         let (Some(controllers), Some(group)) = (parts.next(), parts.next()) else { continue };
         let (mount, file) = match controllers {
-            "" => (root.to_owned(), unified),
-            _ if controllers.split(',').any(|name| name == controller) => (root.join(controller), legacy),
+            "" => ("", unified),
+            _ if controllers.split(',').any(|name| name == controller) => (controller, legacy),
             _ => continue,
         };
         // A container may see its own group as the mount's root, where the walk ends.
-        for folder in Path::new(group.trim_start_matches('/')).ancestors() {
-            values.extend(
-                std::fs::read_to_string(mount.join(folder).join(file)).map(|text| text.trim().to_owned()),
-            );
+        let mut next = Some(group.strip_suffix('/').unwrap_or(group));
+        while let Some(folder) = next {
+            let text = std::fs::read_to_string([root, "/", mount, folder, "/", file].concat());
+            values.extend(text.map(|text| text.trim_ascii().to_owned()));
+            next = folder.bytes().rposition(|byte| byte == b'/').and_then(|end| folder.get(..end));
         }
     }
     values
@@ -43,8 +46,10 @@ mod tests {
             std::fs::create_dir_all(path.parent().unwrap()).unwrap();
             std::fs::write(path, value).unwrap();
         }
-        let read = |membership| read_under(root.path(), membership, "memory", ["max", "limit"]);
+        let read =
+            |membership| read_under(root.path().to_str().unwrap(), membership, "memory", ["max", "limit"]);
         assert_eq!(read("0::/a/b\n"), ["max", "7"]);
+        assert_eq!(read("2:memory:/\n"), ["9"]);
         assert_eq!(read("3:cpu,cpuacct:/c\n2:memory:/unseen/group\n"), ["9"]);
     }
 }

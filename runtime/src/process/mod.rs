@@ -5,15 +5,30 @@ mod limits;
 mod options;
 
 pub(crate) use limits::{heap_limit, resource_limit};
-pub use options::{Options, parse_size};
+pub use options::{Options, parse_size, split as split_options};
 use std::ffi::{CStr, c_char};
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicPtr, Ordering::Relaxed};
+use std::sync::atomic::{AtomicPtr, AtomicU64, Ordering::Relaxed};
 
 static ARGUMENTS: AtomicPtr<*const c_char> = AtomicPtr::new(std::ptr::null_mut());
+static START: AtomicU64 = AtomicU64::new(0);
 
-pub(crate) fn set_arguments(vector: *mut *const c_char) {
-    ARGUMENTS.store(vector, Relaxed);
+pub(crate) fn begin(arguments: *mut *const c_char) {
+    ARGUMENTS.store(arguments, Relaxed);
+    START.store(uptime_micros(), Relaxed);
+}
+
+pub(crate) fn uptime_micros() -> u64 {
+    read_clock(libc::CLOCK_MONOTONIC).unwrap_or(0) / 1000 - START.load(Relaxed)
+}
+
+/// In nanoseconds.
+#[inline(never)]
+pub(crate) fn read_clock(clock: libc::clockid_t) -> Option<u64> {
+    let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
+    // SAFETY: the pointer is valid.
+    (unsafe { libc::clock_gettime(clock, &mut time) } == 0)
+        .then(|| (time.tv_sec * 1_000_000_000 + time.tv_nsec) as u64)
 }
 
 /// The command line, starting with the program's own name.

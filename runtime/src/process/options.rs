@@ -11,7 +11,7 @@ pub struct Options {
     pub young_size: Option<u64>,
     /// `-Xss`
     pub stack_size: Option<u64>,
-    /// `-Xlog:gc` or `-verbose:gc`
+    /// `-Xlog:gc`, `-verbose:gc` or `-XX:+PrintGC`
     pub log_collections: bool,
     /// `-Dname=value`, in order, and in the platform's encoding.
     pub properties: Vec<(Vec<u8>, Vec<u8>)>,
@@ -30,6 +30,7 @@ impl Options {
                 options.add(&String::from_utf8_lossy(&word))?;
             }
         }
+        options.log_collections |= options.is_enabled("PrintGC") || options.is_enabled("PrintGCDetails");
         match (options.initial_heap, options.maximum_heap) {
             (Some(initial), Some(maximum)) if initial > maximum => {
                 Err("in JAVA_TOOL_OPTIONS, -Xms is larger than -Xmx; lower -Xms or raise -Xmx".into())
@@ -62,10 +63,15 @@ impl Options {
         self.advanced.iter().rev().find_map(|option| option.strip_prefix(name)?.strip_prefix('='))
     }
 
-    /// Whether the last of `-XX:+name` and `-XX:-name` is the former.
-    pub fn is_enabled(&self, name: &str) -> bool {
+    /// Whether the last of `-XX:+name` and `-XX:-name` is the former, if there is either.
+    #[inline(never)]
+    pub fn flag(&self, name: &str) -> Option<bool> {
         let last = self.advanced.iter().rfind(|option| option.strip_prefix(['+', '-']) == Some(name));
-        last.is_some_and(|option| option.starts_with('+'))
+        last.map(|option| option.starts_with('+'))
+    }
+
+    pub fn is_enabled(&self, name: &str) -> bool {
+        self.flag(name) == Some(true)
     }
 }
 
@@ -79,7 +85,7 @@ pub fn parse_size(text: &str) -> Option<u64> {
 }
 
 /// White space separates words, except inside single or double quotes, which are dropped.
-fn split(text: &[u8]) -> Result<Vec<Vec<u8>>, String> {
+pub fn split(text: &[u8]) -> Result<Vec<Vec<u8>>, String> {
     let (mut words, mut word, mut quote) = (Vec::new(), None::<Vec<u8>>, None);
     for &byte in text {
         match quote {

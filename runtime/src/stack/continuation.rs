@@ -280,10 +280,16 @@ impl Carrier {
 
     /// The frames of the innermost thread, which may be a virtual one.
     pub fn thread_frames(&self) -> ThreadFrames<'_> {
-        ThreadFrames::new(self.frames(), self.mount.get())
+        self.frames_beyond(self.frames())
+    }
+
+    /// Goes on from the innermost run of frames on the stack.
+    pub fn frames_beyond(&self, thawed: Frames) -> ThreadFrames<'_> {
+        ThreadFrames::new(thawed, self.mount.get())
     }
 
     /// The frames of a thread, if that is this platform thread or the virtual one that it is running.
+    #[inline(never)]
     pub fn frames_of(&self, thread: Object) -> Option<ThreadFrames<'_>> {
         let is_platform = self.carrier_thread().get() == thread.address();
         let (frames, mount) = match self.mounts().find(|mount| mount.is_virtual_thread) {

@@ -23,14 +23,14 @@ pub(super) fn entry_point(entry: EntryPoint) -> u64 {
     code_address(image::header().entry_points[entry as usize])
 }
 
-fn find_site(return_offset: CodeOffset) -> Option<Site> {
+pub(super) fn find_site(return_offset: CodeOffset) -> Option<Site> {
     let header = image::header();
     // SAFETY: these are the tables' types.
     let (runs, bytes) = unsafe { (image::table(header.site_index), image::table(header.site_bytes)) };
     code_map::find(runs, bytes, return_offset)
 }
 
-pub(super) fn has_site(return_address: u64) -> bool {
+pub fn has_site(return_address: u64) -> bool {
     let offset = u32::try_from(return_address.wrapping_sub(CODE.load(Relaxed)));
     offset.is_ok_and(|offset| find_site(CodeOffset(offset)).is_some())
 }

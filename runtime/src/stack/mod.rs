@@ -10,6 +10,7 @@
 mod continuation;
 mod frames;
 mod frozen;
+mod interrupted;
 mod null_checks;
 mod relocation;
 mod stubs;
@@ -19,11 +20,12 @@ mod tests;
 mod trace;
 
 pub use continuation::{Mount, run as run_continuation};
-pub use frames::{Frames, SiteCache, code_address, set_code};
+pub use frames::{Frame, Frames, SiteCache, code_address, has_site, set_code};
 pub use frozen::Frozen;
+pub use interrupted::Interrupted;
 pub use null_checks::catch_faults;
 pub use relocation::Relocation;
-pub use trace::{SourceFrame, capture, null_message, source_frames};
+pub use trace::{SourceFrame, capture, null_message, source_frames, visit_source_frames};
 
 use crate::threads::Carrier;
 use abi::known::EntryPoint;

@@ -1,20 +1,21 @@
 //! Turns an access through null into a call of the method that throws `NullPointerException`.
 
 use super::frames::{self, entry_point};
+use crate::diagnostics;
 use abi::code_map::FAULT_DISTANCE;
 use abi::known::EntryPoint;
 use abi::memory::NULL_PAGE_SIZE;
 
 /// Call it before Java code runs, and before any thread starts.
 pub fn catch_faults() {
-    // SAFETY: zero is valid for both records, and the handler has the signature that the flag announces.
+    diagnostics::catch(libc::SIGSEGV, on_fault);
+    // The parent may have blocked these, as HotSpot does with the second.
+    // SAFETY: zero is an empty set.
     unsafe {
-        let mut action: libc::sigaction = std::mem::zeroed();
-        (action.sa_sigaction, action.sa_flags) = (on_fault as *const () as usize, libc::SA_SIGINFO);
-        libc::sigaction(libc::SIGSEGV, &action, std::ptr::null_mut());
-        // The parent may have blocked it.
-        libc::sigaddset(&mut action.sa_mask, libc::SIGSEGV);
-        libc::sigprocmask(libc::SIG_UNBLOCK, &action.sa_mask, std::ptr::null_mut());
+        let mut signals: libc::sigset_t = std::mem::zeroed();
+        libc::sigaddset(&mut signals, libc::SIGSEGV);
+        libc::sigaddset(&mut signals, libc::SIGQUIT);
+        libc::sigprocmask(libc::SIG_UNBLOCK, &signals, std::ptr::null_mut());
     }
 }
 
@@ -30,10 +31,6 @@ extern "C" fn on_fault(signal: i32, cause: &libc::siginfo_t, context: &mut libc:
         unsafe { *(registers[rsp] as *mut u64) = return_address };
         registers[rip] = entry_point(EntryPoint::NullPointer) as i64;
     } else {
-        // SAFETY: it ends the process as if there were no handler, once this one returns.
-        unsafe {
-            libc::signal(signal, libc::SIG_DFL);
-            libc::raise(signal);
-        }
+        diagnostics::on_crash(signal, cause, context);
     }
 }

@@ -1,7 +1,7 @@
 //! Stack traces: captured as bare return offsets, and turned into source frames only when they are read.
 
 use super::SiteCache;
-use super::frames::Frame;
+use super::frames::{Frame, find_site};
 use crate::image::{self, Class};
 use abi::code_map::{MethodRecord, NullMessage, Position, PositionIndex};
 use abi::memory::CodeOffset;
@@ -17,11 +17,19 @@ pub fn source_frames(
     return_offsets: impl Iterator<Item = CodeOffset>,
     sites: &mut SiteCache,
 ) -> impl Iterator<Item = SourceFrame> {
-    return_offsets
-        .flat_map(|offset| {
-            let innermost = SourceFrame::at(sites.find(offset).position);
-            std::iter::successors(innermost, |frame| SourceFrame::at(frame.position.caller))
-        })
+    return_offsets.flat_map(|offset| inlined_at(sites.find(offset).position))
+}
+
+/// Likewise, but it never allocates, so that a signal handler can use it.
+#[inline(never)]
+pub fn visit_source_frames(frames: &mut dyn Iterator<Item = Frame>, visit: &mut dyn FnMut(SourceFrame)) {
+    for site in frames.filter_map(|frame| find_site(frame.return_offset)) {
+        inlined_at(site.position).for_each(&mut *visit);
+    }
+}
+
+fn inlined_at(position: PositionIndex) -> impl Iterator<Item = SourceFrame> {
+    std::iter::successors(SourceFrame::at(position), |frame| SourceFrame::at(frame.position.caller))
         .filter(|frame| frame.method.flags & MethodRecord::HIDDEN == 0)
 }
 
@@ -48,7 +56,7 @@ pub fn null_message(
 #[derive(Clone, Copy)]
 pub struct SourceFrame {
     pub index: PositionIndex,
-    position: Position,
+    pub position: Position,
     method: &'static MethodRecord,
 }
 
@@ -68,8 +76,15 @@ impl SourceFrame {
     }
 
     pub fn method_name(self) -> &'static str {
+        self.name_and_descriptor().0
+    }
+
+    /// The descriptor is empty unless the program asks for descriptors.
+    pub fn name_and_descriptor(self) -> (&'static str, &'static str) {
         // SAFETY: the field points to text.
-        unsafe { image::text(self.method.name) }.unwrap_or_default()
+        let text = unsafe { image::text(self.method.name) }.unwrap_or_default();
+        let end = text.bytes().position(|byte| byte == b';').unwrap_or(text.len());
+        (text.get(..end).unwrap_or_default(), text.get(end + 1..).unwrap_or_default())
     }
 
     /// As `StackTraceElement` has it: -2 for a native method, and -1 if unknown.

@@ -8,7 +8,15 @@ use abi::thread::ThreadBlock;
 use smallvec::SmallVec;
 use std::cell::{Cell, RefCell, UnsafeCell};
 use std::ops::Range;
-use std::sync::atomic::AtomicU32;
+use std::sync::atomic::{AtomicBool, AtomicI32, AtomicU32, Ordering::Relaxed};
+
+/// The system's id of a carrier that has no thread yet.
+const UNSTARTED: i32 = -1;
+
+thread_local! {
+    /// For signal handlers, which cannot rely on the pinned register.
+    static CURRENT: Cell<Option<&'static Carrier>> = const { Cell::new(None) };
+}
 
 pub type Handles = SmallVec<[Object; 16]>;
 
@@ -19,6 +27,14 @@ pub struct Carrier {
     block: UnsafeCell<ThreadBlock>,
     /// Zero while the thread keeps away from the heap.
     pub(super) is_running: AtomicU32,
+    /// Set by a signal handler that could not dump the threads itself.
+    pub(super) wants_dump: AtomicBool,
+    /// It is not running, but may hold the list of carriers.
+    pub(super) is_locking: AtomicBool,
+    /// Zero stands for the main thread's.
+    system_id: AtomicI32,
+    /// The search for deadlocks that has visited it.
+    pub search: Cell<u32>,
     /// Its place in the list of all carriers, whose lock guards it.
     pub(super) index: Cell<usize>,
     /// The block's stack limit, except while a stack overflow is being reported.
@@ -53,6 +69,10 @@ impl Carrier {
                 ..Default::default()
             }),
             is_running: AtomicU32::new(0),
+            wants_dump: AtomicBool::new(false),
+            is_locking: AtomicBool::new(false),
+            system_id: AtomicI32::new(UNSTARTED),
+            search: Cell::new(0),
             index: Cell::new(0),
             usual_limit: Cell::new(0),
             sites: RefCell::default(),
@@ -69,6 +89,46 @@ impl Carrier {
     pub(super) fn poll(&self) -> &AtomicU32 {
         // SAFETY: the word lives as long as `self`, and Rust uses it only through this.
         unsafe { AtomicU32::from_ptr(&raw mut (*self.block.get()).poll) }
+    }
+
+    pub fn current() -> Option<&'static Carrier> {
+        CURRENT.get()
+    }
+
+    pub fn become_current(&'static self, system_id: i32) {
+        self.system_id.store(system_id, Relaxed);
+        CURRENT.set(Some(self));
+    }
+
+    pub fn forget_current() {
+        CURRENT.set(None);
+    }
+
+    /// Zero if it has no thread yet.
+    pub fn system_id(&self) -> i32 {
+        match self.system_id.load(Relaxed) {
+            0 => std::process::id() as i32,
+            id => id.max(0),
+        }
+    }
+
+    /// How long its thread has run.
+    pub fn processor_nanos(&self, counts_kernel: bool) -> Option<u64> {
+        // Linux makes a thread's clocks from its id.
+        let clock = |id: i32| !id << 3 | if counts_kernel { 6 } else { 5 };
+        Some(self.system_id())
+            .filter(|&id| id != 0)
+            .map_or(Some(0), |id| crate::process::read_clock(clock(id)))
+    }
+
+    /// The platform thread, and the current one, which differs if it is virtual.
+    pub fn threads(&self) -> [Option<Object>; 2] {
+        // SAFETY: both words are roots.
+        [self.carrier_thread(), self.current_thread()].map(|thread| unsafe { Object::nullable(thread.get()) })
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.is_running.load(Relaxed) != 0
     }
 
     pub fn set_thread(&self, thread: Object) {
@@ -113,6 +173,7 @@ impl Carrier {
     }
 
     /// The world must be stopped.
+    #[inline(never)]
     pub(super) fn list_roots(&self, sites: &mut SiteCache, roots: &mut Vec<Root>) {
         // SAFETY: each of these words holds an object's address or zero, and is listed once.
         unsafe {

@@ -9,9 +9,13 @@ use crate::heap::Root;
 use smallvec::SmallVec;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed, Ordering::SeqCst};
 use std::sync::{Mutex, MutexGuard};
+use std::time::Duration;
 
 /// How often a thread looks again before it sleeps: most stops and collections are over sooner than a sleep.
 const SPINS: u32 = 200;
+
+/// How long a thread dump waits for a thread to stop.
+const PATIENCE: Duration = Duration::from_secs(2);
 
 type Carriers = SmallVec<[&'static Carrier; 2]>;
 
@@ -48,13 +52,45 @@ impl Carrier {
 
     /// Takes a lock whose holder may be collecting. This is a safepoint.
     pub fn lock<'a, T>(&self, mutex: &'a Mutex<T>) -> MutexGuard<'a, T> {
-        mutex.try_lock().unwrap_or_else(|_| self.blocking(|| lock_briefly(mutex)))
+        mutex.try_lock().unwrap_or_else(|_| {
+            let guard = self.blocking(|| {
+                self.is_locking.store(true, SeqCst);
+                lock_briefly(mutex)
+            });
+            self.is_locking.store(false, SeqCst);
+            guard
+        })
+    }
+
+    /// For a signal handler on this carrier's thread. Unless that is blocked, it dumps at its next safepoint.
+    pub fn request_dump(&self) {
+        self.wants_dump.store(true, SeqCst);
+        self.poll().store(1, Relaxed);
+        if !self.is_running() {
+            self.leave_heap();
+        }
+    }
+
+    #[cold]
+    fn dump_threads(&self) {
+        if self.is_locking.swap(true, SeqCst) {
+            return;
+        }
+        while self.wants_dump.swap(false, SeqCst) {
+            let carriers = lock_briefly(&CARRIERS);
+            // Another thread may be waiting for a lock of libc's that the signal caught this one with.
+            crate::diagnostics::dump_threads(&StoppedWorld::stop(self, carriers, Some(PATIENCE)));
+        }
+        self.is_locking.store(false, SeqCst);
     }
 
     pub fn leave_heap(&self) {
         self.is_running.store(0, SeqCst);
         if IS_STOPPED.load(SeqCst) != 0 {
             wake_all(&self.is_running);
+        }
+        if self.wants_dump.load(Relaxed) {
+            self.dump_threads();
         }
     }
 
@@ -70,7 +106,7 @@ impl Carrier {
         let errno = crate::api::errno();
         while IS_STOPPED.load(SeqCst) != 0 {
             self.leave_heap();
-            await_zero(&IS_STOPPED);
+            await_zero(&IS_STOPPED, None);
             self.is_running.store(1, SeqCst);
         }
         // SAFETY: libc returns this thread's own variable.
@@ -78,11 +114,12 @@ impl Carrier {
     }
 }
 
-fn await_zero(word: &AtomicU32) {
+fn await_zero(word: &AtomicU32, patience: Option<Duration>) {
     let mut spins = 0..SPINS;
     while word.load(SeqCst) != 0 {
         match spins.next() {
             Some(_) => std::hint::spin_loop(),
+            None if patience.is_some() => return sleep_while(word, 1, patience),
             None => sleep_while(word, 1, None),
         }
     }
@@ -96,17 +133,31 @@ pub struct StoppedWorld<'c> {
 
 impl<'c> StoppedWorld<'c> {
     pub fn new(stopper: &'c Carrier) -> Self {
-        let carriers = stopper.lock(&CARRIERS);
+        StoppedWorld::stop(stopper, stopper.lock(&CARRIERS), None)
+    }
+
+    #[inline(never)]
+    fn stop(
+        stopper: &'c Carrier,
+        carriers: MutexGuard<'static, Carriers>,
+        patience: Option<Duration>,
+    ) -> Self {
         IS_STOPPED.store(1, SeqCst);
         carriers.iter().for_each(|carrier| carrier.poll().store(1, Relaxed));
         for carrier in carriers.iter().filter(|&&carrier| !std::ptr::eq(carrier, stopper)) {
-            await_zero(&carrier.is_running);
+            await_zero(&carrier.is_running, patience);
         }
         StoppedWorld { stopper, carriers }
     }
 
     pub fn carriers(&self) -> impl Iterator<Item = &Carrier> {
         self.carriers.iter().copied()
+    }
+
+    pub fn roots_of(&self, carrier: &Carrier) -> Vec<Root> {
+        let mut roots = Vec::new();
+        carrier.list_roots(&mut self.stopper.sites.borrow_mut(), &mut roots);
+        roots
     }
 
     /// Lists all roots, and takes away the threads' allocation buffers.
@@ -122,7 +173,12 @@ impl<'c> StoppedWorld<'c> {
 
 impl Drop for StoppedWorld<'_> {
     fn drop(&mut self) {
-        self.carriers().for_each(|carrier| carrier.poll().store(0, Relaxed));
+        self.carriers().for_each(|carrier| {
+            carrier.poll().store(0, SeqCst);
+            if carrier.wants_dump.load(SeqCst) {
+                carrier.poll().store(1, Relaxed);
+            }
+        });
         IS_STOPPED.store(0, SeqCst);
         if self.carriers.len() > 1 {
             wake_all(&IS_STOPPED);

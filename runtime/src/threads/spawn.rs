@@ -58,7 +58,10 @@ extern "C" fn run(launch: *mut c_void) -> *mut c_void {
     // SAFETY: `start` passes its box.
     let launch = unsafe { Box::from_raw(launch.cast::<Launch>()) };
     let top = stack::pointer();
+    // SAFETY: it has no preconditions.
+    launch.carrier.become_current(unsafe { libc::syscall(libc::SYS_gettid) } as i32);
     stack::run_java(launch.carrier, EntryPoint::Thread, top - launch.stack_size, None);
+    Carrier::forget_current();
     Unstarted(launch).discard();
     std::ptr::null_mut()
 }

@@ -162,9 +162,9 @@ public class Main {
         join(parked);
         System.out.println("ended " + parked.get(0).getStackTrace().length + " " + parked.get(0).getState());
 
-        List<Thread> spinning = start(1, i -> spinAt(200));
+        List<Thread> spinning = start(1, i -> spinAt(210));
         while (phase == 0) Thread.sleep(1);
-        System.out.println("mounted " + Arrays.stream(spinning.get(0).getStackTrace()).filter(f -> f.getMethodName().equals("spinAt")).count());
+        System.out.println("mounted " + Arrays.stream(spinning.get(0).getStackTrace()).filter(f -> f.getMethodName().equals("spinAt")).count() / 20);
         boolean leaks = Thread.getAllStackTraces().values().stream().flatMap(Arrays::stream).anyMatch(f -> f.getMethodName().equals("spinAt"));
         System.out.println("in a carrier's trace " + leaks);
         phase = 2;

@@ -1,11 +1,12 @@
 package java.lang;
 
-import java.util.Arrays;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
 import jkiln.vm.Alias;
+import jkiln.vm.FrameWalk;
 import jkiln.vm.Internal;
 import jkiln.vm.Patch;
 import jkiln.vm.Replace;
@@ -22,18 +23,19 @@ final class StackWalker_Frames {
     @Replace
     @Internal
     public <T> T walk(Function<? super Stream<StackWalker.StackFrame>, ? extends T> function) {
-        try (Stream<StackWalker.StackFrame> stream = Arrays.stream(frames())) {
-            return function.apply(stream);
+        Objects.requireNonNull(function);
+        FrameWalk frames = frames();
+        try {
+            return function.apply(StreamSupport.stream(frames, false));
+        } finally {
+            frames.close();
         }
     }
 
     @Replace
     @Internal
     public void forEach(Consumer<? super StackWalker.StackFrame> action) {
-        Objects.requireNonNull(action);
-        for (StackWalker.StackFrame frame : frames()) {
-            action.accept(frame);
-        }
+        frames().forEachRemaining(Objects.requireNonNull(action));
     }
 
     @Replace
@@ -42,16 +44,19 @@ final class StackWalker_Frames {
         if (!retainClassRef) {
             throw new UnsupportedOperationException("This stack walker does not have RETAIN_CLASS_REFERENCE access");
         }
-        StackWalker.StackFrame[] frames = WalkedFrame.all(true, false);
-        if (frames.length < 2) {
-            throw new IllegalCallerException("no caller frame");
+        FrameWalk frames = new FrameWalk(true, false, false);
+        frames.next();
+        for (WalkedFrame frame = frames.next(); frame != null; frame = frames.next()) {
+            if (!frame.getClassName().startsWith("java.lang.invoke.")) {
+                return frame.getDeclaringClass();
+            }
         }
-        return frames[1].getDeclaringClass();
+        throw new IllegalCallerException("no caller frame");
     }
 
     @Internal
-    private StackWalker.StackFrame[] frames() {
-        return WalkedFrame.all(retainClassRef,
+    private FrameWalk frames() {
+        return new FrameWalk(retainClassRef, !hasOption(StackWalker.Option.DROP_METHOD_INFO),
                 hasOption(StackWalker.Option.SHOW_REFLECT_FRAMES) || hasOption(StackWalker.Option.SHOW_HIDDEN_FRAMES));
     }
 }

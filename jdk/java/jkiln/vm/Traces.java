@@ -46,11 +46,11 @@ public final class Traces {
     }
 
     /** Every visible frame of the current thread. */
-    static int[] positions() {
+    private static int[] positions() {
         return resolve(capture(Integer.MAX_VALUE), null, Integer.MAX_VALUE);
     }
 
-    static StackTraceElement element(int position) {
+    public static StackTraceElement element(int position) {
         return StackTraceElement_Format.of(
                 declaringClass(position), methodName(position), fileName(position), line(position));
     }
@@ -58,14 +58,14 @@ public final class Traces {
     /** Says what was null, if the trace starts at a failed null check. */
     public static native String nullMessage(int[] trace);
 
-    private static native int[] capture(int limit);
+    static native int[] capture(int limit);
 
     private static native int[] captureOther(Thread thread, int limit);
 
     private static native int[] captureFrozen(Object[] frames, int limit);
 
     /** Turns return addresses into source positions, which the methods below describe. */
-    private static native int[] resolve(int[] trace, Class<?> throwable, int limit);
+    static native int[] resolve(int[] trace, Class<?> throwable, int limit);
 
     static native Class<?> declaringClass(int position);
 

@@ -158,7 +158,7 @@ fn graphs_survive_a_collection_at_every_allocation() {
     mock::with_mutator(|m| {
         heap::lock(m.carrier).is_stressed = true;
         Graph::new(m, image.statics, 0..STATIC_COUNT as usize, 7).churn(m, 5_000);
-        assert!(heap::lock(m.carrier).collections > 3_000);
+        assert!(heap::lock(m.carrier).history.count() > 3_000);
     });
 }
 

@@ -1,0 +1,98 @@
+//! What the collections have done, for the log and the management beans.
+
+use super::Depth;
+use super::space::KB;
+use crate::diagnostics::Output;
+use crate::process;
+use crate::threads::Event;
+
+/// Signalled after each collection.
+pub static COLLECTED: Event = Event::new();
+
+/// In bytes.
+#[derive(Clone, Copy)]
+pub struct Usage {
+    pub used: u64,
+    pub committed: u64,
+}
+
+/// Of eden, the survivors and old space.
+pub type Usages = [Usage; 3];
+
+#[derive(Clone, Copy)]
+pub enum Cause {
+    Allocation,
+    Request,
+    Inspection,
+}
+
+impl Cause {
+    /// HotSpot's words.
+    pub fn name(self) -> &'static str {
+        match self {
+            Cause::Allocation => "Allocation Failure",
+            Cause::Request => "System.gc()",
+            Cause::Inspection => "Heap Inspection Initiated GC",
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Collection {
+    pub cause: Cause,
+    /// In microseconds since the process started.
+    pub start: u64,
+    pub end: u64,
+    pub before: Usages,
+    pub after: Usages,
+}
+
+/// The collections of one depth.
+#[derive(Clone, Copy)]
+pub struct Series {
+    pub count: u64,
+    pub micros: u64,
+    #[expect(dead_code, reason = "no bean shows it yet")]
+    pub last: Option<Collection>,
+}
+
+pub struct History {
+    /// By [`Depth`].
+    pub series: [Series; 2],
+    /// The most that each space has held at a collection.
+    pub peaks: [u64; 3],
+}
+
+impl History {
+    pub const NEW: History =
+        History { series: [Series { count: 0, micros: 0, last: None }; 2], peaks: [0; 3] };
+
+    pub fn count(&self) -> u64 {
+        self.series[0].count + self.series[1].count
+    }
+
+    pub(super) fn add(&mut self, depth: Depth, collection: Collection) {
+        if process::options().log_collections {
+            self.log(depth, &collection);
+        }
+        for (peak, space) in self.peaks.iter_mut().zip(collection.before) {
+            *peak = space.used.max(*peak);
+        }
+        let series = &mut self.series[depth as usize];
+        let micros = series.micros + collection.end - collection.start;
+        *series = Series { count: series.count + 1, micros, last: Some(collection) };
+        COLLECTED.signal();
+    }
+
+    #[cold]
+    fn log(&self, depth: Depth, Collection { cause, start, end, before, after }: &Collection) {
+        let mut buffer = [0; 256];
+        let mut out = Output::new(libc::STDERR_FILENO, &mut buffer);
+        out.format("[^s][info][gc] GC(#) Pause ", &[end / 1000, self.count()]);
+        out.text(if depth == Depth::Young { "Young (" } else { "Full (" });
+        out.text(cause.name());
+        let sizes = [before.map(|it| it.used), after.map(|it| it.used), after.map(|it| it.committed)];
+        let [before, after, committed] = sizes.map(|spaces| spaces.iter().sum::<u64>() / KB);
+        out.format(") #K->#K(#K) ^ms\n", &[before, after, committed, end - start]);
+    }
+}
