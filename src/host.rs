@@ -61,6 +61,10 @@ impl analysis::Host for Host<'_> {
         self.heap.class_used(class);
     }
 
+    fn class_inlined(&mut self, class: ClassId) {
+        self.heap.class_inlined(class);
+    }
+
     fn progress(&self, methods: usize) {
         self.progress.count("methods reached", methods, None);
     }

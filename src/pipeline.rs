@@ -21,6 +21,7 @@ pub struct Job<'a> {
     pub main_method: MethodId,
     /// The value of `java.class.path`.
     pub class_path: &'a str,
+    pub metadata: &'a metadata::Metadata,
     pub level: Level,
     pub runtime_archive: &'a [u8],
     pub mode: Mode,
@@ -67,6 +68,7 @@ fn analyze<T>(job: &Job, then: impl FnOnce(&Host, &Roots, &Results) -> Result<T,
         main_class: job.main_class,
         main_method: job.main_method,
         class_path: job.class_path.into(),
+        metadata: job.metadata.clone(),
     };
     let mut world = World::new(job.classes, job.tables, launch, image::runtime_symbols(job.runtime_archive)?);
     world.keep_all_positions(job.mode.wants_all_positions());

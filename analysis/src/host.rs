@@ -30,6 +30,8 @@ pub trait Host: Sync {
     fn class_reached(&mut self, class: ClassId);
     /// The class is instantiated, or one of its methods has become reachable. This may be repeated.
     fn class_used(&mut self, _class: ClassId) {}
+    /// One of the class's methods is part of a reachable one. This may be repeated.
+    fn class_inlined(&mut self, _class: ClassId) {}
 
     /// The method's graph will be asked for soon. The host may parse it meanwhile, on another thread.
     fn expect(&self, _method: MethodId) {}

@@ -47,7 +47,7 @@ pub enum Body<'a> {
     Fails(LinkError),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Owner {
     Class(ClassId),
     Field(FieldId),

@@ -14,7 +14,7 @@ mod link;
 mod null_messages;
 mod parser;
 
-pub use adapt::adapt;
+pub use adapt::{adapt, wrapper};
 pub use emit::{synchronize, throw_error};
 
 use bootstraps::Generated;

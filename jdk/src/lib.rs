@@ -10,7 +10,7 @@ mod names;
 mod tables;
 mod world;
 
-pub use heap::{BootedHeap, Changes, Request, ResourceCause};
+pub use heap::{BootedHeap, Cause, Changes, Ground, Request};
 pub use locks::locked_ranges;
 pub use tables::{TableError, Tables};
 pub use world::{Launch, World};

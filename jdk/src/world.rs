@@ -15,6 +15,7 @@ pub struct Launch {
     pub main_method: MethodId,
     /// The value of `java.class.path`.
     pub class_path: String,
+    pub metadata: metadata::Metadata,
 }
 
 /// A program together with the JDK: the source of every method's graph.
@@ -125,6 +126,8 @@ impl Program for World<'_> {
     }
 
     fn specialize(&self, graph: &Graph, call: Value, constants: &dyn Constants) -> Option<Graph> {
-        self.lowered(graph, call, constants).or_else(|| self.specialized(graph, call))
+        self.lowered(graph, call, constants)
+            .or_else(|| self.constant_member(graph, call, constants))
+            .or_else(|| self.specialized(graph, call))
     }
 }

@@ -84,6 +84,8 @@ pub enum Error {
     #[error(transparent)]
     Input(#[from] classpath::Error),
     #[error(transparent)]
+    Metadata(#[from] metadata::Error),
+    #[error(transparent)]
     Build(#[from] pipeline::Error),
 }
 

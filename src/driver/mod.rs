@@ -123,6 +123,8 @@ fn produce(
     let executable = has_executable.then(prepare).transpose()?;
     let reports = reports::prepare(&options.analysis, mode, &path, &inputs)?;
     let needs_insight = reports.iter().any(|(kind, _)| kind.needs_insight());
+    let metadata = options.content.metadata.read(classes)?;
+    metadata.warnings.iter().for_each(|warning| progress.warn(warning));
     progress.end("");
     let job = Job {
         classes,
@@ -130,6 +132,7 @@ fn produce(
         main_class,
         main_method,
         class_path: &program.class_path.to_string_lossy(),
+        metadata: &metadata,
         level: options.code.level,
         runtime_archive: RUNTIME_ARCHIVE,
         mode: if needs_insight { Mode::Report } else { mode },

@@ -3,8 +3,9 @@
 use super::target::Target;
 use super::{Answer, Subject, join_lines};
 use analysis::{Explainer, Step};
+use classpath::Owner;
 use ir::{Constants, Initialization};
-use jdk::{Request, ResourceCause};
+use jdk::{Cause, Ground, Request};
 use model::{ClassId, Classes, FieldId, Flags, MethodId};
 
 pub fn answer(subject: Subject, targets: &[Target]) -> Answer {
@@ -16,6 +17,12 @@ pub fn answer(subject: Subject, targets: &[Target]) -> Answer {
             Target::Method(method) => teller.method(method),
             Target::Field(field) => teller.field(field),
             Target::Resource(ref path) => teller.resource(path),
+        }
+        match *target {
+            Target::Class(class) => teller.reflection(Owner::Class(class), "find"),
+            Target::Method(method) => teller.reflection(Owner::Method(method), "call"),
+            Target::Field(field) => teller.reflection(Owner::Field(field), "read and write"),
+            Target::Resource(_) => {}
         }
     }
     Answer { is_reachable: teller.is_reachable, text: join_lines(&teller.lines), note: None }
@@ -73,17 +80,53 @@ impl Teller<'_, '_> {
     }
 
     fn resource(&mut self, path: &str) {
-        let Some(ResourceCause { request, is_guess }) = self.subject.host.heap.resource_cause(path) else {
-            return self.tell(format!("The resource {path} is not included"), None);
+        match self.subject.host.heap.resource_cause(path) {
+            Some(cause) => self.cause(format!("The resource {path} is included"), cause),
+            None => self.tell(format!("The resource {path} is not included"), None),
+        }
+    }
+
+    fn reflection(&mut self, subject: Owner, verb: &str) {
+        let was_reachable = self.is_reachable;
+        if let Some(cause) = self.subject.host.heap.reflection_cause(subject) {
+            self.cause(format!("Reflection may {verb} it"), &cause);
+        }
+        self.is_reachable = was_reachable;
+    }
+
+    fn cause(&mut self, verdict: String, cause: &Cause) {
+        let (request, verdict) = match cause {
+            Cause::Metadata(origin) => {
+                return self.tell(format!("{verdict}, since {origin} names it"), Some(Vec::new()));
+            }
+            Cause::Call(request) => (request, verdict),
+            Cause::Guess(request, ground) => {
+                let ground = self.ground(*ground).map_or(String::new(), |ground| format!(" ({ground})"));
+                (
+                    request,
+                    format!("{verdict}, since a call whose argument is no constant may ask for it{ground}"),
+                )
+            }
         };
         let Request { caller, callee, ref arguments } = **request;
         let chain = self.explainer.call(caller, callee, arguments).or_else(|| self.explainer.method(callee));
-        let verdict = if *is_guess {
-            "is included, since a call whose argument is no constant may ask for it"
-        } else {
-            "is included"
-        };
-        self.tell(format!("The resource {path} {verdict}"), Some(chain.unwrap_or_default()));
+        self.tell(verdict, Some(chain.unwrap_or_default()));
+    }
+
+    fn ground(&self, ground: Ground) -> Option<String> {
+        let name = |class| self.subject.classes.class(class).java_name();
+        Some(match ground {
+            Ground::Any => return None,
+            Ground::Argument => "the program passes it there".into(),
+            Ground::Literal(holder) => format!("the class is a literal in {}", name(holder)),
+            Ground::Name => "the program's text names the class".into(),
+            Ground::Orphan => "no code can name the class, and its package looks up classes".into(),
+            Ground::Instance => "the class is in use".into(),
+            Ground::PartOf(outer) => format!("the declaration of {} leads to the class", name(outer)),
+            Ground::Annotation => "an annotation names the class".into(),
+            Ground::Annotated => "it has an annotation that the program asks for".into(),
+            Ground::Word => "its name is in the program's text".into(),
+        })
     }
 
     fn initialization(&mut self, class: ClassId) {

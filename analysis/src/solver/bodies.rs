@@ -108,7 +108,10 @@ impl Solver<'_> {
             self.flows[id].next_waiting =
                 std::mem::replace(&mut self.flows[predicate].first_waiting, id.into());
         }
-        local.frame_classes.iter().for_each(|&class| self.reach_class(class));
+        for &class in &local.frame_classes {
+            self.reach_class(class);
+            self.host.class_inlined(class);
+        }
 
         let method = &mut self.methods[variant];
         method.body = Some(Body { graph, map: local.map, flows: range });

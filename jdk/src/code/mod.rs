@@ -1,6 +1,7 @@
 //! The graphs that do not come from bytecode.
 
 mod boxing;
+mod constant_members;
 mod formats;
 mod initializers;
 mod intrinsics;
@@ -26,6 +27,8 @@ pub(crate) enum Recipe {
     Initializer(ClassId),
     /// The one method of a subclass of `jkiln.vm.Invoker`.
     Invoker(Invocation),
+    /// Likewise, where each instance has a target of its own, in the batch with this number.
+    Batch(usize),
     /// Passes the call to a proxy's handler, with the `Method` at this index. It is declared with its class.
     ProxyMethod { index: i32 },
     /// `invoke` or `invokeExact`, with its call site's descriptor.
@@ -54,7 +57,7 @@ impl World<'_> {
         let builder = Builder::new(self.classes, method).with_frame();
         match recipe {
             Recipe::Initializer(class) => self.initializer(builder, class),
-            Recipe::Invoker(invocation) => self.invoker(builder, invocation),
+            Recipe::Invoker(_) | Recipe::Batch(_) => self.invoker(builder, recipe),
             Recipe::MethodHandleCall { call } => self.method_handle_call(builder, call),
             Recipe::TypedCall { .. } => builder.graph,
             Recipe::TypedInvoker { invoker, .. } => self.typed_invoker(builder, invoker),
@@ -80,9 +83,9 @@ impl World<'_> {
                 .classes
                 .define_method(class, member("<initialize>", "()V", Flags::STATIC, Hints::DONT_INLINE)),
             Recipe::ProxyMethod { .. } => unreachable!("it is declared with its class"),
-            Recipe::Invoker(invocation) => {
+            Recipe::Invoker(_) | Recipe::Batch(_) => {
                 let invoke = self.classes.method(self.method("jkiln/vm/Invoker", "invoke"));
-                let (host, number) = self.invoker_identity(invocation);
+                let (host, number) = self.invoker_identity(recipe);
                 let class = self.classes.define_class(NewClass {
                     flags: Flags::empty(),
                     name: format!("{}$$Invoker.{number:#x}", self.classes.class(host).name),

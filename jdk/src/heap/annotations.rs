@@ -1,8 +1,9 @@
 //! Annotations stay in their class-file form, for the JDK to parse on demand. An executable has no constant pools,
 //! so their indices are rewritten to point into the one table of `jkiln.vm.AnnotationConstants`.
 
-use super::inference::Sort;
+use super::inference::{Permission, Sort};
 use super::{BootedHeap, Evaluator, invoke, string};
+use crate::World;
 use classpath::{Entry, Owner};
 use ir::Constant;
 use model::{ClassId, Classes, Flags};
@@ -20,6 +21,34 @@ pub(super) enum Form {
     Types,
 }
 
+impl Form {
+    /// The attribute, as it is in the class file.
+    pub fn of<'a>(self, world: &'a World, owner: Owner) -> Option<&'a [u8]> {
+        let name = match self {
+            Form::Annotations => "RuntimeVisibleAnnotations",
+            Form::Parameters => "RuntimeVisibleParameterAnnotations",
+            Form::Default => "AnnotationDefault",
+            Form::Types => "RuntimeVisibleTypeAnnotations",
+        };
+        world.classes.attribute(owner, name)
+    }
+}
+
+impl World<'_> {
+    /// The internal names of the annotations on a member and on its parameters, and of those inside them.
+    pub(super) fn annotation_names(&self, class: ClassId, member: Owner) -> impl Iterator<Item = &str> {
+        [Form::Annotations, Form::Parameters].into_iter().flat_map(move |form| {
+            let mut walk =
+                Walk { bytes: form.of(self, member).unwrap_or_default(), position: 0, indices: Vec::new() };
+            walk.attribute(form);
+            let annotations = walk.indices.into_iter().filter(|index| index.meaning == Meaning::Annotation);
+            annotations.filter_map(move |index| {
+                self.pool_text(class, index.entry)?.strip_prefix('L')?.strip_suffix(';')
+            })
+        })
+    }
+}
+
 /// The bytes of one of the attributes of `owner`, which is `class` or one of its members; or null.
 pub(super) fn attribute(
     evaluator: &mut Evaluator,
@@ -27,13 +56,17 @@ pub(super) fn attribute(
     owner: Owner,
     form: Form,
 ) -> Outcome<Constant> {
-    let name = match form {
-        Form::Annotations => "RuntimeVisibleAnnotations",
-        Form::Parameters => "RuntimeVisibleParameterAnnotations",
-        Form::Default => "AnnotationDefault",
-        Form::Types => "RuntimeVisibleTypeAnnotations",
-    };
-    rewritten(evaluator, class, evaluator.machine.classes.attribute(owner, name), form)
+    array(evaluator, class, form.of(evaluator.machine, owner), form)
+}
+
+pub(super) fn array(
+    evaluator: &mut Evaluator,
+    class: ClassId,
+    bytes: Option<&[u8]>,
+    form: Form,
+) -> Outcome<Constant> {
+    let bytes = rewritten(evaluator, class, bytes, form)?;
+    Ok(bytes.map_or(Constant::Null, |bytes| Constant::Object(evaluator.heap.new_bytes(&bytes))))
 }
 
 pub(super) fn rewritten(
@@ -41,21 +74,19 @@ pub(super) fn rewritten(
     class: ClassId,
     bytes: Option<&[u8]>,
     form: Form,
-) -> Outcome<Constant> {
+) -> Outcome<Option<Vec<u8>>> {
     let world = evaluator.machine;
-    let (Some(original), Some(pool)) = (bytes, world.classes.pool(class)) else { return Ok(Constant::Null) };
+    let (Some(original), Some(pool)) = (bytes, world.classes.pool(class)) else { return Ok(None) };
     let mut walk = Walk { bytes: original, position: 0, indices: Vec::new() };
     // The JDK reports a damaged attribute when it parses it.
     walk.attribute(form);
     let mut bytes = original.to_vec();
-    for Index { position, is_type } in walk.indices {
-        let entry = pool.get(u16::from_be_bytes([bytes[position], bytes[position + 1]]));
-        let (adder, value) = match entry {
+    for Index { position, entry, meaning } in walk.indices {
+        let (adder, value) = match pool.get(entry) {
             Ok(Entry::Utf8(text)) => {
-                world
-                    .knowledge()
-                    .annotation_types
-                    .extend(is_type.then(|| world.classes.find_type(text)).flatten());
+                let ty = (meaning != Meaning::Other).then(|| world.classes.find_type(text)).flatten();
+                world.knowledge().annotation_types.extend(ty);
+                world.knowledge().annotation_values.extend(ty.filter(|_| meaning == Meaning::Class));
                 ("addText", string(evaluator, text))
             }
             Ok(Entry::Int(value)) => ("addBits", Constant::Long(value.into())),
@@ -67,7 +98,7 @@ pub(super) fn rewritten(
         let index = invoke(evaluator, CONSTANTS, adder, &[value])?.integer().unwrap_or_default() as u16;
         bytes[position..][..2].copy_from_slice(&index.to_be_bytes());
     }
-    Ok(Constant::Object(evaluator.heap.new_bytes(&bytes)))
+    Ok(Some(bytes))
 }
 
 impl BootedHeap<'_> {
@@ -76,9 +107,13 @@ impl BootedHeap<'_> {
         let world = self.world;
         let types = std::mem::take(&mut world.knowledge().annotation_types);
         for class in types {
-            world.knowledge().inference.name(class);
+            let is_enum = world.classes.class(class).flags.contains(Flags::ENUM);
+            world.knowledge().inference.permit(class, Permission::Find);
+            if is_enum {
+                world.knowledge().inference.name(class);
+            }
             if world.classes.class(class).flags.contains(Flags::ANNOTATION) {
-                world.knowledge().inference.look_up(world, Some(class), Sort::Method, None);
+                world.knowledge().inference.look_up(world, class, Sort::Method, None);
                 self.include_proxy(&[class]);
             }
         }
@@ -88,8 +123,17 @@ impl BootedHeap<'_> {
 /// Where an attribute refers to the pool.
 struct Index {
     position: usize,
-    /// The entry is the descriptor of a type.
-    is_type: bool,
+    entry: u16,
+    meaning: Meaning,
+}
+
+/// All but the last are descriptors of types.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Meaning {
+    Annotation,
+    Enum,
+    Class,
+    Other,
 }
 
 struct Walk<'a> {
@@ -121,18 +165,18 @@ impl Walk<'_> {
     }
 
     fn annotation(&mut self, depth: usize) -> Option<()> {
-        self.index(true)?;
-        self.repeat(2, |walk| walk.index(false).and_then(|()| walk.value(depth)))
+        self.index(Meaning::Annotation)?;
+        self.repeat(2, |walk| walk.index(Meaning::Other).and_then(|()| walk.value(depth)))
     }
 
     fn value(&mut self, depth: usize) -> Option<()> {
         match self.number(1)? as u8 {
             _ if depth == DEEPEST_NESTING => None,
-            b'e' => self.index(true).and_then(|()| self.index(false)),
-            b'c' => self.index(true),
+            b'e' => self.index(Meaning::Enum).and_then(|()| self.index(Meaning::Other)),
+            b'c' => self.index(Meaning::Class),
             b'@' => self.annotation(depth + 1),
             b'[' => self.repeat(2, |walk| walk.value(depth + 1)),
-            _ => self.index(false),
+            _ => self.index(Meaning::Other),
         }
     }
 
@@ -140,10 +184,10 @@ impl Walk<'_> {
         (0..self.number(count_size)?).try_for_each(|_| item(self))
     }
 
-    fn index(&mut self, is_type: bool) -> Option<()> {
+    fn index(&mut self, meaning: Meaning) -> Option<()> {
         let position = self.position;
-        self.number(2)?;
-        self.indices.push(Index { position, is_type });
+        let entry = self.number(2)? as u16;
+        self.indices.push(Index { position, entry, meaning });
         Some(())
     }
 

@@ -63,7 +63,14 @@ impl World<'_> {
         )
     }
 
-    pub(super) fn is_record(&self, class: ClassId) -> bool {
+    /// The names and flags in `MethodParameters`.
+    pub(super) fn parameters(&self, class: ClassId, method: Owner) -> Option<Vec<(Option<&str>, u16)>> {
+        let mut bytes = self.classes.attribute(method, "MethodParameters")?.get(1..)?;
+        let next = || Some((self.pool_text(class, take_word(&mut bytes)?), take_word(&mut bytes)?));
+        Some(std::iter::from_fn(next).collect())
+    }
+
+    pub(crate) fn is_record(&self, class: ClassId) -> bool {
         self.classes.attribute(Owner::Class(class), "Record").is_some()
     }
 

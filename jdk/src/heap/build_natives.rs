@@ -20,7 +20,7 @@ pub(super) fn find<'a>(names: (&str, &str)) -> Option<BuildNative<World<'a>>> {
             evaluator.settle(args[0]);
             Ok(args[0])
         },
-        ("jkiln/vm/Unsupported", _) => |evaluator, _| evaluator.refuse(),
+        ("jkiln/vm/Unsupported" | "jkiln/vm/LeftOut", _) => |evaluator, _| evaluator.refuse(),
         ("jkiln/vm/IdentityHash", "of") => |evaluator, args| Ok(evaluator.identity_hash(args[0]).into()),
         ("jkiln/vm/Monitors", "await" | "holdsLock") => |evaluator, _| evaluator.refuse(),
         ("jkiln/vm/Monitors", "notify") => {

@@ -1,12 +1,13 @@
 //! The calls that tell what reflection will ask for, and what each of them implies.
 
-use super::inference::{Open, Sort};
-use super::{BootedHeap, Request, invoke, string, text};
+use super::inference::{Open, Permission, Question, Sort};
+use super::{BootedHeap, Cause, Request, invoke, string, text};
 use crate::World;
 use crate::names::{CATALOG, CLASS, UNSAFE};
 use classpath::Owner;
 use ir::Constant;
 use model::{ClassId, Classes, MethodId, Origin};
+use std::sync::Arc;
 
 const LOOKUP: &str = "java/lang/invoke/MethodHandles$Lookup";
 const LOADER: &str = "java/lang/ClassLoader";
@@ -114,6 +115,18 @@ fn lookup_by(world: &World, method: MethodId) -> Option<Lookup> {
     })
 }
 
+pub(super) fn is_lookup(world: &World, method: MethodId) -> bool {
+    !world.is_application(method) && lookup_by(world, method).is_some()
+}
+
+/// If the method finds a class by its name, which argument that is.
+pub(super) fn name_argument(world: &World, method: MethodId) -> Option<usize> {
+    match lookup_by(world, method)? {
+        Lookup::ClassByName(index) => Some(index),
+        _ => None,
+    }
+}
+
 impl BootedHeap<'_> {
     pub fn watches(&self, method: MethodId) -> bool {
         lookup_by(self.world, method).is_some() || self.has_needs(method)
@@ -122,7 +135,8 @@ impl BootedHeap<'_> {
     /// Takes note of a live call of a watched method.
     pub fn observe(&mut self, caller: MethodId, callee: MethodId, arguments: &[Option<Constant>]) {
         let world = self.world;
-        self.requests.start(Request { caller, callee, arguments: arguments.to_vec() });
+        let request = Arc::new(Request { caller, callee, arguments: arguments.to_vec() });
+        world.knowledge().inference.cause = Some(Cause::Call(request.clone()));
         self.meet_needs(caller, callee, arguments);
         let Some(lookup) = lookup_by(world, callee) else { return };
         let class_at = |index: usize| match arguments[index] {
@@ -131,19 +145,23 @@ impl BootedHeap<'_> {
         };
         let text_at = |index: usize| text(&self.evaluator, arguments[index]?);
         // The JDK's unknown lookups only pass on what its callers ask for.
-        let is_open = world.is_application(caller);
-        match lookup {
-            Lookup::Members { sort, class, name } if is_open || class_at(class).is_some() => {
-                if class_at(class).is_none() {
-                    world.knowledge().inference.note_open_lookup(world, world.classes.method(caller).class);
-                }
-                world.knowledge().inference.look_up(
-                    world,
-                    class_at(class),
-                    sort,
-                    name.and_then(text_at).as_deref(),
-                );
+        let is_open = world.is_application(caller) && !world.launch.metadata.is_exact;
+        let look_up = |class, sort, name: Option<String>| {
+            let inference = &mut world.knowledge().inference;
+            if world.names(callee).1.starts_with("getDeclared") {
+                inference.look_up_declared(world, class, sort, name.as_deref());
+            } else {
+                inference.look_up(world, class, sort, name.as_deref());
             }
+        };
+        match lookup {
+            Lookup::Members { sort, class, name } => match (class_at(class), name.map(text_at)) {
+                (None, _) | (_, Some(None)) if is_open => {
+                    self.ask(request, Question::Members { sort, class: Some(class), name })
+                }
+                (Some(class), name) => look_up(class, sort, name.flatten()),
+                (None, _) => {}
+            },
             Lookup::Enclosing(sort) if is_open => {
                 let host = world.classes.nest_host(class_at(0).unwrap_or(world.classes.method(caller).class));
                 let members = world.class_list(host, Owner::Class(host), "NestMembers").unwrap_or_default();
@@ -154,17 +172,13 @@ impl BootedHeap<'_> {
                 }
             }
             Lookup::Bound => {
-                world.knowledge().inference.look_up(world, None, Sort::Method, text_at(2).as_deref());
                 self.open(Open::ExactCalls);
+                if !world.launch.metadata.is_exact {
+                    self.ask(request, Question::Members { sort: Sort::Method, class: None, name: Some(2) });
+                }
             }
             Lookup::OwnField { name } => {
-                let class = world.classes.method(caller).class;
-                world.knowledge().inference.look_up(
-                    world,
-                    Some(class),
-                    Sort::Field,
-                    text_at(name).as_deref(),
-                );
+                look_up(world.classes.method(caller).class, Sort::Field, text_at(name))
             }
             Lookup::HandleConstant => {
                 // The reference kinds of JVMS 5.4.3.5.
@@ -174,36 +188,36 @@ impl BootedHeap<'_> {
                     _ => Sort::Method,
                 };
                 let name = text_at(3).filter(|name| name != "<init>");
-                world.knowledge().inference.look_up(world, class_at(2), sort, name.as_deref());
+                class_at(2).into_iter().for_each(|class| look_up(class, sort, name.clone()));
             }
             Lookup::ClassByName(index) => match text_at(index) {
                 Some(name) => self.name_class(&name),
-                None if is_open => self.open(Open::Names),
+                None if is_open => self.ask(request, Question::Class { name: index }),
                 None => {}
             },
             Lookup::Initialization(index) => match class_at(index) {
                 Some(class) => world.knowledge().inference.name(class),
-                None if is_open => self.open(Open::Names),
+                None if is_open => self.ask(request, Question::Initialization { class: index }),
                 None => {}
             },
             Lookup::Array(index) => match class_at(index) {
                 Some(class) if world.classes.method(callee).descriptor.contains(";I)") => {
-                    world.knowledge().inference.need_array_of(class)
+                    world.knowledge().inference.permit(class, Permission::MakeArrays)
                 }
-                _ if is_open => self.open(Open::Arrays),
+                _ if is_open => self.ask(request, Question::Array { component: index }),
                 _ => {}
             },
             Lookup::Open(operation) if is_open => self.open(operation),
             Lookup::Always(operation) => self.open(operation),
             Lookup::ClassResource => match (class_at(0), text_at(1)) {
                 (Some(class), Some(name)) => self.include_class_resource(class, &name),
-                _ if is_open => self.open_resources(),
+                _ if is_open => self.ask(request, Question::Resource { name: 1 }),
                 (None, Some(name)) => self.include_class_resource(world.classes.method(caller).class, &name),
                 _ => {}
             },
             Lookup::LoaderResource(index) => match text_at(index) {
                 Some(name) => self.include_resource(None, &name),
-                None if is_open => self.open_resources(),
+                None if is_open => self.ask(request, Question::Resource { name: index }),
                 None => {}
             },
             Lookup::Bundle => match text_at(0) {
@@ -211,11 +225,13 @@ impl BootedHeap<'_> {
                     Origin::Jdk { module } => self.include_module_bundle(module, &name),
                     Origin::Application => self.include_bundle(&name),
                 },
-                None if is_open => self.open_resources(),
+                None if is_open => self.ask(request, Question::Bundle { name: 0 }),
                 None => {}
             },
-            Lookup::Service => self.include_providers((0..arguments.len()).find_map(class_at), is_open),
-            Lookup::Members { .. } | Lookup::Enclosing(_) | Lookup::Open(_) => {}
+            Lookup::Service => {
+                self.include_providers((0..arguments.len()).find_map(class_at), world.is_application(caller))
+            }
+            Lookup::Enclosing(_) | Lookup::Open(_) => {}
         }
     }
 
@@ -223,13 +239,8 @@ impl BootedHeap<'_> {
         self.world.knowledge().inference.open(operation);
     }
 
-    fn open_resources(&mut self) {
-        self.requests.note_open();
-        self.open(Open::Resources);
-    }
-
     /// A bundle's versions are classes or property files, with the locale after its name.
-    fn include_bundle(&mut self, name: &str) {
+    pub(super) fn include_bundle(&mut self, name: &str) {
         let (classes, path) = (self.world.classes, name.replace('.', "/"));
         let is_version = |other: &&str| {
             other.strip_prefix(&path).is_some_and(|rest| rest.is_empty() || rest.starts_with('_'))
@@ -249,7 +260,7 @@ impl BootedHeap<'_> {
         if let Some(class) = self.world.class_named(name) {
             let inference = &mut self.world.knowledge().inference;
             inference.name(class);
-            inference.look_up(self.world, Some(class), Sort::Constructor, None);
+            inference.look_up(self.world, class, Sort::Constructor, None);
         }
     }
 
@@ -272,8 +283,11 @@ impl BootedHeap<'_> {
     }
 
     pub(super) fn include_resource(&mut self, module: Option<&str>, path: &str) {
-        self.requests.note_resource(path);
-        self.clues.unread_resources.extend(module.is_none().then(|| path.into()));
+        if !self.resource_causes.contains_key(path) {
+            self.resource_causes
+                .extend(self.world.knowledge().inference.cause.clone().map(|it| (path.into(), it)));
+            self.search.note_resource(path.into());
+        }
         let args = [
             module.map_or(Constant::Null, |name| string(&self.evaluator, name)),
             string(&self.evaluator, path),
@@ -281,7 +295,7 @@ impl BootedHeap<'_> {
         self.evaluator.evaluate(|evaluator| invoke(evaluator, CATALOG, "include", &args));
     }
 
-    /// An unknown service may be any class that is a literal in the application's code.
+    /// An unknown service may be any class in the executable.
     pub(super) fn include_providers(&mut self, service: Option<ClassId>, is_open: bool) {
         self.include_module_providers(service, is_open);
         match service {

@@ -1,6 +1,6 @@
 //! What the evaluator needs to know about the JVM and its class library.
 
-use super::{Evaluator, build_natives, catalog, members, mirrors, needs};
+use super::{Evaluator, build_natives, catalog, member_tables, members, mirrors, needs};
 use crate::World;
 use crate::code::Recipe;
 use crate::names::{CATALOG, CLASS};
@@ -26,6 +26,7 @@ impl<'a> Machine for World<'a> {
             (CLASS, Constant::Class(class)) => mirrors::compute(evaluator, class, &field.name),
             ("jkiln/data/Tables", _) => Ok(Some(needs::table(evaluator, &field.name))),
             (CATALOG, _) => catalog::known_paths(evaluator).map(Some),
+            (member_tables::TABLE, _) => member_tables::compute(evaluator, object, &field.name),
             _ => members::compute(evaluator, object, &field.name),
         }
     }

@@ -1,9 +1,11 @@
-//! Makes `Field`, `Method`, `Constructor` and `RecordComponent` objects. A member's slot is its index in its class.
+//! Makes `Field`, `Method`, `Constructor` and `RecordComponent` objects at build time. A member's slot is its index in
+//! its class.
 
 use super::annotations::{self, Form};
 use super::inference::{Open, Sort};
 use super::mirrors::class_array;
-use super::{Evaluator, generic_signature, invoke, is_for_image, string};
+use super::{Evaluator, generic_signature, invoke, is_for_image, string, string_or_null};
+use crate::World;
 use crate::code::{Invocation, Recipe};
 use classpath::Owner;
 use ir::Constant;
@@ -16,105 +18,149 @@ const CONSTRUCTOR: &str = "java/lang/reflect/Constructor";
 const COMPONENT: &str = "java/lang/reflect/RecordComponent";
 
 /// The name of a class that a member needs and the class path lacks.
-struct Missing(String);
+pub(super) struct Missing(pub String);
 
 type Made = Outcome<Result<Constant, Missing>>;
 
-/// An array of the members; or, as the JVM would fail, the name of a missing class.
-pub(super) fn list(evaluator: &mut Evaluator, id: ClassId, sort: Sort) -> Outcome<Constant> {
-    let classes = evaluator.classes;
-    let mut members = Vec::new();
-    if sort == Sort::Field {
-        let visible = (0..)
-            .zip(&classes.class(id).fields)
-            .filter(|(_, field)| !classes.field(**field).hints.contains(Hints::ADDED));
-        for (slot, &field) in visible {
-            members.push(new_field(evaluator, field, slot)?);
-        }
-    } else {
-        for (slot, &method) in (0..).zip(&classes.class(id).methods) {
-            if sort_of(classes, method) == Some(sort) {
-                members.push(new_executable(evaluator, method, slot)?);
+/// The classes in a member's declaration.
+pub(super) struct Types {
+    /// Or a field's type.
+    pub result: ClassId,
+    pub parameters: Vec<ClassId>,
+    pub thrown: Vec<ClassId>,
+}
+
+impl Types {
+    pub fn of(world: &World, member: Owner) -> Result<Types, Missing> {
+        let classes = world.classes;
+        let ((parameters, result), thrown) = match member {
+            Owner::Field(field) => ((Vec::new(), &*classes.field(field).descriptor), None),
+            Owner::Method(method) => {
+                let method = classes.method(method);
+                let types = model::split_descriptor(&method.descriptor).unwrap_or((Vec::new(), "V"));
+                (types, world.class_list(method.class, member, "Exceptions"))
             }
-        }
-    }
-    match members.into_iter().collect::<Result<Vec<_>, _>>() {
-        Ok(members) => evaluator.array_of(evaluator.machine.class(class_name(sort)), &members),
-        Err(Missing(name)) => Ok(string(evaluator, &name)),
+            Owner::Class(_) => unreachable!("a class is no member"),
+        };
+        let thrown = thrown
+            .into_iter()
+            .flatten()
+            .map(|name| classes.find_class(name).ok_or_else(|| Missing(name.into())));
+        Ok(Types {
+            parameters: parameters.into_iter().map(|ty| find_type(classes, ty)).collect::<Result<_, _>>()?,
+            result: find_type(classes, result)?,
+            thrown: thrown.collect::<Result<_, _>>()?,
+        })
     }
 }
 
-/// The computed fields of a member: its rarely used attributes, and its invoker or its offset and cell.
-pub(super) fn compute(evaluator: &mut Evaluator, member: Constant, name: &str) -> Outcome<Option<Constant>> {
+/// Those that reflection shows, with their slots.
+pub(super) fn members_of(
+    classes: &dyn Classes,
+    class: ClassId,
+    sort: Sort,
+) -> impl Iterator<Item = (usize, Owner)> {
+    let class = classes.class(class);
+    let fields = class.fields.iter().take(if sort == Sort::Field { usize::MAX } else { 0 }).enumerate();
+    let fields = fields.filter(|&(_, &field)| !classes.field(field).hints.contains(Hints::ADDED));
+    let methods =
+        class.methods.iter().enumerate().filter(move |&(_, &method)| sort_of(classes, method) == Some(sort));
+    fields
+        .map(|(slot, &field)| (slot, Owner::Field(field)))
+        .chain(methods.map(|(slot, &it)| (slot, Owner::Method(it))))
+}
+
+pub(super) fn name_and_flags(classes: &dyn Classes, owner: Owner) -> (&str, Flags) {
+    match owner {
+        Owner::Field(field) => (&classes.field(field).name, classes.field(field).flags),
+        Owner::Method(method) => (&classes.method(method).name, classes.method(method).flags),
+        Owner::Class(class) => (&classes.class(class).name, classes.class(class).flags),
+    }
+}
+
+/// Whether it is a field that not even reflection may set.
+pub(super) fn is_trusted_final(world: &World, member: Owner) -> bool {
+    let Owner::Field(field) = member else { return false };
+    let field = world.classes.field(field);
+    let is_in_hidden = world.classes.class(field.class).hints.contains(Hints::HIDDEN);
+    field.flags.contains(Flags::FINAL) && (field.is_static() || is_in_hidden || world.is_record(field.class))
+}
+
+/// An array of the members, or null if one of them needs a missing class.
+pub(super) fn list(evaluator: &mut Evaluator, class: ClassId, sort: Sort) -> Outcome<Constant> {
+    let mut members = Vec::new();
+    for (slot, member) in members_of(evaluator.classes, class, sort) {
+        let made = match member {
+            Owner::Field(field) => new_field(evaluator, field, slot as i32)?,
+            Owner::Method(method) => new_executable(evaluator, method, slot as i32)?,
+            Owner::Class(_) => continue,
+        };
+        let Ok(made) = made else { return Ok(Constant::Null) };
+        members.push(made);
+    }
+    evaluator.array_of(evaluator.machine.class(class_name(sort)), &members)
+}
+
+/// The computed fields of a member: its rarely used attributes, and its invoker or its offset and cell. A member that
+/// is in the image was asked for at build time, so it can be used.
+pub(super) fn compute(evaluator: &mut Evaluator, object: Constant, name: &str) -> Outcome<Option<Constant>> {
     let (world, classes) = (evaluator.machine, evaluator.classes);
-    let holder = &*classes.class(evaluator.heap.class_of_constant(member)).name;
-    let mut get = |name| evaluator.get(member, world.field(holder, name));
-    let (Constant::Class(class), Constant::Int(slot), root) = (get("clazz")?, get("slot")?, get("root")?)
-    else {
+    let holder = &*classes.class(evaluator.heap.class_of_constant(object)).name;
+    let mut get = |name| evaluator.get(object, world.field(holder, name));
+    let (Constant::Class(class), Constant::Int(slot)) = (get("clazz")?, get("slot")?) else {
         return Ok(None);
     };
-    let index = slot as usize;
-    match (name, holder) {
-        ("typeAnnotations", FIELD) => {
-            return annotations::attribute(
-                evaluator,
-                class,
-                Owner::Field(classes.class(class).fields[index]),
-                Form::Types,
-            )
-            .map(Some);
-        }
-        ("typeAnnotations", _) => {
-            return annotations::attribute(
-                evaluator,
-                class,
-                Owner::Method(classes.class(class).methods[index]),
-                Form::Types,
-            )
-            .map(Some);
-        }
+    let member = match holder {
+        FIELD => Owner::Field(classes.class(class).fields[slot as usize]),
+        _ => Owner::Method(classes.class(class).methods[slot as usize]),
+    };
+    if is_for_image(evaluator) && matches!(name, "invoker" | "exactInvoker" | "offset") {
+        world.knowledge().inference.cause = None;
+        world.knowledge().inference.allow_use(world, class, member);
+    }
+    match (name, member) {
+        ("typeAnnotations", _) => annotations::attribute(evaluator, class, member, Form::Types).map(Some),
         ("parameterNames" | "parameterModifiers", _) => {
-            return parameter_facts(evaluator, classes.class(class).methods[index], name).map(Some);
+            parameter_facts(evaluator, class, member, name).map(Some)
         }
-        _ => {}
-    }
-    // Code that ran at build time asked for each copy, and has kept this one.
-    let is_asked_for = !is_for_image(evaluator) || root != Constant::Null;
-    let is_wanted = |member, sort, name| {
-        let inference = &mut world.knowledge().inference;
-        let is_wanted = is_asked_for || inference.uses(world, class, member, sort, name);
-        if is_wanted && is_for_image(evaluator) {
-            // Accessors are made from a copy's root.
-            inference.look_up_declared(class, sort, Some(name));
-            inference.allow_initialization(class);
+        ("invoker", Owner::Method(method)) => shared_invoker(evaluator, Invocation::Call(method)),
+        ("exactInvoker", Owner::Method(method)) => {
+            let is_wanted = !is_for_image(evaluator) || world.knowledge().inference.is_open(Open::ExactCalls);
+            if is_wanted { shared_invoker(evaluator, Invocation::CallExactly(method)) } else { Ok(None) }
         }
-        is_wanted
-    };
-    if holder != FIELD {
-        let method = classes.class(class).methods[index];
-        let wanted = sort_of(classes, method)
-            .is_some_and(|sort| is_wanted(Owner::Method(method), sort, &classes.method(method).name));
-        if name == "exactInvoker" {
-            let wanted =
-                wanted && (!is_for_image(evaluator) || world.knowledge().inference.is_open(Open::ExactCalls));
-            return wanted.then(|| invoker(evaluator, Invocation::CallExactly(method))).transpose();
-        }
-        return wanted.then(|| invoker(evaluator, Invocation::Call(method))).transpose();
+        ("offset", Owner::Field(field)) => Ok(Some(offset(evaluator, field))),
+        ("cell", Owner::Field(field)) => Ok(Some(cell(evaluator, field))),
+        _ => Ok(Some(Constant::Null)),
     }
-    let id = classes.class(class).fields[index];
-    let field = classes.field(id);
-    if !is_wanted(Owner::Field(id), Sort::Field, &field.name) {
-        return Ok(None);
-    }
-    world.knowledge().opened.push(id);
-    Ok(Some(match (name, field.is_static()) {
-        ("offset", false) => Constant::Int(field.offset as i32),
-        ("offset", true) => Constant::Int(abi::object::elements_offset(field.kind) as i32),
-        (_, false) => Constant::Null,
-        (_, true) => Constant::Object(evaluator.cell(id)),
-    }))
 }
 
+/// From now on, raw accesses may reach the field.
+pub(super) fn offset(evaluator: &Evaluator, id: FieldId) -> Constant {
+    let field = evaluator.classes.field(id);
+    evaluator.machine.knowledge().opened.push(id);
+    Constant::Int(
+        if field.is_static() { abi::object::elements_offset(field.kind) } else { field.offset } as i32
+    )
+}
+
+/// The array that holds a static field, or null.
+pub(super) fn cell(evaluator: &mut Evaluator, field: FieldId) -> Constant {
+    if evaluator.classes.field(field).is_static() {
+        Constant::Object(evaluator.cell(field))
+    } else {
+        Constant::Null
+    }
+}
+
+/// Code that runs at build time gets one at once; the image gets one from a batch, and `None` until then.
+pub(super) fn shared_invoker(evaluator: &mut Evaluator, invocation: Invocation) -> Outcome<Option<Constant>> {
+    if is_for_image(evaluator) {
+        return Ok(evaluator.machine.knowledge().batches.invoker(invocation));
+    }
+    invoker(evaluator, invocation).map(Some)
+}
+
+/// It has a class of its own, so a call through a constant one folds to a plain call.
 pub(super) fn invoker(evaluator: &mut Evaluator, invocation: Invocation) -> Outcome<Constant> {
     let method = evaluator.machine.method_for(Recipe::Invoker(invocation));
     evaluator.new_instance(evaluator.classes.method(method).class)
@@ -142,13 +188,10 @@ pub(super) fn record_components(evaluator: &mut Evaluator, class: ClassId) -> Ou
             ("type", evaluator.get(accessor, world.field(METHOD, "returnType"))?),
             ("accessor", accessor),
             ("signature", component.signature.map_or(Constant::Null, |text| string(evaluator, text))),
-            (
-                "annotations",
-                annotations::rewritten(evaluator, class, component.annotations, Form::Annotations)?,
-            ),
+            ("annotations", annotations::array(evaluator, class, component.annotations, Form::Annotations)?),
             (
                 "typeAnnotations",
-                annotations::rewritten(evaluator, class, component.type_annotations, Form::Types)?,
+                annotations::array(evaluator, class, component.type_annotations, Form::Types)?,
             ),
         ] {
             evaluator.set(object, world.field(COMPONENT, name), value)?;
@@ -159,20 +202,17 @@ pub(super) fn record_components(evaluator: &mut Evaluator, class: ClassId) -> Ou
 }
 
 /// The names or the modifiers in `MethodParameters`, or null.
-fn parameter_facts(evaluator: &mut Evaluator, method: MethodId, field: &str) -> Outcome<Constant> {
-    let (world, class) = (evaluator.machine, evaluator.classes.method(method).class);
-    let Some([_, entries @ ..]) = world.classes.attribute(Owner::Method(method), "MethodParameters") else {
-        return Ok(Constant::Null);
-    };
-    let entries = entries.as_chunks::<4>().0.iter();
+fn parameter_facts(
+    evaluator: &mut Evaluator,
+    class: ClassId,
+    method: Owner,
+    field: &str,
+) -> Outcome<Constant> {
+    let Some(entries) = evaluator.machine.parameters(class, method) else { return Ok(Constant::Null) };
     let (component, facts): (_, Vec<_>) = if field == "parameterNames" {
-        let name = |entry: &[u8; 4]| world.pool_text(class, u16::from_be_bytes([entry[0], entry[1]]));
-        (
-            "Ljava/lang/String;",
-            entries.map(|entry| name(entry).map_or(Constant::Null, |name| string(evaluator, name))).collect(),
-        )
+        ("Ljava/lang/String;", entries.iter().map(|&(name, _)| string_or_null(evaluator, name)).collect())
     } else {
-        ("I", entries.map(|entry| Constant::Int(u16::from_be_bytes([entry[2], entry[3]]).into())).collect())
+        ("I", entries.iter().map(|&(_, flags)| Constant::Int(flags.into())).collect())
     };
     evaluator.array_of(evaluator.classes.find_type(component).expect("a core type"), &facts)
 }
@@ -207,18 +247,14 @@ fn new_field(evaluator: &mut Evaluator, id: FieldId, slot: i32) -> Made {
         Ok(ty) => ty,
         Err(missing) => return Ok(Err(missing)),
     };
-    let is_in_record = evaluator.machine.is_record(field.class);
-    let is_in_hidden = evaluator.classes.class(field.class).hints.contains(Hints::HIDDEN);
-    let is_trusted =
-        field.flags.contains(Flags::FINAL) && (field.is_static() || is_in_record || is_in_hidden);
     let args = [
         Constant::Class(field.class),
         string(evaluator, &field.name),
         Constant::Class(ty),
         Constant::Int(field.flags.bits().into()),
-        is_trusted.into(),
+        is_trusted_final(evaluator.machine, owner).into(),
         slot.into(),
-        generic_signature(evaluator, field.class, owner),
+        string_or_null(evaluator, generic_signature(evaluator.machine, field.class, owner)),
         annotations::attribute(evaluator, field.class, owner, Form::Annotations)?,
     ];
     invoke(evaluator, FIELD, "<init>", &args).map(Ok)
@@ -227,16 +263,7 @@ fn new_field(evaluator: &mut Evaluator, id: FieldId, slot: i32) -> Made {
 fn new_executable(evaluator: &mut Evaluator, id: MethodId, slot: i32) -> Made {
     let (world, classes) = (evaluator.machine, evaluator.classes);
     let (method, owner) = (classes.method(id), Owner::Method(id));
-    let types = || {
-        let (parameters, result) = model::split_descriptor(&method.descriptor).unwrap_or((Vec::new(), "V"));
-        let parameters: Result<Vec<_>, _> =
-            parameters.into_iter().map(|parameter| find_type(classes, parameter)).collect();
-        let thrown = world.class_list(method.class, owner, "Exceptions").unwrap_or_default().into_iter();
-        let thrown: Result<Vec<_>, _> =
-            thrown.map(|name| classes.find_class(name).ok_or_else(|| Missing(name.into()))).collect();
-        Ok((parameters?, find_type(classes, result)?, thrown?))
-    };
-    let (parameters, result, thrown) = match types() {
+    let Types { parameters, result, thrown } = match Types::of(world, owner) {
         Ok(types) => types,
         Err(missing) => return Ok(Err(missing)),
     };
@@ -246,7 +273,7 @@ fn new_executable(evaluator: &mut Evaluator, id: MethodId, slot: i32) -> Made {
         class_array(evaluator, &thrown)?,
         Constant::Int(method.flags.bits().into()),
         slot.into(),
-        generic_signature(evaluator, method.class, owner),
+        string_or_null(evaluator, generic_signature(world, method.class, owner)),
         annotations::attribute(evaluator, method.class, owner, Form::Annotations)?,
         annotations::attribute(evaluator, method.class, owner, Form::Parameters)?,
     ];

@@ -1,8 +1,10 @@
 //! The computed fields of `java.lang.Class`.
 
 use super::annotations::{self, Form};
-use super::inference::Sort;
-use super::{Evaluator, generic_signature, invoke, is_for_image, members, string};
+use super::inference::{Permission, Sort};
+use super::{
+    Evaluator, generic_signature, invoke, is_for_image, member_tables, members, string, string_or_null,
+};
 use crate::World;
 use crate::code::Invocation;
 use crate::names::{CLASS, OBJECT, STRING};
@@ -109,7 +111,7 @@ pub(super) fn compute(evaluator: &mut Evaluator, id: ClassId, field: &str) -> Ou
             Some(names) => class_array(evaluator, &found(names))?,
             None => Constant::Null,
         },
-        "genericSignature" => generic_signature(evaluator, id, owner),
+        "genericSignature" => string_or_null(evaluator, generic_signature(world, id, owner)),
         "packageAttributes" if !class.is_jdk() => package_attributes(evaluator, id)?,
         "enclosingMethod" => enclosing_method(evaluator, id)?,
         "emptyArray" if class.shape != Shape::Primitive(None) => evaluator.array_of(id, &[])?,
@@ -125,15 +127,15 @@ pub(super) fn compute(evaluator: &mut Evaluator, id: ClassId, field: &str) -> Ou
         "initializer"
             if class.shape == Shape::Instance && evaluator.initialization(id) != Initialization::Done =>
         {
-            members::invoker(evaluator, Invocation::Initialize(id))?
+            return members::shared_invoker(evaluator, Invocation::Initialize(id));
         }
         "allocator" if class.shape == Shape::Instance && !class.flags.contains(Flags::ABSTRACT) => {
-            members::invoker(evaluator, Invocation::Allocate(id))?
+            return members::shared_invoker(evaluator, Invocation::Allocate(id));
         }
-        "fields" => members::list(evaluator, id, Sort::Field)?,
-        "methods" => members::list(evaluator, id, Sort::Method)?,
-        "constructors" => members::list(evaluator, id, Sort::Constructor)?,
-        "recordComponents" => members::record_components(evaluator, id)?,
+        "fields" => member_tables::new_table(evaluator, id, Sort::Field)?,
+        "methods" => member_tables::new_table(evaluator, id, Sort::Method)?,
+        "constructors" => member_tables::new_table(evaluator, id, Sort::Constructor)?,
+        "recordComponents" if world.is_record(id) => members::record_components(evaluator, id)?,
         "annotations" => annotations::attribute(evaluator, id, owner, Form::Annotations)?,
         "typeAnnotations" => annotations::attribute(evaluator, id, owner, Form::Types)?,
         _ => Constant::Null,
@@ -142,14 +144,15 @@ pub(super) fn compute(evaluator: &mut Evaluator, id: ClassId, field: &str) -> Ou
 
 /// The fields that would bring in much else are left null until the program shows a need for them.
 fn is_wanted(world: &World, class: ClassId, field: &str) -> bool {
-    let inference = &mut world.knowledge().inference;
+    let inference = &world.knowledge().inference;
+    let permits = |permission| inference.permits(class, permission);
     match field {
-        "fields" | "methods" | "constructors" if world.classes.class(class).shape != Shape::Instance => true,
-        "fields" => inference.lists(world, class, Sort::Field),
-        "methods" | "recordComponents" => inference.lists(world, class, Sort::Method),
-        "constructors" => inference.lists(world, class, Sort::Constructor),
-        "initializer" => inference.initializes(world, class),
-        "allocator" => inference.allocates(world, class),
+        "fields" => permits(Permission::List(Sort::Field)),
+        "methods" => permits(Permission::List(Sort::Method)),
+        "constructors" => permits(Permission::List(Sort::Constructor)),
+        "recordComponents" => inference.lists_anything_of(class),
+        "initializer" => permits(Permission::Initialize),
+        "allocator" => permits(Permission::Allocate),
         "emptyArray" => inference.makes_arrays_of(world, class),
         _ => true,
     }

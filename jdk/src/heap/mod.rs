@@ -3,33 +3,32 @@
 
 mod annotations;
 mod attributes;
+mod batches;
 mod boot;
 mod build_natives;
 mod catalog;
-mod clues;
-mod exposure;
 mod folding;
 mod inference;
 mod literals;
 mod lookups;
 mod machine;
+mod member_tables;
 mod members;
 mod mirrors;
 mod needs;
-mod open;
 mod proxies;
 mod requests;
 mod serialization;
 
-pub use requests::{Request, ResourceCause};
+pub use requests::{Cause, Ground, Request};
 
 use crate::{BootError, World};
 use abi::known::KnownField;
 use classpath::Owner;
-use inference::{Inference, Open};
+use inference::{Inference, Permission, Sort};
 use ir::{Constant, Constants, Initialization};
-use model::{ClassId, Classes, FieldId, Hints, ObjectId, OrderedMap, OrderedSet, Shape, StringId};
-use rustc_hash::FxHashMap;
+use model::{ClassId, Classes, FieldId, Hints, ObjectId, OrderedMap, OrderedSet, Shape};
+use rustc_hash::{FxHashMap, FxHashSet};
 use snapshot::Outcome;
 
 type Evaluator<'e, 'a> = snapshot::Evaluator<'e, World<'a>>;
@@ -40,12 +39,17 @@ pub(crate) struct Knowledge {
     /// The `Module` object of each named module.
     modules: FxHashMap<String, Constant>,
     inference: Inference,
+    pub batches: batches::Batches,
+    /// The bytes and the classes of each member table.
+    packed_members: FxHashMap<(ClassId, Sort), [Constant; 2]>,
     /// The fields whose offsets have been handed out since the analysis last asked.
     opened: Vec<FieldId>,
     /// The types that annotations mention, until the program is seen to parse any.
     annotation_types: OrderedSet<ClassId>,
+    /// Those of them that are values, until a lookup may be given any.
+    annotation_values: OrderedSet<ClassId>,
     /// The generic signatures in the image, until the program is seen to parse any.
-    signatures: OrderedSet<StringId>,
+    signatures: OrderedSet<Box<str>>,
     /// The contents of the resources that have been read.
     resources: Vec<ObjectId>,
     proxies: FxHashMap<Vec<ClassId>, ClassId>,
@@ -67,13 +71,16 @@ pub struct BootedHeap<'a> {
     evaluator: Evaluator<'a, 'a>,
     /// The mirrors and members with a computed field that the program has shown no need for yet, by class.
     declined: OrderedMap<ClassId, OrderedSet<ObjectId>>,
-    clues: clues::Clues,
+    search: inference::Search,
     needs: needs::Needs,
-    requests: requests::Requests,
+    resource_causes: FxHashMap<String, Cause>,
+    /// The classes that the image has.
+    reached: FxHashSet<ClassId>,
     /// The classes that are instantiated or have live code.
     used: Vec<ClassId>,
-    /// How many of those each open operation has been applied to.
-    applied: FxHashMap<Open, usize>,
+    in_use: FxHashSet<ClassId>,
+    /// The classes whose lambdas metadata makes serializable.
+    lambda_hosts: FxHashSet<ClassId>,
 }
 
 impl<'a> BootedHeap<'a> {
@@ -82,11 +89,13 @@ impl<'a> BootedHeap<'a> {
             world,
             evaluator: boot::boot(world)?,
             declined: OrderedMap::default(),
-            clues: Default::default(),
+            search: Default::default(),
             needs: Default::default(),
-            requests: Default::default(),
+            resource_causes: FxHashMap::default(),
+            reached: FxHashSet::default(),
             used: Vec::new(),
-            applied: FxHashMap::default(),
+            in_use: FxHashSet::default(),
+            lambda_hosts: FxHashSet::default(),
         })
     }
 
@@ -135,27 +144,38 @@ impl<'a> BootedHeap<'a> {
     }
 
     pub fn take_changes(&mut self) -> Changes {
-        self.apply_open_operations();
+        let world = self.world;
+        self.infer();
+        let mut growth = world.knowledge().inference.take_growth();
+        growth.members.iter().for_each(|&class| self.renew_tables(class));
+        growth.classes.extend(self.close_batches().iter().map(|invocation| invocation.class(world.classes)));
         let (mut objects, statics) = self.evaluator.take_changes();
-        let mut knowledge = self.world.knowledge();
-        let growth = knowledge.inference.take_growth();
+        let mut knowledge = world.knowledge();
         if growth.everywhere {
             objects.extend(self.declined.drain(..).flat_map(|(_, declined)| declined));
         }
         objects.extend(growth.classes.iter().filter_map(|class| self.declined.swap_remove(class)).flatten());
         let open_fields = std::mem::take(&mut knowledge.opened);
-        Changes { objects, statics, open_fields, classes: knowledge.inference.take_named() }
+        Changes { objects, statics, open_fields, classes: knowledge.inference.take_findable() }
     }
 
     pub fn class_reached(&mut self, class: ClassId) {
+        self.reached.insert(class);
         if let Some(component) = self.world.classes.class(class).component() {
-            self.world.knowledge().inference.need_array_of(component);
+            self.world.knowledge().inference.permit(component, Permission::MakeArrays);
         }
     }
 
     pub fn class_used(&mut self, class: ClassId) {
-        if self.world.knowledge().inference.note_used(class) {
+        // Reflection never sees an invoker: its method would need one in turn, without end.
+        if self.in_use.insert(class) && !self.world.classes.class(class).name.contains("$$Invoker.") {
             self.used.push(class);
+        }
+    }
+
+    pub fn class_inlined(&mut self, class: ClassId) {
+        if !self.world.classes.class(class).is_jdk() {
+            self.class_used(class);
         }
     }
 
@@ -199,14 +219,15 @@ fn string(evaluator: &Evaluator, text: &str) -> Constant {
     Constant::String(evaluator.classes.intern_str(text))
 }
 
-/// The `Signature` attribute of `class` or of one of its members, or null.
-fn generic_signature(evaluator: &Evaluator, class: ClassId, owner: Owner) -> Constant {
-    let Some(text) = evaluator.machine.attribute_text(class, owner, "Signature") else {
-        return Constant::Null;
-    };
-    let signature = evaluator.classes.intern_str(text);
-    evaluator.machine.knowledge().signatures.insert(signature);
-    Constant::String(signature)
+/// The `Signature` attribute of `class` or of one of its members.
+fn generic_signature<'a>(world: &'a World, class: ClassId, owner: Owner) -> Option<&'a str> {
+    let signature = world.attribute_text(class, owner, "Signature")?;
+    world.knowledge().signatures.insert(signature.into());
+    Some(signature)
+}
+
+fn string_or_null(evaluator: &Evaluator, text: Option<&str>) -> Constant {
+    text.map_or(Constant::Null, |text| string(evaluator, text))
 }
 
 /// `None` for null.

@@ -25,7 +25,7 @@ pub(super) fn new_prototype(evaluator: &mut Evaluator, args: &[Constant]) -> Out
     for &method in &methods {
         let Some(object) = members::method_object(evaluator, method)? else { return Ok(Constant::Null) };
         let declared = world.classes.method(method);
-        world.knowledge().inference.look_up(world, Some(declared.class), Sort::Method, Some(&declared.name));
+        world.knowledge().inference.look_up(world, declared.class, Sort::Method, Some(&declared.name));
         objects.push(object);
     }
     let prototype = evaluator.new_instance(world.proxy_class(interfaces, &methods))?;

@@ -1,9 +1,9 @@
-//! Remembers which call made the builder include each resource.
+//! Why the builder has included something for reflection.
 
 use super::BootedHeap;
+use classpath::Owner;
 use ir::Constant;
-use model::MethodId;
-use rustc_hash::FxHashMap;
+use model::{ClassId, MethodId};
 use std::sync::Arc;
 
 /// A live call of a watched method.
@@ -15,45 +15,59 @@ pub struct Request {
 }
 
 #[derive(Clone, Debug)]
-pub struct ResourceCause {
-    pub request: Arc<Request>,
-    /// The call's resource is not known, and this one is among those that it could mean.
-    pub is_guess: bool,
+pub enum Cause {
+    /// The call names it.
+    Call(Arc<Request>),
+    /// It is among what the call could mean.
+    Guess(Arc<Request>, Ground),
+    /// The file or option names it.
+    Metadata(Arc<str>),
 }
 
-#[derive(Default)]
-pub(super) struct Requests {
-    /// What is being answered.
-    current: Option<ResourceCause>,
-    /// The first call that may ask for any resource.
-    open: Option<Arc<Request>>,
-    resources: FxHashMap<String, ResourceCause>,
+/// Why a call whose arguments are no constants could mean something.
+#[derive(Clone, Copy, Debug)]
+pub enum Ground {
+    /// It is passed there.
+    Argument,
+    /// It is a literal in this class.
+    Literal(ClassId),
+    /// Text in the program or its resources names it.
+    Name,
+    /// Only reflection can reach it.
+    Orphan,
+    Instance,
+    /// It is the type of a member of this class.
+    PartOf(ClassId),
+    /// An annotation names it.
+    Annotation,
+    /// It has an annotation that the program asks for.
+    Annotated,
+    /// Its name is a word in the program's text.
+    Word,
+    Any,
 }
 
-impl Requests {
-    pub fn start(&mut self, request: Request) {
-        self.current = Some(ResourceCause { request: Arc::new(request), is_guess: false });
-    }
-
-    /// The current call may ask for any resource.
-    pub fn note_open(&mut self) {
-        self.open = self.open.take().or_else(|| Some(self.current.as_ref()?.request.clone()));
-    }
-
-    pub fn start_guessing(&mut self) {
-        self.current = self.open.clone().map(|request| ResourceCause { request, is_guess: true });
-    }
-
-    pub fn note_resource(&mut self, path: &str) {
-        if let Some(cause) = self.current.as_ref().filter(|_| !self.resources.contains_key(path)) {
-            self.resources.insert(path.to_owned(), cause.clone());
+impl Cause {
+    pub(super) fn on(&self, ground: Ground) -> Cause {
+        match self {
+            Cause::Call(request) | Cause::Guess(request, _) => Cause::Guess(request.clone(), ground),
+            Cause::Metadata(_) => self.clone(),
         }
+    }
+
+    pub(super) fn as_guess(&self) -> Cause {
+        self.on(Ground::Any)
     }
 }
 
 impl BootedHeap<'_> {
     /// Why the image holds the resource, which is the application's or the JDK's.
-    pub fn resource_cause(&self, path: &str) -> Option<&ResourceCause> {
-        self.requests.resources.get(path)
+    pub fn resource_cause(&self, path: &str) -> Option<&Cause> {
+        self.resource_causes.get(path)
+    }
+
+    /// Why reflection can find the class, or use the member.
+    pub fn reflection_cause(&self, subject: Owner) -> Option<Cause> {
+        self.world.knowledge().inference.cause_of(subject).cloned()
     }
 }

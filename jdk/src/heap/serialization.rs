@@ -1,7 +1,8 @@
 //! Java serialization looks up the same few members of whatever class it meets.
 
 use super::BootedHeap;
-use super::inference::Sort;
+use super::inference::{Permission, Sort};
+use classpath::Owner;
 use model::{ClassId, Classes, Flags, Hints, Shape};
 
 const HOOKS: [&str; 5] = ["writeObject", "readObject", "readObjectNoData", "writeReplace", "readResolve"];
@@ -39,30 +40,62 @@ impl BootedHeap<'_> {
         self.world.classes.is_subtype(class, self.world.class("java/io/Serializable"))
     }
 
+    pub(super) fn include_serializable_lineage(&self, class: ClassId) {
+        let classes = self.world.classes;
+        for class in std::iter::successors(Some(class), |&class| classes.class(class).superclass) {
+            if self.is_serializable(class) && classes.class(class).shape == Shape::Instance {
+                self.include_serializable(class);
+            }
+        }
+    }
+
+    /// A serialized lambda asks the class that created it for another like it.
+    pub(super) fn include_lambdas_of(&mut self, host: ClassId) {
+        let world = self.world;
+        world.knowledge().inference.name(host);
+        world.knowledge().inference.look_up_declared(world, host, Sort::Method, Some("$deserializeLambda$"));
+        self.include_serializable_lineage(world.class("java/lang/invoke/SerializedLambda"));
+        self.lambda_hosts.insert(host);
+    }
+
+    /// For those that metadata names. The class of a lambda exists only once its code is in use.
+    pub(super) fn include_if_named_lambda(&mut self, class: ClassId) {
+        if self.host_of_lambda(class).is_some_and(|host| self.lambda_hosts.contains(&host)) {
+            self.include_serializable_lineage(class);
+        }
+    }
+
+    fn host_of_lambda(&self, class: ClassId) -> Option<ClassId> {
+        let class = self.world.classes.class(class);
+        let (host, _) = class.name.rsplit_once("$$Lambda").filter(|_| class.hints.contains(Hints::HIDDEN))?;
+        self.world.classes.find_class(host)
+    }
+
     fn include_serializable(&self, id: ClassId) {
         let (world, classes) = (self.world, self.world.classes);
-        let class = classes.class(id);
-        let is_serializable = |class| self.is_serializable(class);
         let inference = &mut world.knowledge().inference;
-        inference.make_findable(id);
-        inference.allow_initialization(id);
-        inference.look_up_declared(id, Sort::Field, None);
-        HOOKS.iter().for_each(|hook| inference.look_up(world, Some(id), Sort::Method, Some(hook)));
-        inference.allow_allocation(id);
-
-        let is_record = class.superclass == Some(world.class("java/lang/Record"));
-        if is_record || classes.is_subtype(id, world.class("java/io/Externalizable")) {
-            inference.look_up_declared(id, Sort::Constructor, None);
+        inference.name(id);
+        inference.permit(id, Permission::Allocate);
+        let is_enum = classes.is_subtype(id, world.class("java/lang/Enum"));
+        // A class's own hooks may set its transient fields by name.
+        inference.allow_members(world, id, Sort::Field, |name, flags| {
+            !is_enum && (!flags.contains(Flags::STATIC) || name.starts_with("serial"))
+        });
+        HOOKS.iter().for_each(|hook| inference.look_up(world, id, Sort::Method, Some(hook)));
+        if world.is_record(id) || classes.is_subtype(id, world.class("java/io/Externalizable")) {
+            inference.look_up_declared(world, id, Sort::Constructor, None);
         } else {
             inference.list(id, Sort::Constructor);
         }
-        if let Some(base) = class.superclass.filter(|&superclass| !is_serializable(superclass)) {
-            inference.look_up_declared(base, Sort::Constructor, None);
+        if let Some(base) =
+            classes.class(id).superclass.filter(|&superclass| !self.is_serializable(superclass))
+        {
+            inference.list(base, Sort::Constructor);
+            let constructor = classes.find_method(base, "<init>", "()V");
+            constructor.into_iter().for_each(|it| inference.allow_use(world, base, Owner::Method(it)));
         }
-        if class.flags.contains(Flags::SYNTHETIC) && class.hints.contains(Hints::HIDDEN) {
-            let host = class.name.rsplit_once("$$Lambda").and_then(|(host, _)| classes.find_class(host));
-            host.into_iter()
-                .for_each(|host| inference.look_up_declared(host, Sort::Method, Some("$deserializeLambda$")));
+        if let Some(host) = self.host_of_lambda(id) {
+            inference.look_up_declared(world, host, Sort::Method, Some("$deserializeLambda$"));
         }
     }
 }

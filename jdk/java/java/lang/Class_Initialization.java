@@ -4,8 +4,8 @@ import jkiln.vm.Alias;
 import jkiln.vm.Computed;
 import jkiln.vm.Internal;
 import jkiln.vm.Invoker;
+import jkiln.vm.LeftOut;
 import jkiln.vm.Patch;
-import jkiln.vm.Unsupported;
 
 /** The state of a class's initialization, which the JVM keeps outside the heap. */
 @Patch
@@ -27,7 +27,7 @@ public final class Class_Initialization {
             return;
         }
         if (initializer == null) {
-            throw Unsupported.leftOut("The initializer of", getName());
+            throw LeftOut.initializer(getName());
         }
         initializer.run();
     }

@@ -3,29 +3,29 @@ package java.lang;
 import java.lang.ref.SoftReference;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
-import java.lang.reflect.Member;
+import java.lang.reflect.MemberTable;
 import java.lang.reflect.Method;
-import java.lang.reflect.Modifier;
 import java.lang.reflect.RecordComponent;
 import jdk.internal.reflect.ConstantPool;
 import jkiln.vm.Alias;
+import jkiln.vm.Benign;
 import jkiln.vm.Computed;
 import jkiln.vm.Invoker;
+import jkiln.vm.LeftOut;
+import jkiln.vm.MetadataEntries;
 import jkiln.vm.Patch;
+import jkiln.vm.Recording;
 import jkiln.vm.Replace;
 import jkiln.vm.Reset;
-import jkiln.vm.Unsupported;
 
-/**
- * The members that reflection sees. Each list is an array; or the name of a class that it needs and the class path
- * lacks; or null, if the builder saw no sign that the program asks for it.
- */
+/** The members that reflection sees. Each list is null if the builder saw no sign that the program asks for it. */
 @Patch
 @SuppressWarnings("exports") // Only support code sees what a patch adds.
 public final class Class_Members {
-    @Computed Object fields;
-    @Computed Object methods;
-    @Computed Object constructors;
+    @Computed public MemberTable fields;
+    @Computed public MemberTable methods;
+    @Computed public MemberTable constructors;
+    /** An array; or the name of a class that it needs, and the class path lacks. */
     @Computed Object recordComponents;
     @Computed byte[] annotations;
     @Computed byte[] typeAnnotations;
@@ -37,27 +37,49 @@ public final class Class_Members {
 
     private Class_Members() {}
 
-    @Alias
-    native String getName();
+    // An initializer may look a member up at build time, which makes it a constant.
+    @Alias @Benign native Field getField(String name);
+    @Alias @Benign native Field getDeclaredField(String name);
+    @Alias @Benign native Method getMethod(String name, Class<?>[] parameters);
+    @Alias @Benign native Method getDeclaredMethod(String name, Class<?>[] parameters);
+    @Alias @Benign native Constructor<?> getConstructor(Class<?>[] parameters);
+    @Alias @Benign native Constructor<?> getDeclaredConstructor(Class<?>[] parameters);
+
+    private Class<?> asClass() {
+        return (Class<?>) (Object) this;
+    }
+
+    private boolean hasNoMembers() {
+        return asClass().isArray() || asClass().isPrimitive();
+    }
 
     @Replace
     public Field[] getDeclaredFields0(boolean publicOnly) {
-        return select((Field[]) require(fields, "The list of fields of"), publicOnly);
+        return hasNoMembers() ? new Field[0] : MemberTable.fields(fields, asClass(), publicOnly);
     }
 
     @Replace
     public Method[] getDeclaredMethods0(boolean publicOnly) {
-        return select((Method[]) require(methods, "The list of methods of"), publicOnly);
+        return hasNoMembers() ? new Method[0] : MemberTable.methods(methods, asClass(), publicOnly);
     }
 
     @Replace
     public Constructor<?>[] getDeclaredConstructors0(boolean publicOnly) {
-        return select((Constructor<?>[]) require(constructors, "The list of constructors of"), publicOnly);
+        return hasNoMembers() ? new Constructor<?>[0] : MemberTable.constructors(constructors, asClass(), publicOnly);
     }
 
     @Replace
     RecordComponent[] getRecordComponents0() {
-        return ((RecordComponent[]) require(recordComponents, "The list of components of")).clone();
+        if (recordComponents == null) {
+            throw LeftOut.members(asClass());
+        }
+        if (recordComponents instanceof String missing) {
+            throw new NoClassDefFoundError(missing);
+        }
+        if (Recording.takesAll()) {
+            Recording.add(MetadataEntries.type(asClass().getName(), ""));
+        }
+        return ((RecordComponent[]) recordComponents).clone();
     }
 
     @Replace
@@ -73,26 +95,5 @@ public final class Class_Members {
     @Replace
     ConstantPool getConstantPool() {
         return new ConstantPool();
-    }
-
-    private Object require(Object list, String what) {
-        if (list == null) {
-            throw Unsupported.leftOut(what, getName());
-        }
-        if (list instanceof String missing) {
-            throw new NoClassDefFoundError(missing);
-        }
-        return list;
-    }
-
-    private static <T extends Member> T[] select(T[] members, boolean publicOnly) {
-        T[] selected = members.clone();
-        int count = 0;
-        for (T member : members) {
-            if (!publicOnly || Modifier.isPublic(member.getModifiers())) {
-                selected[count++] = member;
-            }
-        }
-        return java.util.Arrays.copyOf(selected, count);
     }
 }

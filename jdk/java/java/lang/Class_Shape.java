@@ -9,10 +9,12 @@ import jkiln.vm.Computed;
 import jkiln.vm.Hubs;
 import jkiln.vm.Internal;
 import jkiln.vm.Invoker;
+import jkiln.vm.LeftOut;
+import jkiln.vm.MetadataEntries;
 import jkiln.vm.Patch;
+import jkiln.vm.Recording;
 import jkiln.vm.Replace;
 import jkiln.vm.Reset;
-import jkiln.vm.Unsupported;
 
 /** What the JVM tells a class about itself. The builder fills in each field only if the program reads it. */
 @Patch
@@ -193,7 +195,10 @@ public final class Class_Shape {
             if (self() == void.class) {
                 throw new IllegalArgumentException();
             }
-            throw Unsupported.leftOut("The array class of", self().getName());
+            throw LeftOut.array(self());
+        }
+        if (Recording.takesAll()) {
+            Recording.add(MetadataEntries.array(self()));
         }
         return Build.newArrayLike(emptyArray, length);
     }

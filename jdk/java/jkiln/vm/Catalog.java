@@ -20,9 +20,12 @@ public final class Catalog {
     public static Class<?> findClass(String name, ClassLoader loader) {
         Class<?> found = Hubs.find(name);
         if (found == null && isKnown(name.replace('.', '/').concat(".class")) && name.indexOf('/') < 0) {
-            throw Unsupported.leftOut("The class", name);
+            throw LeftOut.type(name);
         }
         boolean isNamed = found != null && !found.isPrimitive() && !found.isArray() && !found.isHidden();
+        if (isNamed && Recording.takesAll()) {
+            Recording.add(MetadataEntries.type(name, ""));
+        }
         return isNamed && found.getClassLoader() == loader ? found : null;
     }
 
@@ -30,7 +33,10 @@ public final class Catalog {
     public static byte[][] findResources(String module, String name) {
         byte[][] found = Build.isBuildTime() ? read(module, name) : RESOURCES.get(path(module, name));
         if (found == null && isKnown(name)) {
-            throw Unsupported.leftOut("The resource", name);
+            throw LeftOut.resource(module, name);
+        }
+        if (found != null && Recording.takesAll()) {
+            Recording.add(MetadataEntries.resource(module, name));
         }
         return found == null ? NONE : found;
     }

@@ -23,6 +23,6 @@ public final class Launcher {
         if (Shutdown_Hooks.hasHooks) {
             Shutdown_Hooks.shutdown();
         }
-        Shutdown_Hooks.halt0(status);
+        Shutdown_Hooks.halt0(LeftOut.exitStatus(status));
     }
 }

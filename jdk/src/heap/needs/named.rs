@@ -71,7 +71,7 @@ impl BootedHeap<'_> {
     }
 
     /// The services that the class path provides, whose names start with `prefix`.
-    pub(super) fn provided_services(&self, prefix: &str) -> Vec<String> {
+    pub(in crate::heap) fn provided_services(&self, prefix: &str) -> Vec<String> {
         let files = self.world.classes.resource_names();
         let services = files.iter().filter_map(|file| file.strip_prefix(SERVICE_FILES));
         services.filter(|service| service.starts_with(prefix)).map(String::from).collect()
@@ -90,7 +90,7 @@ impl BootedHeap<'_> {
     pub(super) fn name_module_provider(&self, name: &str) {
         self.name_provider(name);
         if let Some(class) = self.world.class_named(name) {
-            self.world.knowledge().inference.look_up(self.world, Some(class), Sort::Method, Some("provider"));
+            self.world.knowledge().inference.look_up(self.world, class, Sort::Method, Some("provider"));
         }
     }
 

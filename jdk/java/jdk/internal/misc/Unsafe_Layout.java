@@ -5,9 +5,11 @@ import java.lang.reflect.Field_Location;
 import jdk.internal.vm.annotation.ForceInline;
 import jkiln.vm.Build;
 import jkiln.vm.Invoker;
+import jkiln.vm.LeftOut;
+import jkiln.vm.MetadataEntries;
 import jkiln.vm.Patch;
+import jkiln.vm.Recording;
 import jkiln.vm.Replace;
-import jkiln.vm.Unsupported;
 
 /** Offsets and class operations. The builder implements the accesses themselves. */
 @Patch
@@ -72,7 +74,10 @@ final class Unsafe_Layout {
         }
         Invoker allocator = ((Class_Members) (Object) type).allocator;
         if (allocator == null) {
-            throw Unsupported.leftOut("The allocation of", type.getName());
+            throw LeftOut.allocation(type);
+        }
+        if (Recording.takesAll()) {
+            Recording.add(MetadataEntries.allocation(type));
         }
         return allocator.run();
     }

@@ -1,27 +1,52 @@
 package jdk.internal.reflect;
 
+import java.lang.reflect.InvocationTargetException;
+import jkiln.vm.Internal;
+
 /** The conversions that reflection applies to arguments and stored values. */
 public final class Conversions {
     public static final Object MISMATCH = new Object();
 
     private Conversions() {}
 
-    @jkiln.vm.Internal
+    @Internal
     public static Object[] arguments(Object[] arguments, Class<?>[] parameterTypes) {
         int count = arguments == null ? 0 : arguments.length;
         if (count != parameterTypes.length) {
-            throw new IllegalArgumentException("wrong number of arguments: " + count + " expected: " + parameterTypes.length);
+            throw wrongCount(count, parameterTypes.length);
         }
         Object[] converted = new Object[count];
         for (int i = 0; i < count; i++) {
-            converted[i] = convert(arguments[i], parameterTypes[i]);
-            if (converted[i] == MISMATCH) {
-                throw arguments[i] == null
-                        ? new IllegalArgumentException(new NullPointerException())
-                        : new IllegalArgumentException("argument type mismatch");
-            }
+            converted[i] = argument(arguments[i], parameterTypes[i]);
         }
         return converted;
+    }
+
+    @Internal
+    static Object argument(Object argument, Class<?> type) {
+        Object converted = convert(argument, type);
+        if (converted == MISMATCH) {
+            throw argument == null
+                    ? new IllegalArgumentException(new NullPointerException())
+                    : new IllegalArgumentException("argument type mismatch");
+        }
+        return converted;
+    }
+
+    @Internal
+    static RuntimeException wrongCount(int count, int expected) {
+        return new IllegalArgumentException("wrong number of arguments: " + count + " expected: " + expected);
+    }
+
+    @Internal
+    public static RuntimeException wrongReceiver(Object receiver, Class<?> declaring) {
+        return new IllegalArgumentException(
+                "object of type " + receiver.getClass().getName() + " is not an instance of " + declaring.getName());
+    }
+
+    @Internal
+    public static InvocationTargetException thrownByTarget(Throwable failure) {
+        return new InvocationTargetException(failure);
     }
 
     /** The value, widened and boxed as exactly {@code type} if that is primitive; or {@link #MISMATCH}. */

@@ -2,7 +2,6 @@ package jdk.internal.reflect;
 
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
-import java.lang.reflect.Method;
 import jkiln.vm.Benign;
 import jkiln.vm.Patch;
 import jkiln.vm.Replace;
@@ -12,18 +11,13 @@ import jkiln.vm.Replace;
 @Benign
 final class MethodHandleAccessorFactory_Image {
     @Replace
-    static MethodAccessorImpl newMethodAccessor(Method method, boolean callerSensitive) {
-        return new InvokerAccessors.OfMethod(method);
-    }
-
-    @Replace
     static ConstructorAccessorImpl newConstructorAccessor(Constructor<?> constructor) {
-        return new InvokerAccessors.OfConstructor(constructor, null);
+        return new InvokerConstructorAccessor(constructor, null);
     }
 
     @Replace
     static ConstructorAccessorImpl newSerializableConstructorAccessor(Class<?> type, Constructor<?> constructor) {
-        return new InvokerAccessors.OfConstructor(constructor, type);
+        return new InvokerConstructorAccessor(constructor, type);
     }
 
     @Replace

@@ -21,7 +21,9 @@ final class OffsetFieldAccessor extends FieldAccessorImpl {
         offset = location.offset();
         staticBase = Modifier.isStatic(field.getModifiers()) ? location.staticBase() : null;
         this.isReadOnly = isReadOnly;
-        UNSAFE.ensureClassInitialized(field.getDeclaringClass());
+        if (staticBase != null) {
+            UNSAFE.ensureClassInitialized(field.getDeclaringClass());
+        }
     }
 
     @Override
