@@ -1,5 +1,6 @@
 //! Embeds what an installed jkiln needs besides a JDK and `cc`: the runtime's archive, the Java support and the API.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs, io};
@@ -8,12 +9,15 @@ const JAVA_SUPPORT: &str = "jdk/java";
 const JAVA_API: &str = "api";
 const RUNTIME_INPUTS: [&str; 5] =
     ["runtime/src", "runtime/Cargo.toml", "abi/src", "abi/Cargo.toml", "Cargo.lock"];
+/// All that decides the machine code for a given input to Cranelift.
+const GENERATOR_SOURCES: [&str; 2] = ["codegen/src", "abi/src"];
 
 fn main() -> io::Result<()> {
     let (root, out) = (path_in("CARGO_MANIFEST_DIR"), path_in("OUT_DIR"));
-    for input in RUNTIME_INPUTS.into_iter().chain([JAVA_SUPPORT, JAVA_API]) {
+    for input in RUNTIME_INPUTS.into_iter().chain([JAVA_SUPPORT, JAVA_API]).chain(GENERATOR_SOURCES) {
         println!("cargo::rerun-if-changed={input}");
     }
+    println!("cargo::rustc-env=CODE_GENERATOR_HASH={:x}", generator_hash(&root)?);
     fs::copy(build_runtime(&root, &out)?, out.join("libruntime.a"))?;
     fs::write(out.join("java_api.rs"), source_table(&root.join(JAVA_API))?)?;
     fs::write(out.join("java_support.rs"), source_table(&root.join(JAVA_SUPPORT))?)
@@ -44,8 +48,25 @@ fn build_runtime(root: &Path, out: &Path) -> io::Result<PathBuf> {
     Ok(target.join("runtime/libruntime.a"))
 }
 
+fn generator_hash(root: &Path) -> io::Result<u64> {
+    let mut hasher = DefaultHasher::new();
+    fs::read(root.join("Cargo.lock"))?.hash(&mut hasher);
+    for folder in GENERATOR_SOURCES.map(|folder| root.join(folder)) {
+        for name in sources(&folder, "rs")? {
+            fs::read(folder.join(name))?.hash(&mut hasher);
+        }
+    }
+    Ok(hasher.finish())
+}
+
 /// A Rust slice of each source's relative name and text.
 fn source_table(folder: &Path) -> io::Result<String> {
+    let row = |name: &PathBuf| format!("({name:?}, include_str!({:?})),\n", folder.join(name));
+    Ok(format!("&[\n{}]", sources(folder, "java")?.iter().map(row).collect::<String>()))
+}
+
+/// Their relative names, sorted.
+fn sources(folder: &Path, extension: &str) -> io::Result<Vec<PathBuf>> {
     let mut sources = Vec::new();
     let mut pending = vec![PathBuf::new()];
     while let Some(parent) = pending.pop() {
@@ -53,13 +74,11 @@ fn source_table(folder: &Path) -> io::Result<String> {
             let name = parent.join(child?.file_name());
             if folder.join(&name).is_dir() {
                 pending.push(name);
-            } else if name.extension().is_some_and(|extension| extension == "java") {
+            } else if name.extension().is_some_and(|actual| actual == extension) {
                 sources.push(name);
             }
         }
     }
     sources.sort();
-    let rows: String =
-        sources.iter().map(|name| format!("({name:?}, include_str!({:?})),\n", folder.join(name))).collect();
-    Ok(format!("&[\n{rows}]"))
+    Ok(sources)
 }

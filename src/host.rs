@@ -1,5 +1,6 @@
 //! Connects the analysis to the JDK's heap; neither crate knows the other.
 
+use crate::lookahead::Lookahead;
 use crate::progress::Progress;
 use analysis::Changes;
 use ir::{Constant, Constants, Program};
@@ -10,6 +11,7 @@ pub struct Host<'a> {
     pub world: &'a World<'a>,
     pub heap: BootedHeap<'a>,
     pub progress: &'a Progress,
+    pub lookahead: &'a Lookahead,
 }
 
 impl analysis::Host for Host<'_> {
@@ -63,6 +65,10 @@ impl analysis::Host for Host<'_> {
 
     fn class_inlined(&mut self, class: ClassId) {
         self.heap.class_inlined(class);
+    }
+
+    fn expect(&self, method: MethodId) {
+        self.lookahead.expect(method);
     }
 
     fn progress(&self, methods: usize) {

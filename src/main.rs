@@ -3,10 +3,12 @@
 //! `commands` and `options` read the command line.
 //! `driver` gathers and checks the inputs, and `pipeline` builds from them, or lets `explain` answer a question.
 
+mod code_cache;
 mod commands;
 mod driver;
 mod explain;
 mod host;
+mod lookahead;
 mod options;
 mod pipeline;
 mod progress;

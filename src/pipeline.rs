@@ -1,14 +1,17 @@
 //! The way from a class path to an executable.
 
+use crate::code_cache::CodeCache;
 use crate::explain::{Answer, NameError, Question, Subject};
 use crate::host::Host;
+use crate::lookahead::Lookahead;
 use crate::progress::{Progress, Verbosity};
 use crate::reports::Reports;
 use abi::known::{EntryPoint, KnownClass, KnownField};
 use analysis::{FieldUse, Limits, Mode, Results, Roots};
 use classpath::ClassPath;
+use codegen::Goal;
 use jdk::{BootedHeap, Launch, Tables, World};
-use model::{ClassId, MethodId};
+use model::{ClassId, Classes, MethodId};
 use optimize::{Context, Level, Optimizer};
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -23,6 +26,8 @@ pub struct Job<'a> {
     pub class_path: &'a str,
     pub metadata: &'a metadata::Metadata,
     pub level: Level,
+    /// For machine code.
+    pub cache: Option<&'a cache::Cache>,
     pub runtime_archive: &'a [u8],
     pub mode: Mode,
     pub keep_symbols: bool,
@@ -67,12 +72,13 @@ fn analyze<T>(job: &Job, then: impl FnOnce(&Host, &Roots, &Results) -> Result<T,
     let launch = Launch {
         main_class: job.main_class,
         main_method: job.main_method,
-        class_path: job.class_path.into(),
         metadata: job.metadata.clone(),
+        class_path: without_folders(job.class_path),
     };
     let mut world = World::new(job.classes, job.tables, launch, image::runtime_symbols(job.runtime_archive)?);
     world.keep_all_positions(job.mode.wants_all_positions());
-    let mut host = Host { world: &world, heap: BootedHeap::new(&world)?, progress };
+    let lookahead = &Lookahead::new();
+    let mut host = Host { world: &world, heap: BootedHeap::new(&world)?, progress, lookahead };
     progress.end("");
 
     drop(span);
@@ -84,7 +90,7 @@ fn analyze<T>(job: &Job, then: impl FnOnce(&Host, &Roots, &Results) -> Result<T,
         keep_statistics: progress.verbosity == Verbosity::Verbose,
         ..job.limits.clone()
     };
-    let results = analysis::analyze_in(job.mode, &mut host, &roots, &limits);
+    let results = lookahead.during(&world, || analysis::analyze_in(job.mode, &mut host, &roots, &limits));
     job.tables.check()?;
     world.release_graphs();
     host.heap.finish(results.classes());
@@ -112,7 +118,16 @@ fn generate(
     let span = info_span!("compile").entered();
     let optimized = AtomicUsize::new(1);
     let context = Context { program: host.world, constants: &host.heap };
-    let optimizer = info_span!("survey").in_scope(|| Optimizer::new(context, results, job.level));
+    let goal = match job.level {
+        Level::None => Goal::Plainness,
+        Level::Quick => Goal::BuildTime,
+        Level::Size => Goal::Size,
+        Level::Full => Goal::Speed,
+    };
+    let (optimizer, code_cache) = rayon::join(
+        || info_span!("survey").in_scope(|| Optimizer::new(context, results, job.level)),
+        || CodeCache::open(job.cache, &job.classes.class(job.main_class).name, goal),
+    );
     let image = image::build(&image::Input {
         program: host.world,
         constants: &host.heap,
@@ -129,19 +144,27 @@ fn generate(
         },
         locked_ranges: &|method| jdk::locked_ranges(job.classes, method),
         describes_frames: results.first_cause(host.world.method("jkiln/vm/WalkedFrame", "details")).is_some(),
-        optimize: job.level == Level::Full,
+        goal,
+        memo: &code_cache,
         keep_symbols: job.keep_symbols,
         take_inventory: job.reports.need_image(),
         progress: &|done, total| progress.count("methods compiled", done, Some(total)),
     })?;
     std::mem::forget(optimizer);
     drop(span);
-    progress.compiled(&image.statistics);
+    progress.compiled(&image.statistics, code_cache.misses());
 
     progress.begin("link");
-    info_span!("link").in_scope(|| image::link(&image, job.runtime_archive, output))?;
+    let link = || info_span!("link").in_scope(|| image::link(&image, job.runtime_archive, output));
+    rayon::join(link, || code_cache.save()).0?;
     progress.end("");
     Ok(image)
+}
+
+/// An absolute path would make the executable depend on where it was built, so only its last part is kept.
+fn without_folders(class_path: &str) -> String {
+    let name = |entry| Path::new(entry).file_name().filter(|_| Path::new(entry).is_absolute())?.to_str();
+    Vec::from_iter(class_path.split(':').map(|entry| name(entry).unwrap_or(entry))).join(":")
 }
 
 /// What the runtime uses by name.

@@ -77,9 +77,11 @@ impl Progress {
         ));
     }
 
-    pub fn compiled(&self, image: &image::Statistics) {
+    pub fn compiled(&self, image: &image::Statistics, misses: usize) {
+        let is_verbose = self.verbosity == Verbosity::Verbose;
+        let misses = if is_verbose { format!(", {misses} methods not in the cache") } else { String::new() };
         self.end(&format!(
-            "{} methods in {} KiB, {} objects in {} KiB, {} KiB of metadata",
+            "{} methods in {} KiB, {} objects in {} KiB, {} KiB of metadata{misses}",
             image.methods,
             image.code_bytes / 1024,
             image.objects,

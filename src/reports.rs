@@ -55,7 +55,7 @@ impl Reports<'_> {
                 inventory,
                 resources: &resources,
                 file_bytes: fs::metadata(executable)?.len(),
-                is_optimized: job.level == Level::Full,
+                is_optimized: job.level != Level::None,
                 java_version: self.java_version,
                 start: job.progress.start,
             }),

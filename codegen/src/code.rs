@@ -1,14 +1,12 @@
-//! A compiled method, and how it is read from Cranelift's output.
+//! A compiled method.
 
-use crate::Error;
-use crate::lower::{Lowered, SWITCH_LOCATION, thread_field};
-use crate::polish::{Notes, polish};
-use cranelift_codegen::binemit::Reloc;
-use cranelift_codegen::ir::ExternalName;
-use cranelift_codegen::{CompiledCode, FinalizedMachExceptionHandler, FinalizedRelocTarget};
-use cranelift_entity::{EntityRef, PrimaryMap, entity_impl};
+use crate::immediates;
+use crate::lower::{Lowered, thread_field};
+use crate::template::{Call, Site, Template};
+use cranelift_entity::{PrimaryMap, entity_impl};
 use model::MethodId;
 use rustc_hash::FxHashSet;
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 use std::borrow::Cow;
 
@@ -57,7 +55,7 @@ pub struct CallSite {
     pub handler: Option<Landing>,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Landing {
     pub offset: u32,
     /// The frame pointer minus the stack pointer there, in bytes.
@@ -80,60 +78,32 @@ pub struct Frame {
 }
 
 impl Code {
-    pub(crate) fn read(compiled: &CompiledCode, lowered: Lowered, is_polished: bool) -> Result<Code, Error> {
-        let buffer = &compiled.buffer;
-        let mut relocations = Vec::with_capacity(buffer.relocs().len());
-        for relocation in buffer.relocs() {
-            let (Reloc::X86CallPCRel4, FinalizedRelocTarget::ExternalName(ExternalName::User(name))) =
-                (relocation.kind, &relocation.target)
-            else {
-                return Err(Error::Cranelift(format!("it needs the relocation {relocation:?}")));
-            };
-            let target = lowered.targets[name.index()].clone();
-            relocations.push(Relocation {
-                offset: relocation.offset,
-                target,
-                addend: relocation.addend as i32,
-            });
+    pub(crate) fn new(template: Template, lowered: Lowered) -> Code {
+        let Template { mut bytes, alignment, calls, sites, placeholders, first_slot } = template;
+        for offset in placeholders {
+            let word =
+                bytes[offset as usize..].first_chunk_mut().expect("a placeholder lies within the code");
+            let (index, addend) =
+                immediates::recognize(u32::from_le_bytes(*word)).expect("it is a placeholder");
+            *word = lowered.immediates[index as usize].wrapping_add_signed(addend).to_le_bytes();
         }
-
-        let frame = buffer.frame_layout().expect("Cranelift records every frame's layout");
-        let first_slot = (frame.frame_to_fp_offset - frame.stackslots[lowered.root_area].offset) / 8;
-        let first_slot = u16::try_from(first_slot).map_err(|_| Error::FrameTooLarge)?;
-
-        // A call's source location is its number among the lowered safepoints.
-        let locations = buffer.get_srclocs_sorted();
-        let mut sites = Vec::with_capacity(lowered.safepoints.len());
-        let switch_ends = locations.iter().filter(|range| range.loc.bits() == SWITCH_LOCATION);
-        let mut notes =
-            Notes { calls: Vec::new(), switch_ends: switch_ends.map(|range| range.end).collect() };
-        for call in buffer.call_sites() {
-            let location = locations.get(locations.partition_point(|range| range.end < call.ret_addr));
-            let Some(location) =
-                location.filter(|range| range.start < call.ret_addr && !range.loc.is_default())
-            else {
-                continue;
-            };
-            let safepoint = &lowered.safepoints[location.loc.bits() as usize];
+        let relocate = |Call { offset, target, addend }| Relocation {
+            offset,
+            target: lowered.targets[target as usize].clone(),
+            addend,
+        };
+        let describe = |Site { return_offset, safepoint, handler }| {
+            let safepoint = &lowered.safepoints[safepoint as usize];
             let mut stack_map: SmallVec<_> =
                 safepoint.slots.iter().map(|slot| first_slot - slot as u16).collect();
             stack_map.reverse();
-            let handler = match (call.exception_handlers, call.frame_offset) {
-                (&[FinalizedMachExceptionHandler::Default(offset)], Some(frame_size)) => {
-                    Some(Landing { offset, frame_size })
-                }
-                _ => None,
-            };
-            notes.calls.push(safepoint.call);
-            sites.push(CallSite { return_offset: call.ret_addr, frame: safepoint.frame, stack_map, handler });
-        }
-        let (bytes, frames) = (buffer.data().to_vec(), lowered.frames);
-        let mut code = Code { bytes, alignment: buffer.alignment, relocations, sites, frames };
-        if is_polished {
-            code = polish(code, &notes).ok_or(Error::UnknownInstruction)?;
-        }
+            CallSite { return_offset, frame: safepoint.frame, stack_map, handler }
+        };
+        let (relocations, sites) =
+            (calls.into_iter().map(relocate).collect(), sites.into_iter().map(describe).collect());
+        let mut code = Code { bytes, alignment, relocations, sites, frames: lowered.frames };
         code.add_anchor_thunks(&lowered.anchored);
-        Ok(code)
+        code
     }
 
     /// Cranelift would read the frame and stack pointers once and keep them across calls, during which the

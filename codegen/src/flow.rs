@@ -10,6 +10,7 @@ pub struct Flow {
     pub predecessors: SecondaryMap<Block, SmallVec<[Block; 2]>>,
     pub has_loops: bool,
     pub has_floats: bool,
+    is_for_size: bool,
     loops: Option<Loops>,
     rank: SecondaryMap<Block, usize>,
     handlers: EntitySet<Block>,
@@ -17,12 +18,13 @@ pub struct Flow {
 }
 
 impl Flow {
-    pub fn of(graph: &Graph) -> Flow {
+    pub fn of(graph: &Graph, is_for_size: bool) -> Flow {
         let mut flow = Flow {
             order: graph.reverse_postorder(),
             predecessors: SecondaryMap::with_capacity(graph.blocks.len()),
             has_loops: false,
             has_floats: graph.nodes.values().any(|node| matches!(node.ty, Some(Type::F32 | Type::F64))),
+            is_for_size,
             loops: None,
             rank: SecondaryMap::with_capacity(graph.blocks.len()),
             handlers: EntitySet::new(),
@@ -61,6 +63,11 @@ impl Flow {
     pub fn is_in_frequent_loop(&self, block: Block) -> bool {
         let header = |loops: &Loops| Some(loops[loops.innermost(block)?].header);
         self.loops.as_ref().and_then(header).is_some_and(|header| !self.is_cold(header))
+    }
+
+    /// Whether an allocation there is not worth the size of inline code.
+    pub fn calls_allocator(&self, block: Block) -> bool {
+        self.is_cold(block) || (self.is_for_size && !self.is_in_frequent_loop(block))
     }
 
     pub fn is_cold(&self, block: Block) -> bool {

@@ -1,28 +1,37 @@
 //! Turns one IR graph into x86-64 code, with its relocations and call sites.
 //!
 //! `flow` orders the blocks, `roots` plans where references live around safepoints, `lower` writes Cranelift's
-//! IR, `code` reads the result back, and `polish` improves it.
+//! IR, `template` reads the result back, `polish` improves it, and `code` fills in its `immediates`.
+//! `memo` skips the middle steps for an input that has been seen before.
 //! Everything about the world outside the graph comes from a [`Layout`].
 
 mod bits;
 mod code;
 mod flow;
+mod immediates;
 mod layout;
 mod lower;
+mod memo;
 mod needs;
 mod non_null;
 mod polish;
 mod roots;
+mod template;
 
 pub use code::{CallSite, Code, Frame, FrameId, Landing, Relocation, Target};
 pub use layout::{Initializer, InstanceTest, Layout};
+pub use memo::Memo;
 pub use needs::{Need, needs};
 
 use cranelift_codegen::control::ControlPlane;
 use cranelift_codegen::isa::{self, OwnedTargetIsa};
+use cranelift_codegen::print_errors::pretty_error;
 use cranelift_codegen::settings::{self, Configurable};
 use cranelift_frontend::FunctionBuilderContext;
 use ir::{Exit, Graph};
+use lower::Lowered;
+use polish::Polish;
+use template::Template;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -38,30 +47,51 @@ pub enum Error {
     FrameTooLarge,
 }
 
+/// What the code is made for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Goal {
+    /// Cranelift's output as it is, without any optimization.
+    Plainness,
+    BuildTime,
+    Size,
+    Speed,
+}
+
 /// The target's settings, which all threads share.
 pub struct Compiler {
     isa: OwnedTargetIsa,
+    goal: Goal,
 }
 
 /// Memory that one thread reuses from method to method.
 pub struct Workspace {
     context: cranelift_codegen::Context,
     builder: FunctionBuilderContext,
+    allocator: regalloc2::Ctx,
+    scratch: Vec<u8>,
 }
 
 impl Default for Workspace {
     fn default() -> Workspace {
-        Workspace { context: cranelift_codegen::Context::new(), builder: FunctionBuilderContext::new() }
+        let (builder, allocator, scratch) = Default::default();
+        Workspace { context: cranelift_codegen::Context::new(), builder, allocator, scratch }
     }
 }
 
 impl Compiler {
-    /// Targets x86-64-v3. The graph's verifier and Cranelift's run only if `JKILN_VERIFY` is set.
+    /// For [`Goal::Speed`], or else [`Goal::Plainness`].
     pub fn new(optimize: bool) -> Compiler {
+        Compiler::with_goal(if optimize { Goal::Speed } else { Goal::Plainness })
+    }
+
+    /// Targets x86-64-v3. The graph's verifier and Cranelift's run only if `JKILN_VERIFY` is set.
+    pub fn with_goal(goal: Goal) -> Compiler {
+        let optimize = matches!(goal, Goal::Size | Goal::Speed);
         let verify = std::env::var_os("JKILN_VERIFY").is_some();
         let mut shared = settings::builder();
         for (name, value) in [
             ("opt_level", if optimize { "speed" } else { "none" }),
+            ("regalloc_algorithm", if goal == Goal::BuildTime { "single_pass" } else { "backtracking" }),
             ("enable_verifier", if verify { "true" } else { "false" }),
             ("preserve_frame_pointers", "true"),
             ("enable_pinned_reg", "true"),
@@ -73,7 +103,7 @@ impl Compiler {
         for feature in ["x86-64-v3", "has_avx"] {
             target.enable(feature).expect("Cranelift has this feature");
         }
-        Compiler { isa: target.finish(settings::Flags::new(shared)).expect("the settings agree") }
+        Compiler { isa: target.finish(settings::Flags::new(shared)).expect("the settings agree"), goal }
     }
 
     /// `layout` must answer for all of the graph's [`needs`].
@@ -83,38 +113,90 @@ impl Compiler {
         layout: &dyn Layout,
         workspace: &mut Workspace,
     ) -> Result<Code, Error> {
-        if self.isa.flags().enable_verifier() {
-            ir::verify(graph, layout.classes())?;
-        }
-        let flow = flow::Flow::of(graph);
-        if flow.order.iter().any(|&block| matches!(graph.blocks[block].exit, Exit::Deoptimize(_))) {
-            return Err(Error::Deoptimize);
-        }
-        let optimize = self.isa.flags().opt_level() != settings::OptLevel::None;
-        match self.translate(graph, &flow, layout, workspace, optimize) {
-            Err(Error::UnknownInstruction) if !self.isa.flags().enable_verifier() => {
-                self.translate(graph, &flow, layout, workspace, false)
-            }
-            result => result,
-        }
+        self.translate(graph, layout, workspace, |lowered, polish, workspace| {
+            Ok(self.generate(lowered, polish, workspace)?.0)
+        })
+    }
+
+    /// Gives the same code as [`Compiler::compile`], whatever `memo` has.
+    pub fn compile_with(
+        &self,
+        memo: &dyn Memo,
+        graph: &Graph,
+        layout: &dyn Layout,
+        workspace: &mut Workspace,
+    ) -> Result<Code, Error> {
+        self.translate(graph, layout, workspace, |lowered, polish, workspace| {
+            let keys = memo::Keys::of(&workspace.context.func, lowered, polish, &mut workspace.scratch);
+            keys.find_or(memo, || self.generate(lowered, polish, workspace))
+        })
     }
 
     fn translate(
         &self,
         graph: &Graph,
-        flow: &flow::Flow,
         layout: &dyn Layout,
-        Workspace { context, builder }: &mut Workspace,
-        is_polished: bool,
+        workspace: &mut Workspace,
+        template_for: impl Fn(&Lowered, Polish, &mut Workspace) -> Result<Template, Error>,
     ) -> Result<Code, Error> {
-        context.clear();
-        let builder = cranelift_frontend::FunctionBuilder::new(&mut context.func, builder);
-        let lowered = lower::lower(graph, flow, layout, builder, self.isa.frontend_config(), is_polished);
-        match context.compile(&*self.isa, &mut ControlPlane::default()) {
-            Ok(compiled) => Code::read(compiled, lowered, is_polished),
-            Err(error) => {
-                Err(Error::Cranelift(cranelift_codegen::print_errors::pretty_error(error.func, error.inner)))
-            }
+        let verifies = self.isa.flags().enable_verifier();
+        if verifies {
+            ir::verify(graph, layout.classes())?;
         }
+        let flow = flow::Flow::of(graph, self.goal == Goal::Size);
+        if flow.order.iter().any(|&block| matches!(graph.blocks[block].exit, Exit::Deoptimize(_))) {
+            return Err(Error::Deoptimize);
+        }
+        let mut attempt = |polish| {
+            workspace.context.clear();
+            // Cranelift forgets these, and they would become part of the next function's key.
+            workspace.context.func.dfg.exception_tables.clear();
+            let builder =
+                cranelift_frontend::FunctionBuilder::new(&mut workspace.context.func, &mut workspace.builder);
+            let lowered = lower::lower(
+                graph,
+                &flow,
+                layout,
+                builder,
+                self.isa.frontend_config(),
+                polish == Polish::Speed,
+            );
+            Ok(Code::new(template_for(&lowered, polish, workspace)?, lowered))
+        };
+        let polish = match self.goal {
+            Goal::Plainness => Polish::None,
+            Goal::BuildTime => Polish::Jumps,
+            Goal::Size => Polish::Size,
+            Goal::Speed => Polish::Speed,
+        };
+        match attempt(polish) {
+            Err(Error::UnknownInstruction) if !verifies => attempt(Polish::None),
+            result => result,
+        }
+    }
+
+    /// Compiles the workspace's function. Also says whether the template has placeholders for the immediates.
+    fn generate(
+        &self,
+        lowered: &Lowered,
+        polish: Polish,
+        workspace: &mut Workspace,
+    ) -> Result<(Template, bool), Error> {
+        let (isa, control) = (&*self.isa, &mut ControlPlane::default());
+        let Workspace { context, allocator, .. } = workspace;
+        let rejected = |function: &_, error| Error::Cranelift(pretty_error(function, error));
+        context.optimize(isa, control).map_err(|error| rejected(&context.func, error))?;
+        let values = &lowered.immediates;
+        // Only polishing finds placeholders.
+        let is_deferred = polish != Polish::None
+            && !values.is_empty()
+            && immediates::can_defer(&context.func, values.len());
+        immediates::substitute(&mut context.func, values, is_deferred);
+        let compiled = context
+            .verify_if(isa)
+            .and_then(|()| isa.compile_function(&context.func, &context.domtree, allocator, false, control));
+        let compiled =
+            compiled.map_err(|error| rejected(&context.func, error))?.apply_params(&context.func.params);
+        Ok((Template::read(&compiled, lowered, polish, is_deferred)?, is_deferred))
     }
 }

@@ -20,7 +20,7 @@ pub enum Safepoint {
 }
 
 impl Safepoint {
-    pub fn of(node: &Node, is_cold: bool) -> Safepoint {
+    pub fn of(node: &Node, calls_allocator: bool) -> Safepoint {
         match &node.op {
             Op::Call(_)
             | Op::CallVirtual { .. }
@@ -29,8 +29,7 @@ impl Safepoint {
             | Op::MonitorExit
             | Op::Clone => Safepoint::Always,
             Op::CallNative(native) if native.style == NativeStyle::Full => Safepoint::Always,
-            // Rare code is not worth the size of an inline allocation.
-            Op::New(_) | Op::NewArray(_) | Op::NewArrayLike if is_cold => Safepoint::Always,
+            Op::New(_) | Op::NewArray(_) | Op::NewArrayLike if calls_allocator => Safepoint::Always,
             Op::New(_) | Op::NewArray(_) | Op::NewArrayLike | Op::Initialize(_) | Op::Poll => {
                 Safepoint::Rarely
             }
@@ -125,7 +124,7 @@ impl Roots {
             }
             for &value in block.params.iter().chain(&block.body).rev() {
                 let node = &graph.nodes[value];
-                let safepoint = Safepoint::of(node, flow.is_cold(id));
+                let safepoint = Safepoint::of(node, flow.calls_allocator(id));
                 if let Some(number) = self.number(value) {
                     now.live.remove(number);
                     now.wanted.remove(number);
@@ -153,7 +152,7 @@ impl Roots {
         for &id in &flow.order {
             let block = &graph.blocks[id];
             for &value in &block.body {
-                let safepoint = Safepoint::of(&graph.nodes[value], flow.is_cold(id));
+                let safepoint = Safepoint::of(&graph.nodes[value], flow.calls_allocator(id));
                 if safepoint != Safepoint::Never {
                     crossing.add_all(&self.after[value].live);
                 }
@@ -217,20 +216,20 @@ impl Roots {
                 homes.registers.add_all(&live.without(&homes.slots));
             }
             self.on_entry[id] = homes.clone();
-            self.run_through(graph, id, flow.is_cold(id), &mut homes);
+            self.run_through(graph, id, flow.calls_allocator(id), &mut homes);
             on_exit[id] = Some(homes);
         }
     }
 
     /// What lowering the block does to `homes`.
-    fn run_through(&self, graph: &Graph, block: Block, is_cold: bool, homes: &mut Homes) {
+    fn run_through(&self, graph: &Graph, block: Block, calls_allocator: bool, homes: &mut Homes) {
         let block = &graph.blocks[block];
         for &value in block.params.iter().chain(&block.body) {
             let node = &graph.nodes[value];
             if node.op != Op::KeepAlive {
                 homes.registers.extend(self.numbers_of(&node.args));
             }
-            match Safepoint::of(node, is_cold) {
+            match Safepoint::of(node, calls_allocator) {
                 Safepoint::Never => {}
                 Safepoint::Rarely => homes.registers = homes.restored(&self.after[value]),
                 Safepoint::Always => {

@@ -15,6 +15,7 @@ mod hierarchy;
 mod hubs;
 mod inventory;
 mod layout;
+mod libraries;
 mod link;
 mod memory;
 mod objects;
@@ -58,7 +59,9 @@ pub struct Input<'a> {
     pub locked_ranges: &'a (dyn Fn(MethodId) -> Vec<std::ops::Range<u16>> + Sync),
     /// Whether frames keep their descriptors and bytecode indices, for `StackWalker`.
     pub describes_frames: bool,
-    pub optimize: bool,
+    pub goal: codegen::Goal,
+    /// Has the code of earlier builds, and takes this one's.
+    pub memo: &'a dyn codegen::Memo,
     /// Names each method's code in the executable, for debuggers and profilers.
     pub keep_symbols: bool,
     pub take_inventory: bool,

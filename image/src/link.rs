@@ -1,6 +1,7 @@
 //! Links the image with the runtime, through the system's C compiler.
 
 use crate::archive::without_backtraces;
+use crate::libraries::drop_unused_libraries;
 use crate::{Error, Image};
 use std::fs;
 use std::io;
@@ -43,7 +44,9 @@ pub fn link(image: &Image, runtime_archive: &[u8], output: &Path) -> Result<(), 
         let messages = String::from_utf8_lossy(&run.stderr);
         return Err(Error::Link(format!("{}\n  cc ended with {}", messages.trim_end(), run.status)));
     }
-    install(&folder.path().join(EXECUTABLE), output).map_err(cannot_write(output))
+    let executable = folder.path().join(EXECUTABLE);
+    drop_unused_libraries(&executable).map_err(cannot_write(&executable))?;
+    install(&executable, output).map_err(cannot_write(output))
 }
 
 /// Renames a complete copy over `output`, which therefore may be running.

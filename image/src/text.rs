@@ -52,7 +52,7 @@ impl Text {
     pub const TRAP: CodeOffset = CodeOffset(0);
 
     pub fn compile(layout: &ImageLayout, graphs: Vec<(MethodId, Option<Encoded>)>) -> Result<Text, Error> {
-        let compiler = Compiler::new(layout.input.optimize);
+        let compiler = Compiler::with_goal(layout.input.goal);
         let (started, total) = (AtomicUsize::new(1), graphs.len());
         let generate = |(method, graph): (MethodId, Option<Encoded>)| {
             let _span = info_span!("generate", method = layout.classes().describe_method(method)).entered();
@@ -136,7 +136,9 @@ fn compile(
     graph: &Graph,
     workspace: &mut Workspace,
 ) -> Result<Code, Error> {
-    let reason = match catch_unwind(AssertUnwindSafe(|| compiler.compile(graph, layout, workspace))) {
+    let reason = match catch_unwind(AssertUnwindSafe(|| {
+        compiler.compile_with(layout.input.memo, graph, layout, workspace)
+    })) {
         Ok(Ok(code)) => return Ok(code),
         Ok(Err(error)) => error.to_string(),
         Err(_) => {

@@ -4,6 +4,7 @@
 //! boots the JDK in the evaluator, and gives that heap what the JVM would. The patches are in `jdk/java`.
 
 mod code;
+mod graphs;
 mod heap;
 mod locks;
 mod names;

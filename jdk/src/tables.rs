@@ -1,11 +1,13 @@
 //! Data that only the JDK's own code can produce, such as every locale's formats. `jkiln.extract.Extract` writes
 //! each table once, on that JDK's JVM, and later builds find it in the cache.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::OnceLock;
 use std::{fs, io};
 
+use cache::{Cache, Name};
 use classpath::Jdk;
 use tempfile::TempDir;
 
@@ -16,25 +18,25 @@ const IGNORED_VARIABLES: [&str; 3] = ["JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "
 pub struct Tables {
     jdk: Jdk,
     support: PathBuf,
-    cache: PathBuf,
+    cache: Cache,
+    version: u64,
     failure: OnceLock<TableError>,
 }
 
 #[derive(Clone, Debug, thiserror::Error)]
 #[error(
     "cannot get the JDK's {name}\n  cause: {cause}\n  \
-     fix: check that the JDK is complete, and that you can write to {cache}"
+     fix: check that the JDK is complete, and that you can write to the folder that TMPDIR names"
 )]
 pub struct TableError {
     name: String,
     cause: String,
-    cache: PathBuf,
 }
 
 impl Tables {
-    /// `support` is the folder of the compiled Java support, and `cache` is for this JDK's tables alone.
-    pub fn new(jdk: Jdk, support: PathBuf, cache: PathBuf) -> Tables {
-        Tables { jdk, support, cache, failure: OnceLock::new() }
+    /// `support` is the folder of the compiled Java support, and `version` stands for all that decides the tables.
+    pub fn new(jdk: Jdk, support: PathBuf, cache: Cache, version: u64) -> Tables {
+        Tables { jdk, support, cache, version, failure: OnceLock::new() }
     }
 
     /// The first failure so far. What could not be read was given as empty.
@@ -43,8 +45,12 @@ impl Tables {
     }
 
     pub(crate) fn table(&self, name: &str) -> Vec<u8> {
-        let path = self.cache.join(name);
-        self.or_remember(name, fs::read(&path).or_else(|_| self.extract(name).and_then(|()| fs::read(&path))))
+        let entry = Name::new("table", (self.version, name));
+        let extract = || {
+            self.run_extractor(name, &["--add-modules=ALL-DEFAULT".into()])
+                .inspect(|table| self.cache.write(&entry, table))
+        };
+        self.or_remember(name, self.cache.read(&entry).map_or_else(extract, Ok))
     }
 
     /// A file under `java.home`.
@@ -52,9 +58,9 @@ impl Tables {
         self.or_remember(name, fs::read(self.jdk.home.join(name)))
     }
 
-    fn extract(&self, name: &str) -> io::Result<()> {
-        fs::create_dir_all(&self.cache)?;
-        let work = TempDir::new_in(&self.cache)?;
+    /// The table that `Extract` makes on a JVM with these options.
+    pub(crate) fn run_extractor(&self, name: &str, options: &[OsString]) -> io::Result<Vec<u8>> {
+        let work = TempDir::new()?;
         // The rest of the support has packages of other modules, which the JVM would not accept in java.base.
         for package in ["jkiln/data", "jkiln/extract", "jkiln/vm"] {
             fs::create_dir_all(work.path().join(package))?;
@@ -70,21 +76,20 @@ impl Tables {
         let output = java
             .current_dir(work.path())
             .args(["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"])
-            .args(["--patch-module=java.base=.", "--add-modules=ALL-DEFAULT"])
+            .arg("--patch-module=java.base=.")
+            .args(options)
             .args(["--module=java.base/jkiln.extract.Extract", name, name])
             .output()?;
         if !output.status.success() {
             let messages = [output.stdout, output.stderr].concat();
             return Err(io::Error::other(String::from_utf8_lossy(&messages).trim_end().to_owned()));
         }
-        // The table appears whole or not at all, so concurrent builds need no lock.
-        fs::rename(work.path().join(name), self.cache.join(name))
+        fs::read(work.path().join(name))
     }
 
     fn or_remember(&self, name: &str, bytes: io::Result<Vec<u8>>) -> Vec<u8> {
         bytes.unwrap_or_else(|cause| {
-            let (name, cause, cache) = (name.into(), cause.to_string(), self.cache.clone());
-            self.failure.get_or_init(|| TableError { name, cause, cache });
+            self.failure.get_or_init(|| TableError { name: name.into(), cause: cause.to_string() });
             Vec::new()
         })
     }

@@ -4,7 +4,7 @@ use crate::heap::Knowledge;
 use classpath::{Body, ClassPath};
 use dashmap::DashMap;
 use frontend::Frontend;
-use ir::{Constant, Constants, Encoded, Graph, Helper, Program, Value};
+use ir::{Constant, Constants, Graph, Helper, Program, Value};
 use model::{ClassId, Classes, Flags, MethodId};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
@@ -28,8 +28,7 @@ pub struct World<'a> {
     pub(crate) generated: DashMap<Recipe, MethodId, FxBuildHasher>,
     pub(crate) recipes: DashMap<MethodId, Recipe, FxBuildHasher>,
     frontend: Frontend<'a>,
-    /// Encoded, since most are asked for just once or twice.
-    graphs: DashMap<MethodId, Arc<OnceLock<Encoded>>, FxBuildHasher>,
+    pub(crate) graphs: crate::graphs::Graphs,
     helpers: DashMap<Helper, MethodId, FxBuildHasher>,
     knowledge: Mutex<Knowledge>,
 }
@@ -72,7 +71,7 @@ impl<'a> World<'a> {
         self.knowledge.lock().expect("a panic ends the build")
     }
 
-    fn make_graph(&self, method: MethodId) -> Graph {
+    pub(crate) fn make_graph(&self, method: MethodId) -> Graph {
         if let Some(recipe) = self.recipe_of(method) {
             return self.generate(method, recipe);
         }
@@ -89,10 +88,7 @@ impl Program for World<'_> {
     }
 
     fn graph(&self, method: MethodId) -> Arc<Graph> {
-        let slot = self.graphs.entry(method).or_default().clone();
-        let mut made = None;
-        let encoded = slot.get_or_init(|| Encoded::new(made.insert(self.make_graph(method))));
-        Arc::new(made.unwrap_or_else(|| encoded.decode()))
+        Arc::new(self.parsed_graph(method))
     }
 
     fn dispatch(&self, receiver: ClassId, method: MethodId) -> Option<MethodId> {

@@ -25,8 +25,8 @@ const PASSES: &[Pass] = &[
     Pass::new("inline-boxing", |graph, it| inlining::run(graph, it.world, &it.summaries, Calls::Boxing)),
     Pass::new("hoist", |graph, it| hoist::run(graph, it.world.classes)).for_loops(),
     Pass::new("induction", |graph, it| simplify::use_induction(graph, it.world)).for_loops(),
-    Pass::new("version", |graph, it| version::run(graph, it.world)).for_loops(),
-    Pass::new("rotate", |graph, _| rotate::run(graph)).for_loops(),
+    Pass::new("version", |graph, it| version::run(graph, it.world)).for_loops().copying(),
+    Pass::new("rotate", |graph, _| rotate::run(graph)).for_loops().copying(),
     Pass::new("hoist", |graph, it| hoist::run(graph, it.world.classes)).for_loops(),
     Pass::new("loads", |graph, it| loads::run(graph, it.world.classes)).for_loops(),
     Pass::new("select", |graph, _| select::run(graph)),
@@ -39,15 +39,20 @@ struct Pass {
     /// How often it runs while it keeps finding work.
     max_runs: usize,
     needs_loop: bool,
+    copies_code: bool,
 }
 
 impl Pass {
     const fn new(name: &'static str, run: fn(&mut Graph, &Optimizer) -> bool) -> Pass {
-        Pass { name, run, max_runs: 1, needs_loop: false }
+        Pass { name, run, max_runs: 1, needs_loop: false, copies_code: false }
     }
 
     const fn up_to(self, max_runs: usize) -> Pass {
         Pass { max_runs, ..self }
+    }
+
+    const fn copying(self) -> Pass {
+        Pass { copies_code: true, ..self }
     }
 
     const fn for_loops(self) -> Pass {
@@ -59,6 +64,10 @@ impl Pass {
 pub enum Level {
     /// Only places safepoints.
     None,
+    /// Likewise, but its graphs need no frame states.
+    Quick,
+    /// Without the passes and the inlining that trade size for speed.
+    Size,
     Full,
 }
 
@@ -80,7 +89,8 @@ impl<'a> Optimizer<'a> {
         let skipped: Vec<_> =
             setting("JKILN_SKIP_PASSES").iter().flat_map(|list| list.split(',')).map(String::from).collect();
         let mut summaries = Summaries::new(world, facts);
-        if level == Level::Full && !skipped.iter().any(|name| name == "heat") {
+        summaries.is_for_size = level == Level::Size;
+        if matches!(level, Level::Size | Level::Full) && !skipped.iter().any(|name| name == "heat") {
             summaries.survey();
         }
         Optimizer {
@@ -112,8 +122,8 @@ impl<'a> Optimizer<'a> {
             self.inspect(&*self.facts.graph(method)?, "analysis");
         }
         let mut graph = match self.level {
-            Level::None => Arc::unwrap_or_clone(self.facts.graph(method)?),
-            Level::Full => self.run_passes(self.summaries.get(method)?.graph.decode()),
+            Level::None | Level::Quick => Arc::unwrap_or_clone(self.facts.graph(method)?),
+            Level::Size | Level::Full => self.run_passes(self.summaries.get(method)?.graph.decode()),
         };
         prune_states(&mut graph);
         polls::run(&mut graph, self.world);
@@ -124,7 +134,7 @@ impl<'a> Optimizer<'a> {
     fn run_passes(&self, mut graph: Graph) -> Graph {
         self.inspect(&graph, "simplify");
         for pass in PASSES.iter().filter(|pass| !self.skipped.iter().any(|name| name == pass.name)) {
-            if pass.needs_loop && !has_loop(&graph) {
+            if (pass.needs_loop && !has_loop(&graph)) || (pass.copies_code && self.level == Level::Size) {
                 continue;
             }
             for _ in 0..pass.max_runs {

@@ -16,14 +16,14 @@ pub const SOURCES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/java_ap
 const MODULE: (&str, &str) = ("Automatic-Module-Name", "jkiln");
 
 pub fn write_jar(jdk: &Jdk, path: PathBuf) -> Result<(), Error> {
-    let jar = jar(&support::compiled(jdk)?);
+    let support = support::compiled(jdk)?;
     let failed = |cause: io::Error| Error::Output { path: path.clone(), cause: cause.to_string() };
     // An earlier copy is the only jar that may be replaced.
     if Manifest::of_jar(&path).is_ok_and(|manifest| manifest.get(MODULE.0) == Some(MODULE.1)) {
         fs::remove_file(&path).map_err(failed)?;
     }
     let output = Output::prepare(path.clone(), iter::empty())?;
-    fs::copy(jar, output.draft()).map_err(failed)?;
+    fs::copy(jar(&support), output.draft()).map_err(failed)?;
     output.install().map(drop)
 }
 

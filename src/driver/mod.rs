@@ -62,7 +62,7 @@ fn execute(options: &Options, question: Option<&Question>) -> Result<ExitCode, E
     classes.check_patches()?;
     drop(span);
 
-    let tables = support::tables(jdk.clone(), support);
+    let tables = support::tables(jdk.clone(), support.to_owned())?;
     let product = produce(options, question, &program, &classes, &tables, &jdk, &progress);
     progress.close();
     // A damaged file explains whatever else went wrong, and would make a finished executable fail later.
@@ -126,6 +126,7 @@ fn produce(
     let metadata = options.content.metadata.read(classes)?;
     metadata.warnings.iter().for_each(|warning| progress.warn(warning));
     progress.end("");
+    let cache = support::cache()?;
     let job = Job {
         classes,
         tables,
@@ -134,6 +135,7 @@ fn produce(
         class_path: &program.class_path.to_string_lossy(),
         metadata: &metadata,
         level: options.code.level,
+        cache: (!options.builder.skips_code_cache).then_some(&cache),
         runtime_archive: RUNTIME_ARCHIVE,
         mode: if needs_insight { Mode::Report } else { mode },
         keep_symbols: options.output.keep_symbols,

@@ -1,15 +1,16 @@
 //! The Java support. It is embedded as source, and compiled once for each JDK into the user's cache.
 
-use std::fs::{self, File};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
-use std::{env, io};
+use std::{env, fs, io};
 
+use cache::{Cache, Folder, Name};
 use classpath::Jdk;
 use jdk::Tables;
 use tempfile::TempDir;
 
 use super::{Error, api, javac};
+use crate::options;
 
 /// Each file's relative name and text.
 const SOURCES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/java_support.rs"));
@@ -18,40 +19,49 @@ const SOURCES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/java_suppor
 const JAVAC_OPTIONS: [&str; 3] =
     ["--patch-module=java.base=sources", "-XDstringConcat=inline", "-implicit:none"];
 
-const CACHE_VARIABLE: &str = "JKILN_CACHE_DIR";
+const FOLDER_VARIABLE: &str = "JKILN_CACHE_DIR";
+const LIMIT_VARIABLE: &str = "JKILN_CACHE_MIB";
+const DEFAULT_LIMIT_MIB: u64 = 512;
 
 /// The folder of the support's classes.
-pub fn compiled(jdk: &Jdk) -> Result<PathBuf, Error> {
-    let cache = cache_folder();
-    let classes = cache.join(format!("support-{:016x}", key(jdk, "")));
-    if classes.is_dir() {
-        return Ok(classes);
-    }
-    let unwritable = Error::scratch(&cache, CACHE_VARIABLE);
-    let _turn = wait_for_turn(&cache).map_err(&unwritable)?;
-    if !classes.is_dir() {
-        let work = TempDir::with_prefix_in("compiling-", &cache).map_err(&unwritable)?;
+pub fn compiled(jdk: &Jdk) -> Result<Folder, Error> {
+    cache()?.folder(&Name::new("support", key(jdk, "")), || {
+        let temporary = env::temp_dir();
+        let unwritable = Error::scratch(&temporary, "TMPDIR");
+        let (work, classes) = (TempDir::new().map_err(&unwritable)?, TempDir::new().map_err(&unwritable)?);
         let sources = write_sources(work.path()).map_err(&unwritable)?;
-        let mut javac = javac::command(jdk, Path::new("classes"));
+        let mut javac = javac::command(jdk, classes.path());
         javac::run(javac.current_dir(work.path()).args(JAVAC_OPTIONS).args(sources), Error::Support)?;
-        api::pack(&work.path().join("classes")).map_err(&unwritable)?;
-        // The folder appears whole or not at all, so builds that find it need no lock.
-        fs::rename(work.path().join("classes"), &classes).map_err(&unwritable)?;
-    }
-    Ok(classes)
+        api::pack(classes.path()).map_err(&unwritable)?;
+        Ok(classes)
+    })
+}
+
+pub fn cache() -> Result<Cache, Error> {
+    let limit = variable(LIMIT_VARIABLE).map_or(Ok(DEFAULT_LIMIT_MIB), |value| {
+        let what = format!("{LIMIT_VARIABLE} is {}", value.display());
+        let invalid = || {
+            options::Error::new(what, "that is not a whole number", "set it to a size in MiB, such as 512")
+        };
+        value.to_str().and_then(|text| text.trim().parse().ok()).ok_or_else(invalid)
+    });
+    Ok(Cache::new(&cache_folder(), limit?.saturating_mul(1 << 20)))
 }
 
 /// The tables depend only on the code that writes and reads them.
-pub fn tables(jdk: Jdk, support: PathBuf) -> Tables {
+pub fn tables(jdk: Jdk, support: PathBuf) -> Result<Tables, Error> {
     let key = key(&jdk, "jkiln/extract/") ^ key(&jdk, "jkiln/data/NumberSymbols").rotate_left(1);
-    Tables::new(jdk, support, cache_folder().join(format!("tables-{key:016x}")))
+    Ok(Tables::new(jdk, support, cache()?, key))
+}
+
+fn variable(name: &str) -> Option<PathBuf> {
+    env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from)
 }
 
 fn cache_folder() -> PathBuf {
-    let variable = |name| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
     let user_cache =
         || variable("XDG_CACHE_HOME").unwrap_or_else(|| env::home_dir().unwrap_or_default().join(".cache"));
-    variable(CACHE_VARIABLE).unwrap_or_else(|| user_cache().join("jkiln"))
+    variable(FOLDER_VARIABLE).unwrap_or_else(|| user_cache().join("jkiln"))
 }
 
 /// Stands for the JDK, and for the sources whose names start with `prefix`.
@@ -63,14 +73,6 @@ fn key(jdk: &Jdk, prefix: &str) -> u64 {
     let mut hasher = DefaultHasher::new();
     (sources, JAVAC_OPTIONS, release, library_size).hash(&mut hasher);
     hasher.finish()
-}
-
-/// Concurrent builds take turns, so that only the first compiles. Closing the file ends the turn.
-fn wait_for_turn(cache: &Path) -> io::Result<File> {
-    fs::create_dir_all(cache)?;
-    let file = File::create(cache.join("lock"))?;
-    file.lock()?;
-    Ok(file)
 }
 
 /// Returns their paths, relative to `work`.

@@ -12,10 +12,14 @@ use ir::{Access, Constant, Node, Op, Order, Place, Value};
 use model::{ClassId, Kind};
 
 impl<'a> Lowering<'a> {
+    pub(super) fn calls_allocator(&self) -> bool {
+        self.flow.calls_allocator(self.position.0)
+    }
+
     pub(super) fn new_instance(&mut self, site: Site<'a>, class: ClassId) -> clif::Value {
         let hub = self.address(self.layout.hub(class));
         self.fresh = Some(site.value);
-        if self.is_cold {
+        if self.calls_allocator() {
             return self.call_allocator(site, ALLOCATE_INSTANCE, &[hub]);
         }
         let size = self.layout.instance_size(class);
@@ -66,7 +70,7 @@ impl<'a> Lowering<'a> {
         let length = self.ins().uextend(types::I64, length);
         let element = supertype.and_then(|class| self.layout.classes().class(class).element());
         match element {
-            Some(element) if !self.is_cold => {
+            Some(element) if !self.calls_allocator() => {
                 let size = self.array_size(element, length);
                 self.bump(site, size, hub, Some(length))
             }
@@ -99,7 +103,7 @@ impl<'a> Lowering<'a> {
             let in_header = this.flags(Region::Headers);
             for (word, offset) in [(Some(hub), HUB_OFFSET), (length, LENGTH_OFFSET)] {
                 if let Some(word) = word {
-                    let word = this.ins().ireduce(types::I32, word);
+                    let word = this.low_word(word);
                     this.ins().store(in_header, word, object, offset as i32);
                 }
             }

@@ -116,16 +116,19 @@ impl<'a> Lowering<'a> {
             InstanceTest::Always => self.ins().iconst(types::I8, 1),
             InstanceTest::Never => self.ins().iconst(types::I8, 0),
             InstanceTest::Exact(hub) => {
-                let actual = self.hub_word(object);
-                self.ins().icmp_imm_u(IntCC::Equal, actual, i64::from(hub.0))
+                let (actual, hub) = (self.hub_word(object), self.immediate(types::I32, hub.0));
+                self.ins().icmp(IntCC::Equal, actual, hub)
             }
             InstanceTest::Range(test) => {
                 let hub = self.hub_of(object);
                 let number = self.load_short_from_hub(hub, slot_offset(test.slot));
                 if test.count == 1 {
-                    return self.ins().icmp_imm_u(IntCC::Equal, number, i64::from(test.start));
+                    let start = self.immediate(types::I32, test.start.into());
+                    return self.ins().icmp(IntCC::Equal, number, start);
                 }
-                let distance = self.ins().iadd_imm_s(number, -i64::from(test.start));
+                // The back end might negate what is subtracted, and that would hide a placeholder.
+                let negated = self.immediate(types::I32, u32::from(test.start).wrapping_neg());
+                let distance = self.ins().iadd(number, negated);
                 self.ins().icmp_imm_u(IntCC::UnsignedLessThan, distance, i64::from(test.count))
             }
         }

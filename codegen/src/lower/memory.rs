@@ -215,20 +215,27 @@ impl Lowering<'_> {
     }
 
     fn pointer(&mut self, address: Address) -> clif::Value {
-        self.ins().iadd_imm_s(address.base, i64::from(address.offset))
+        match self.immediate_value(address.base) {
+            Some(base) => self.immediate(types::I64, base.wrapping_add_signed(address.offset)),
+            None => self.ins().iadd_imm_s(address.base, i64::from(address.offset)),
+        }
     }
 
     fn mark_card(&mut self, address: Address) {
         let slot = self.pointer(address);
-        let card = self.ins().ushr_imm_u(slot, i64::from(CARD_SHIFT));
+        let (card, table) = match self.immediate_value(slot) {
+            Some(slot) => (self.immediate(types::I64, CARD_TABLE as u32 + (slot >> CARD_SHIFT)), 0),
+            None => (self.ins().ushr_imm_u(slot, i64::from(CARD_SHIFT)), CARD_TABLE as i32),
+        };
         let (dirty, flags) = (self.ins().iconst(types::I8, i64::from(CARD_DIRTY)), self.flags(Region::Cards));
-        self.ins().store(flags, dirty, card, CARD_TABLE as i32);
+        self.ins().store(flags, dirty, card, table);
     }
 
     /// From the form in registers to the form in memory.
     pub(super) fn pack(&mut self, value: clif::Value, kind: Kind) -> clif::Value {
-        let value = match kind {
-            Kind::Reference => self.ins().ushr_imm_u(value, i64::from(REFERENCE_SHIFT)),
+        let value = match (kind, self.immediate_value(value)) {
+            (Kind::Reference, Some(address)) => self.immediate(types::I32, address >> REFERENCE_SHIFT),
+            (Kind::Reference, None) => self.ins().ushr_imm_u(value, i64::from(REFERENCE_SHIFT)),
             _ => value,
         };
         self.resize(value, stored_type(kind))

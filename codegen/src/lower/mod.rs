@@ -10,6 +10,7 @@ mod calls;
 mod checks;
 mod control;
 mod frames;
+mod immediates;
 mod memory;
 mod values;
 
@@ -39,6 +40,8 @@ pub struct Lowered {
     /// By the source location of the call.
     pub safepoints: Vec<LoweredSafepoint>,
     pub frames: PrimaryMap<FrameId, Frame>,
+    /// The values of the function's last parameters: see [`immediates`](crate::immediates).
+    pub immediates: Vec<u32>,
     /// Holds the root slots, a word each.
     pub root_area: clif::StackSlot,
 }
@@ -82,6 +85,7 @@ struct Lowering<'a> {
     regions: memory::Regions,
     imports: calls::Imports,
     frames: frames::Frames,
+    immediates: immediates::Immediates,
     exits: control::SharedExits<'a>,
 }
 
@@ -118,6 +122,7 @@ pub fn lower(
             anchored: FxHashSet::default(),
             safepoints: Vec::new(),
             frames: PrimaryMap::new(),
+            immediates: Vec::new(),
             root_area,
         },
         blocks: SecondaryMap::with_capacity(graph.blocks.len()),
@@ -131,6 +136,7 @@ pub fn lower(
         regions: Default::default(),
         imports: Default::default(),
         frames: Default::default(),
+        immediates: Default::default(),
         exits: Default::default(),
     };
     lowering.function();
@@ -208,7 +214,7 @@ impl<'a> Lowering<'a> {
             {
                 continue;
             }
-            if Safepoint::of(site.node, self.is_cold) != Safepoint::Never {
+            if Safepoint::of(site.node, self.calls_allocator()) != Safepoint::Never {
                 self.fresh = None;
             }
             if let Some(result) = self.node(site) {

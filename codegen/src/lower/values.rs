@@ -4,7 +4,6 @@ use super::memory::Region;
 use super::{Arguments, Lowering, Site};
 use crate::bits::Bits;
 use crate::roots::Homes;
-use abi::memory::ImageAddress;
 use cranelift_codegen::ir::immediates::{Ieee32, Ieee64};
 use cranelift_codegen::ir::{self as clif, BlockArg, InstBuilder, types};
 use ir::{Constant, Value};
@@ -61,10 +60,6 @@ impl Lowering<'_> {
                 self.address(self.layout.object(constant))
             }
         }
-    }
-
-    pub(super) fn address(&mut self, address: ImageAddress) -> clif::Value {
-        self.ins().iconst(types::I64, i64::from(address.0))
     }
 
     /// The number of a reference that has a slot.

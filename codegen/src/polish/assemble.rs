@@ -1,11 +1,13 @@
 //! Writes a listing back as code, with the shortest jumps that reach, and with small loops aligned.
 
-use super::CallKind;
 use super::effects::Registers;
 use super::instruction::{Instruction, Operand};
 use super::listing::{Kind, Line, Listing};
 use super::saves::around_call;
-use crate::{CallSite, Code, Landing, Relocation};
+use super::{CallKind, Notes};
+use crate::template::{Call, Site, Template};
+use crate::{Landing, immediates};
+use std::collections::BTreeSet;
 
 const SHORT_JUMP: u32 = 2;
 /// The unit in which processors fetch and cache instructions.
@@ -34,22 +36,28 @@ struct Placement {
 }
 
 impl Listing {
-    /// `original` has the sites, relocations and constants that the lines refer to.
-    pub fn assemble(&self, original: Code, live: &[Registers]) -> Code {
-        let Placement { sizes, offsets, loops } = self.place(live);
+    /// `original` has the sites, calls and constants that the lines refer to.
+    pub fn assemble(
+        &self,
+        original: &Template,
+        notes: &Notes,
+        live: &[Registers],
+        aligns_loops: bool,
+    ) -> Template {
+        let Placement { sizes, offsets, loops } = self.place(live, aligns_loops);
         let end = offsets[self.lines.len()];
-        let mut code = Code {
+        let mut code = Template {
             bytes: Vec::with_capacity(end as usize),
             alignment: 1,
-            relocations: Vec::new(),
-            sites: Vec::new(),
-            frames: original.frames,
+            first_slot: original.first_slot,
+            ..Template::default()
         };
         if loops.iter().any(|&size| size != 0) {
             code.alignment = FETCH_SIZE;
         }
         let old_constants = self.constants.start as u32;
         let constants = end + old_constants.wrapping_sub(end) % CONSTANT_ALIGNMENT;
+        let mut used_constants = BTreeSet::new();
         let mut table_offsets = vec![0; self.tables.len()];
         for (id, line) in self.lines.iter().enumerate() {
             if let Kind::Switch(table) = line.kind {
@@ -70,19 +78,24 @@ impl Listing {
                     instruction = Instruction { immediate, ..jump(condition, sizes[id] == SHORT_JUMP) };
                 }
                 (Kind::Call { relocation: Some(index), .. }, _) => {
-                    code.relocations.push(Relocation {
-                        offset: code.bytes.len() as u32 + 1,
-                        ..original.relocations[index as usize].clone()
-                    });
+                    code.calls
+                        .push(Call { offset: code.bytes.len() as u32 + 1, ..original.calls[index as usize] });
                 }
                 (_, Operand::InCode(offset)) => {
-                    let in_constants = || *offset - old_constants + constants;
-                    *offset = self.table_at(*offset).map_or_else(in_constants, |table| table_offsets[table]);
+                    if let Some(table) = self.table_at(*offset) {
+                        *offset = table_offsets[table];
+                    } else {
+                        *offset = *offset - old_constants + constants;
+                        used_constants.insert(*offset);
+                    }
                 }
                 _ => {}
             }
             instruction.encode(&mut code.bytes);
             let end = code.bytes.len() as u32;
+            if notes.has_placeholders && kind == Kind::Plain {
+                code.placeholders.extend(instruction.placeholders().map(|distance| end - distance));
+            }
             after.into_iter().for_each(|instruction| instruction.encode(&mut code.bytes));
             if let Kind::Switch(table) = kind {
                 let entries = self.tables[table]
@@ -92,26 +105,32 @@ impl Listing {
                 code.bytes.extend(entries.flat_map(u32::to_le_bytes));
             }
             if let Some(index) = site.map(|site| site as usize) {
-                let site = original.sites[index].clone();
+                let site = original.sites[index];
                 let handler = site
                     .handler
                     .zip(self.landings[index])
                     .map(|(it, line)| Landing { offset: offsets[line], ..it });
                 let return_offset =
                     if kind == Kind::Plain { offsets[id] + abi::code_map::FAULT_DISTANCE } else { end };
-                code.sites.push(CallSite { return_offset, handler, ..site });
+                code.sites.push(Site { return_offset, handler, ..site });
             }
         }
         if !self.constants.is_empty() {
             code.alignment = code.alignment.max(CONSTANT_ALIGNMENT);
             code.bytes.resize(constants as usize, 0);
             code.bytes.extend(&original.bytes[self.constants.clone()]);
+            // An instruction without an immediate form, such as `cmov`, reads its constant from here.
+            let is_placeholder = |&offset: &u32| {
+                let word = code.bytes[offset as usize..].first_chunk().map(|&word| u32::from_le_bytes(word));
+                notes.has_placeholders && word.and_then(immediates::recognize).is_some()
+            };
+            code.placeholders.extend(used_constants.into_iter().filter(is_placeholder));
         }
         code
     }
 
     /// Starts with short jumps, and lengthens those that do not reach until all do.
-    fn place(&self, live: &[Registers]) -> Placement {
+    fn place(&self, live: &[Registers], aligns_loops: bool) -> Placement {
         let mut scratch = Vec::new();
         let mut size_of = |instruction: Instruction| {
             scratch.clear();
@@ -149,7 +168,7 @@ impl Listing {
             }
         };
         lengthen(&mut it);
-        for &(id, _, head) in jumps.iter().filter(|&&(id, _, head)| head <= id) {
+        for &(id, _, head) in jumps.iter().filter(|&&(id, _, head)| head <= id && aligns_loops) {
             let size = it.offsets[id + 1] - it.offsets[head];
             let is_simple =
                 |line: &Line| matches!(line.kind, Kind::Removed | Kind::Plain | Kind::Jump { .. });

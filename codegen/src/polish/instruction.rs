@@ -217,6 +217,18 @@ impl Instruction {
         }
     }
 
+    /// How far before its end each [placeholder](crate::immediates) in it starts.
+    pub fn placeholders(&self) -> impl Iterator<Item = u32> {
+        let size = self.immediate_size() as u32;
+        let immediate = (size == 4).then_some((self.immediate as u32, 4));
+        let displacement = match self.rm {
+            Operand::Memory(address) => Some((address.displacement as u32, size + 4)),
+            _ => None,
+        };
+        let words = displacement.into_iter().chain(immediate);
+        words.filter_map(|(word, distance)| crate::immediates::recognize(word).map(|_| distance))
+    }
+
     /// `code` holds everything before it, from the start of the method.
     pub fn encode(mut self, code: &mut Vec<u8>) {
         if (self.opcode, self.rm) == (opcode::WITH_IMM32, Operand::Register(RAX)) {

@@ -3,7 +3,7 @@
 use super::effects::{ARGUMENTS, CALLEE_SAVED, Effects, RESERVED, Registers, set};
 use super::instruction::{Instruction, Operand, RAX, opcode};
 use super::{CallKind, Notes};
-use crate::Code;
+use crate::template::Template;
 use std::ops::Range;
 
 pub type LineId = usize;
@@ -41,7 +41,7 @@ pub enum Kind {
         condition: Option<u8>,
         target: LineId,
     },
-    /// With an index among the code's relocations, unless it is indirect.
+    /// With an index among the code's calls, unless it is indirect.
     Call {
         call: CallKind,
         relocation: Option<u32>,
@@ -87,7 +87,7 @@ impl Line {
 impl Listing {
     /// Follows every path, which leaves out padding and the traps after calls that never return. `None` if it
     /// meets an unknown instruction.
-    pub fn read(code: &Code, notes: &Notes) -> Option<Listing> {
+    pub fn read(code: &Template, notes: &Notes) -> Option<Listing> {
         let landings = code.sites.iter().map(|site| site.handler.map(|landing| landing.offset as usize));
         let end = code.bytes.len();
         let mut listing = Listing {
@@ -128,7 +128,7 @@ impl Listing {
         Some(listing)
     }
 
-    fn read_line(&mut self, code: &Code, notes: &Notes, offset: usize) -> Option<(Line, usize)> {
+    fn read_line(&mut self, code: &Template, notes: &Notes, offset: usize) -> Option<(Line, usize)> {
         let (instruction, end) = Instruction::decode(&code.bytes, offset)?;
         let relative = |from: usize, distance: i64| from.wrapping_add_signed(distance as isize);
         let jump = |condition| Kind::Jump { condition, target: relative(end, instruction.immediate) };
@@ -142,8 +142,7 @@ impl Listing {
                 site = code.sites.binary_search_by_key(&end, |site| site.return_offset as usize).ok();
                 let relocation = match instruction.opcode {
                     opcode::CALL => {
-                        Some(code.relocations.binary_search_by_key(&end, |it| it.offset as usize + 4).ok()?
-                            as u32)
+                        Some(code.calls.binary_search_by_key(&end, |it| it.offset as usize + 4).ok()? as u32)
                     }
                     _ => None,
                 };

@@ -11,7 +11,7 @@ mod listing;
 mod peephole;
 mod saves;
 
-use crate::Code;
+use crate::template::Template;
 use listing::Listing;
 
 /// What the bytes of a method do not tell.
@@ -21,9 +21,21 @@ pub struct Notes {
     pub calls: Vec<CallKind>,
     /// Where the blocks of switches end, ascending. A jump table is the last thing in its block.
     pub switch_ends: Vec<u32>,
+    pub has_placeholders: bool,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+/// How much is done.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Polish {
+    None,
+    /// Encodes the code again, which shortens its jumps and finds its placeholders.
+    Jumps,
+    /// All that does not make it larger.
+    Size,
+    Speed,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct CallKind {
     pub integer_arguments: u8,
     pub preserves_all: bool,
@@ -34,7 +46,7 @@ pub struct CallKind {
     pub reports_null: bool,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Saves {
     pub vectors: bool,
     /// The method has one, which its caller expects in the thread's block.
@@ -53,14 +65,20 @@ impl CallKind {
 }
 
 /// `None` if it has an unknown instruction.
-pub fn polish(code: Code, notes: &Notes) -> Option<Code> {
+pub fn polish(code: Template, notes: &Notes, extent: Polish) -> Option<Template> {
+    if extent == Polish::None {
+        return Some(code);
+    }
     let mut listing = Listing::read(&code, notes)?;
-    listing.shorten_frame();
-    listing.propagate_copies();
-    let live = listing.remove_dead_code();
-    listing.hoist_moves(&live);
-    let live = listing.remove_dead_code();
-    listing.combine(&live);
-    listing.straighten_jumps();
-    Some(listing.assemble(code, &live))
+    let mut live = vec![0; listing.lines.len()];
+    if extent > Polish::Jumps {
+        listing.shorten_frame();
+        listing.propagate_copies();
+        live = listing.remove_dead_code();
+        listing.hoist_moves(&live);
+        live = listing.remove_dead_code();
+        listing.combine(&live);
+        listing.straighten_jumps();
+    }
+    Some(listing.assemble(&code, notes, &live, extent == Polish::Speed))
 }

@@ -135,8 +135,8 @@ fn agrees_with_the_semantics_on_variables_and_constants() {
         let last_operands = if arity == 1 { &xs } else { &ys };
         let graphs: Vec<_> =
             last_operands.iter().copied().map(Some).chain([None]).map(&mut graph_for).collect();
-        for optimize in [false, true] {
-            let mut machine = Machine::load(&world, &graphs, optimize);
+        for goal in Machine::GOALS {
+            let mut machine = Machine::load(&world, &graphs, goal);
             for ((i, &x), (j, &y)) in
                 xs.iter().enumerate().flat_map(|x| ys.iter().enumerate().map(move |y| (x, y)))
             {

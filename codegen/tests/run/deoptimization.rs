@@ -129,8 +129,8 @@ fn goes_on_from_every_state_in_every_iteration() {
                 world.support_graphs().into_iter().chain(["inner", "leaf"].map(|name| declared.graph(name))),
             );
             graphs.iter().for_each(|graph| ir::verify(graph, &world.classes).unwrap());
-            for optimize in [false, true] {
-                let mut machine = Machine::load(&world, &graphs, optimize);
+            for goal in Machine::GOALS {
+                let mut machine = Machine::load(&world, &graphs, goal);
                 // With a divisor below `ITERATIONS`, that iteration's `inner` throws, and `outer` catches.
                 for (countdown, divisor) in
                     (1..=passes + 1).flat_map(|it| (0..=ITERATIONS).map(move |d| (it, d)))

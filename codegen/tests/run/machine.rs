@@ -4,7 +4,7 @@ use crate::heap::{self, Heap, read, write};
 use crate::world::World;
 use abi::symbols;
 use abi::thread::ThreadBlock;
-use codegen::{CallSite, Compiler, Layout, Target, Workspace};
+use codegen::{CallSite, Compiler, Goal, Layout, Target, Workspace};
 use ir::Graph;
 use model::{ClassId, Classes, MethodId};
 use std::arch::naked_asm;
@@ -53,7 +53,9 @@ struct Saved {
 }
 
 impl<'a> Machine<'a> {
-    pub fn load(world: &'a World, graphs: &[Graph], optimize: bool) -> Machine<'a> {
+    pub const GOALS: [Goal; 4] = [Goal::Plainness, Goal::BuildTime, Goal::Size, Goal::Speed];
+
+    pub fn load(world: &'a World, graphs: &[Graph], goal: Goal) -> Machine<'a> {
         let code = heap::map(0, CODE_SIZE, libc::PROT_READ | libc::PROT_WRITE | libc::PROT_EXEC);
         let mut end = code;
         let mut append = |bytes: &[u8]| {
@@ -74,7 +76,7 @@ impl<'a> Machine<'a> {
             runtime.insert(symbol, append(&[vec![0x6a, number], jump(stub as _)].concat()));
         }
 
-        let (compiler, mut workspace) = (Compiler::new(optimize), Workspace::default());
+        let (compiler, mut workspace) = (Compiler::with_goal(goal), Workspace::default());
         let (mut methods, mut sites, mut relocations) = (HashMap::new(), HashMap::new(), Vec::new());
         for graph in graphs {
             let compiled =

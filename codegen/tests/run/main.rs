@@ -7,6 +7,7 @@ mod arithmetic;
 mod deoptimization;
 mod heap;
 mod machine;
+mod memo;
 mod operations;
 mod polish;
 mod programs;

@@ -15,8 +15,8 @@ fn check(build: impl Fn(&World, &mut Builder, Value) -> Value, cases: &[(i32, Re
     let result = build(&world, &mut builder, parameter);
     let result = builder.convert(result, Kind::Long);
     let graphs = [world.support_graphs(), vec![builder.finish(Some(result))]].concat();
-    for optimize in [false, true] {
-        let mut machine = Machine::load(&world, &graphs, optimize);
+    for goal in Machine::GOALS {
+        let mut machine = Machine::load(&world, &graphs, goal);
         for &(argument, expected) in cases {
             let actual = machine.run(method, [argument as u64, 0]);
             let actual =
@@ -206,7 +206,7 @@ fn a_virtual_call_follows_the_receivers_table() {
     let result = b.call_virtual(for_node, &[receiver]);
     graphs.push(b.finish(Some(result)));
 
-    let mut machine = Machine::load(&world, &graphs, true);
+    let mut machine = Machine::load(&world, &graphs, codegen::Goal::Speed);
     machine.set_dispatch(world.node, for_node, for_node);
     machine.set_dispatch(world.leaf, for_node, for_leaf);
     assert_eq!([1, 2].map(|choice| machine.run(main, [choice, 0]).unwrap()[0] as i32), [10, 20]);
@@ -218,7 +218,7 @@ fn endless_recursion_overflows_the_stack() {
     let method = world.declare("()V");
     let mut b = world.builder(method);
     b.call(method, &[]);
-    let mut machine = Machine::load(&world, &[b.finish(None)], true);
+    let mut machine = Machine::load(&world, &[b.finish(None)], codegen::Goal::Speed);
     machine.thread.stack_limit = &raw const method as u64 - 20_000;
     assert_eq!(machine.run(method, [0, 0]), Err(OVERFLOW));
 }

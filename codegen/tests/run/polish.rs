@@ -5,7 +5,7 @@ use crate::world::World;
 use codegen::{Compiler, Workspace};
 use ir::Graph;
 
-fn load(text: &str) -> (World, Vec<Graph>) {
+pub fn load(text: &str) -> (World, Vec<Graph>) {
     let mut world = World::new();
     world.classes.read(text).unwrap();
     let graphs =
@@ -34,7 +34,8 @@ fn an_access_does_the_null_check_and_reaches_the_handler() {
     let code = Compiler::new(true).compile(&graphs[0], &world, &mut Workspace::default()).unwrap();
     let helper = codegen::Target::Method(codegen::Layout::helper(&world, ir::Helper::NullPointer));
     assert!(code.relocations.iter().all(|call| call.target != helper), "the check was not folded");
-    let [result, _] = Machine::load(&world, &graphs, true).run(graphs[0].method, [0, 42]).unwrap();
+    let [result, _] =
+        Machine::load(&world, &graphs, codegen::Goal::Speed).run(graphs[0].method, [0, 42]).unwrap();
     assert_eq!(result as i32, 42);
 }
 
@@ -81,7 +82,7 @@ fn a_rare_call_in_a_loop_keeps_integers_floats_and_references() {
         value += (count & 1) * (step * step) as u64;
         (step, sum) = (step + 1.5, sum + value);
     }
-    for optimize in [false, true] {
-        assert_eq!(Machine::load(&world, &graphs, optimize).run(graphs[0].method, [9, 0]).unwrap()[0], sum);
+    for goal in Machine::GOALS {
+        assert_eq!(Machine::load(&world, &graphs, goal).run(graphs[0].method, [9, 0]).unwrap()[0], sum);
     }
 }

@@ -341,8 +341,8 @@ proptest! {
         ir::verify(&graph, &world.classes).unwrap();
 
         let graphs = [world.support_graphs(), vec![graph, callee_graph(&world, callee)]].concat();
-        for optimize in [false, true] {
-            let mut machine = Machine::load(&world, &graphs, optimize);
+        for goal in Machine::GOALS {
+            let mut machine = Machine::load(&world, &graphs, goal);
             prop_assert_eq!(machine.run(main, [seed as u64, 0]).map(|[sum, _]| sum as i32), expected);
             prop_assert!(machine.heap.collections > 0);
         }

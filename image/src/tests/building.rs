@@ -51,12 +51,23 @@ impl Tiny {
             keeps_offset: &|_| true,
             entry_points: &[sample.graphs().next().unwrap().method; EntryPoint::ALL.len()],
             graph: &|method| Some(Arc::unwrap_or_clone(sample.graph(method))),
-            optimize: true,
+            goal: codegen::Goal::Speed,
+            memo: &Forgetful,
             keep_symbols,
             take_inventory: false,
             progress: &|_, _| {},
         })
     }
+}
+
+struct Forgetful;
+
+impl codegen::Memo for Forgetful {
+    fn get(&self, _: u128) -> Option<std::borrow::Cow<'_, [u8]>> {
+        None
+    }
+
+    fn put(&self, _: u128, _: Vec<u8>) {}
 }
 
 /// An archive of this C source.

@@ -9,6 +9,7 @@ pub struct Builder {
     pub jdk: Option<PathBuf>,
     pub parallelism: Option<NonZeroUsize>,
     pub verbosity: Verbosity,
+    pub skips_code_cache: bool,
 }
 
 pub const TOPIC: Topic = Topic {
@@ -25,6 +26,11 @@ pub const TOPIC: Topic = Topic {
             "--parallelism=COUNT",
             "Threads to build with, by default one for each CPU. It never changes the executable",
             |options, value| value.number().map(|count| options.builder.parallelism = Some(count)),
+        ),
+        flag(
+            "--no-cache",
+            "Neither read nor keep machine code in the cache. It never changes the executable",
+            |options| options.builder.skips_code_cache = true,
         ),
         flag("--verbose", "Also name the JDK, and give the analysis's statistics", |options| {
             options.builder.verbosity = Verbosity::Verbose

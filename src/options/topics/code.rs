@@ -23,8 +23,10 @@ pub const TOPIC: Topic = Topic {
         }),
         flag("-O1, -O2", "Optimize. This is the default", |options| options.code.level = Level::Full),
         flag("-O3", "The same as `-O2`", |options| options.code.level = Level::Full),
-        flag("-Ob", "The same as `-O0`", |options| options.code.level = Level::None),
-        flag("-Os", "The same as `-O2`", |options| options.code.level = Level::Full),
+        flag("-Ob", "Build quickly, for the edit loop. The code is slower", |options| {
+            options.code.level = Level::Quick
+        }),
+        flag("-Os", "Optimize for size", |options| options.code.level = Level::Size),
         refused("-march=MACHINE", "The code is always for x86-64-v3"),
         refused("--pgo-instrument", NO_PROFILES),
         refused("--pgo[=FILES]", NO_PROFILES),

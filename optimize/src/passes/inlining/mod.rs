@@ -152,7 +152,7 @@ impl Inliner<'_> {
         };
         match &graph.nodes[site.call].op {
             &Op::Call(method) => growth(method).map(|(growth, callee)| (growth, Replacement::Callee(callee))),
-            Op::CallVirtual { method, receivers } if !site.is_cold => {
+            Op::CallVirtual { method, receivers } if !site.is_cold && !self.summaries.is_for_size => {
                 // Guards pay if the next round inlines behind them: in a loop any target, and elsewhere all.
                 let targets = Targets::of(self.world, *method, receivers.as_deref())
                     .filter(|targets| GUARDED_TARGETS.contains(&targets.methods().len()))?;

@@ -107,6 +107,9 @@ impl<'a> Policy<'a> {
         let is_moved = |frame| frame == self.graph.method || self.summaries.heat.has_one_caller(frame);
         let is_only_call =
             recursion == 0 && method != self.graph.method && frames.chain([method]).all(is_moved);
+        if self.summaries.is_for_size {
+            return (is_only_call && callee.size <= FOR_ONLY_CALL).then_some(callee.size - saved);
+        }
         let allowance = self.heat(site, callee) / (1 + recursion as Size)
             + self.benefit(site.call, callee)
             + if hints.contains(Hints::FORCE_INLINE) { FOR_FORCE_INLINE } else { 0 }

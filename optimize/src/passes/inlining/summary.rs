@@ -20,6 +20,8 @@ pub(crate) struct Summaries<'a> {
     facts: &'a dyn Facts,
     known: DashMap<MethodId, Option<Arc<Summary>>, FxBuildHasher>,
     pub(super) heat: Heat,
+    /// Only calls whose inlining makes the code no larger are to be inlined.
+    pub is_for_size: bool,
 }
 
 pub(crate) struct Summary {
@@ -81,7 +83,7 @@ pub(super) fn use_of(node: &Node, index: usize) -> Use {
 
 impl<'a> Summaries<'a> {
     pub fn new(world: World<'a>, facts: &'a dyn Facts) -> Summaries<'a> {
-        Summaries { world, facts, known: DashMap::default(), heat: Heat::default() }
+        Summaries { world, facts, known: DashMap::default(), heat: Heat::default(), is_for_size: false }
     }
 
     /// Summarizes every method, in parallel.
