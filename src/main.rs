@@ -5,6 +5,8 @@
 
 mod code_cache;
 mod commands;
+mod companions;
+mod demands;
 mod driver;
 mod explain;
 mod host;

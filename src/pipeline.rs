@@ -4,8 +4,10 @@ use crate::code_cache::CodeCache;
 use crate::explain::{Answer, NameError, Question, Subject};
 use crate::host::Host;
 use crate::lookahead::Lookahead;
+use crate::options::Options;
 use crate::progress::{Progress, Verbosity};
 use crate::reports::Reports;
+use crate::{companions, demands};
 use abi::known::{EntryPoint, KnownClass, KnownField};
 use analysis::{FieldUse, Limits, Mode, Results, Roots};
 use classpath::ClassPath;
@@ -33,6 +35,8 @@ pub struct Job<'a> {
     pub keep_symbols: bool,
     pub limits: Limits,
     pub reports: Reports<'a>,
+    pub companions: companions::Drafts<'a>,
+    pub options: &'a Options,
     pub progress: &'a Progress,
 }
 
@@ -46,6 +50,8 @@ pub enum Error {
     Image(#[from] image::Error),
     #[error(transparent)]
     Name(#[from] NameError),
+    #[error(transparent)]
+    Unmet(#[from] demands::Unmet),
     #[error("cannot write a report\n  cause: {0}\n  fix: check that its disk has room")]
     Report(std::io::Error),
 }
@@ -53,6 +59,8 @@ pub enum Error {
 /// Without an output, it writes only the reports on the analysis.
 pub fn build(job: &Job, output: Option<&Path>) -> Result<(), Error> {
     analyze(job, |host, roots, results| {
+        demands::check(job, host, results)?;
+        job.companions.write(job.classes, host, results).map_err(Error::Report)?;
         let image = output.map(|output| generate(job, host, roots, results, output)).transpose()?;
         job.reports
             .write(job, host, results, &roots.methods, image.as_ref().zip(output))
@@ -70,6 +78,7 @@ fn analyze<T>(job: &Job, then: impl FnOnce(&Host, &Roots, &Results) -> Result<T,
     progress.begin("boot");
     let span = info_span!("boot").entered();
     let launch = Launch {
+        initialization: job.options.initialization.rules.clone(),
         main_class: job.main_class,
         main_method: job.main_method,
         metadata: job.metadata.clone(),
@@ -147,6 +156,7 @@ fn generate(
         goal,
         memo: &code_cache,
         keep_symbols: job.keep_symbols,
+        run_options: &job.options.run_time.defaults.join(" "),
         take_inventory: job.reports.need_image(),
         progress: &|done, total| progress.count("methods compiled", done, Some(total)),
     })?;

@@ -1,7 +1,9 @@
 //! Shows the stages of a build: one line for each when it ends, and on a terminal a live line before that.
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
+use std::io::{self, Write};
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 const TICK: Duration = Duration::from_millis(100);
@@ -23,6 +25,7 @@ pub struct Progress {
     /// Hidden unless standard error is a terminal.
     line: ProgressBar,
     stage_start: Mutex<Instant>,
+    warnings: AtomicUsize,
 }
 
 impl Progress {
@@ -34,7 +37,13 @@ impl Progress {
         if !line.is_hidden() {
             line.enable_steady_tick(TICK);
         }
-        Progress { verbosity, start: Instant::now(), line, stage_start: Mutex::new(Instant::now()) }
+        Progress {
+            verbosity,
+            start: Instant::now(),
+            line,
+            stage_start: Mutex::new(Instant::now()),
+            warnings: 0.into(),
+        }
     }
 
     pub fn begin(&self, stage: &'static str) {
@@ -92,19 +101,29 @@ impl Progress {
 
     pub fn say(&self, text: &str) {
         if self.verbosity > Verbosity::Silent {
-            self.line.suspend(|| eprintln!("{text}"));
+            self.line.suspend(|| tell(text));
         }
     }
 
     /// Even a silent build warns.
     pub fn warn(&self, text: &str) {
-        self.line.suspend(|| eprintln!("warning: {text}"));
+        self.warnings.fetch_add(1, Ordering::Relaxed);
+        self.line.suspend(|| tell(&format!("warning: {text}")));
+    }
+
+    pub fn warnings(&self) -> usize {
+        self.warnings.load(Ordering::Relaxed)
     }
 
     /// Removes the live line.
     pub fn close(&self) {
         self.line.finish_and_clear();
     }
+}
+
+/// If standard error is closed or full, there is nowhere left to say so.
+pub fn tell(line: &str) {
+    _ = writeln!(io::stderr(), "{line}");
 }
 
 fn style(template: &str) -> ProgressStyle {

@@ -8,6 +8,7 @@ mod kind;
 pub mod known;
 pub mod memory;
 pub mod object;
+pub mod options;
 pub mod symbols;
 pub mod thread;
 pub mod verification;

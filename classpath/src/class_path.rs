@@ -6,7 +6,7 @@ use cranelift_entity::EntityRef;
 use model::{Class, ClassId, Classes, Field, FieldId, Flags, Kind, Method, MethodId, Shape, StringId};
 
 use crate::file::text;
-use crate::load::Support;
+use crate::load::{Substitutions, Support};
 use crate::source::{Application, Jimage};
 use crate::tables::{ClassData, FieldData, Implementation, MethodData, MethodKey, SharedMap, Strings};
 use crate::{Code, Entry, Error, Jdk, LinkError, Pool, Resource};
@@ -16,6 +16,7 @@ pub struct ClassPath {
     pub(crate) jimage: Jimage,
     pub(crate) support: Support,
     pub(crate) application: Application,
+    pub(crate) substitutions: Substitutions,
 
     pub(crate) classes: boxcar::Vec<ClassData>,
     pub(crate) methods: boxcar::Vec<MethodData>,
@@ -61,6 +62,7 @@ impl ClassPath {
             jimage: Jimage::open(&jdk.modules())?,
             support: Support::open(support)?,
             application: Application::open(entries)?,
+            substitutions: Substitutions::default(),
             classes: boxcar::Vec::new(),
             methods: boxcar::Vec::new(),
             fields: boxcar::Vec::new(),
@@ -84,7 +86,7 @@ impl ClassPath {
         &self.application.paths
     }
 
-    /// The entries that were skipped because they do not exist.
+    /// The entries that were skipped because they do not exist, or are neither jar nor folder.
     pub fn absent_entries(&self) -> &[PathBuf] {
         &self.application.absent
     }
@@ -169,6 +171,11 @@ impl ClassPath {
     /// The application's files of that name, in the order of the class path.
     pub fn resource(&self, name: &str) -> Vec<Resource> {
         self.application.read(name).filter_map(|resource| self.or_remember(resource)).collect()
+    }
+
+    /// The file of that name in one of [`ClassPath::entries`].
+    pub fn resource_in(&self, entry: usize, name: &str) -> Option<Vec<u8>> {
+        self.application.read_in(entry, name).ok()?
     }
 
     /// The application's files other than classes, sorted.

@@ -23,6 +23,10 @@ pub enum Error {
     #[error("{file} in {path} is damaged\n  cause: {cause}\n  fix: download or build it again")]
     DamagedFile { path: PathBuf, file: String, cause: String },
     #[error(
+        "{what} is past a limit\n  cause: {cause}\n  fix: if the input is sound, split it or leave that part out"
+    )]
+    Limit { what: String, cause: String },
+    #[error(
         "{file} in {path} has an unsupported version\n  cause: {cause}\n  \
          fix: compile it with --release {RELEASE} or older, without preview features"
     )]
@@ -41,6 +45,10 @@ pub enum Error {
 }
 
 impl Error {
+    pub(crate) fn limit(path: &Path, file: &str, cause: String) -> Error {
+        Error::Limit { what: format!("{file} in {}", path.display()), cause }
+    }
+
     pub fn unreadable(path: &Path, cause: &io::Error) -> Error {
         Error::Unreadable { path: path.to_owned(), cause: cause.to_string() }
     }

@@ -7,6 +7,7 @@ mod class_path;
 mod error;
 mod file;
 mod jdk;
+pub mod limits;
 mod link;
 mod load;
 mod source;
@@ -17,8 +18,8 @@ pub use error::{Error, LinkError, LinkErrorKind};
 pub use file::{Bootstrap, Code, Entry, Handler, LocalVariable, MemberRef, Pool};
 pub use jdk::Jdk;
 pub use link::{external_method, external_type};
-pub use load::{NewClass, NewMember};
-pub use source::{Manifest, Resource};
+pub use load::{Condition, NewClass, NewMember};
+pub use source::{Manifest, Resource, Text, texts_in};
 
 /// The Java release whose class library and class files are supported.
 pub const RELEASE: u16 = 25;

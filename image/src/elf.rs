@@ -25,6 +25,9 @@ pub fn write(input: &Input, text: &Text, image: &[u8]) -> Result<Vec<u8>, Error>
     object.add_symbol(symbol(symbols::CODE, SymbolKind::Text, in_code));
     object
         .add_symbol(Symbol { size: image.len() as u64, ..symbol(symbols::IMAGE, SymbolKind::Data, in_data) });
+    let constants = object.section_id(StandardSection::ReadOnlyData);
+    object.append_section_data(constants, format!("{}\0", input.run_options).as_bytes(), 1);
+    object.add_symbol(symbol(abi::options::SYMBOL, SymbolKind::Data, SymbolSection::Section(constants)));
     if input.keep_symbols {
         for (&method, placed) in &text.methods {
             object.add_symbol(Symbol {

@@ -65,6 +65,8 @@ pub struct Input<'a> {
     /// Names each method's code in the executable, for debuggers and profilers.
     pub keep_symbols: bool,
     pub take_inventory: bool,
+    /// See [`abi::options`].
+    pub run_options: &'a str,
     /// Told, on any thread, how many methods have their code, and out of how many.
     pub progress: &'a (dyn Fn(usize, usize) + Sync),
 }

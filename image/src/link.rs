@@ -5,7 +5,7 @@ use crate::libraries::drop_unused_libraries;
 use crate::{Error, Image};
 use std::fs;
 use std::io;
-use std::os::unix::fs::PermissionsExt;
+use std::os::unix::fs::OpenOptionsExt;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
@@ -23,7 +23,7 @@ const OPTIONS: &[&str] = &[
     "-ldl",
 ];
 
-/// Replaces `output` only on success.
+/// `output` must not exist. After a failure it may be incomplete.
 pub fn link(image: &Image, runtime_archive: &[u8], output: &Path) -> Result<(), Error> {
     let folder = tempfile::tempdir().map_err(cannot_write(&std::env::temp_dir()))?;
     let stripped = (!image.keep_symbols).then(|| without_backtraces(runtime_archive)).transpose()?;
@@ -49,13 +49,9 @@ pub fn link(image: &Image, runtime_archive: &[u8], output: &Path) -> Result<(), 
     install(&executable, output).map_err(cannot_write(output))
 }
 
-/// Renames a complete copy over `output`, which therefore may be running.
 fn install(executable: &Path, output: &Path) -> io::Result<()> {
-    let folder = output.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let mut copy =
-        tempfile::Builder::new().permissions(fs::Permissions::from_mode(0o777)).tempfile_in(folder)?;
-    io::copy(&mut fs::File::open(executable)?, copy.as_file_mut())?;
-    Ok(copy.into_temp_path().persist(output)?)
+    let mut copy = fs::File::options().write(true).create_new(true).mode(0o777).open(output)?;
+    io::copy(&mut fs::File::open(executable)?, &mut copy).map(drop)
 }
 
 fn cannot_write(path: &Path) -> impl FnOnce(io::Error) -> Error {

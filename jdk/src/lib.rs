@@ -6,12 +6,14 @@
 mod code;
 mod graphs;
 mod heap;
+mod initialization;
 mod locks;
 mod names;
 mod tables;
 mod world;
 
-pub use heap::{BootedHeap, Cause, Changes, Ground, Request};
+pub use heap::{BootedHeap, Cause, Changes, Ground, Request, Unforced};
+pub use initialization::{InitializationRules, Scope};
 pub use locks::locked_ranges;
 pub use tables::{TableError, Tables};
 pub use world::{Launch, World};

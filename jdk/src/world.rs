@@ -11,6 +11,7 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 
 /// How the executable starts its program.
 pub struct Launch {
+    pub initialization: crate::InitializationRules,
     pub main_class: ClassId,
     pub main_method: MethodId,
     /// The value of `java.class.path`.

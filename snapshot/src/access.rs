@@ -1,7 +1,7 @@
 //! Which memory an initializer may touch: it reads its own objects and immutable state, and writes only its own.
 
 use crate::heap::{Elements, Role, element_offset};
-use crate::initialization::{Progress, Undo};
+use crate::initialization::{Progress, Timing, Undo};
 use crate::{Evaluator, Machine, Outcome, Reason};
 use ir::{Constant, Place};
 use model::{Field, FieldId, Flags, Hints, Kind, ObjectId};
@@ -68,7 +68,7 @@ impl<M: Machine> Evaluator<'_, M> {
     }
 
     pub(crate) fn write(&mut self, slot: Slot, value: Constant) -> Outcome<()> {
-        let allowed = self.trusted || self.owns(slot);
+        let allowed = self.trusted || self.owns(slot) || self.is_lent(slot.object);
         match slot.field {
             Some(id) => {
                 let hints = self.classes.field(id).hints;
@@ -212,6 +212,16 @@ impl<M: Machine> Evaluator<'_, M> {
         }
     }
 
+    /// A forced initializer may use what is not its own, except the state that the JDK shares with the run.
+    fn is_lent(&self, object: ObjectId) -> bool {
+        let object = self.heap.get(object);
+        self.attempt.timing == Timing::BuildTime
+            && match object.role {
+                Role::Cell(field) => !self.classes.class(self.classes.field(field).class).is_jdk(),
+                _ => object.owner.0 > self.attempts_of_boot && object.elements == Elements::Mutable,
+            }
+    }
+
     fn may_read(&self, slot: Slot, field: &Field, value: Constant) -> bool {
         if self.trusted || field.hints.intersects(Hints::BENIGN | Hints::COMPUTED) {
             return true;
@@ -222,14 +232,14 @@ impl<M: Machine> Evaluator<'_, M> {
                 progress => progress == Progress::Done,
             };
         !field.hints.contains(Hints::RUN_TIME_STATE)
-            && (self.owns(slot) || (is_ready && is_settled(field, value)))
+            && (self.owns(slot) || self.is_lent(slot.object) || (is_ready && is_settled(field, value)))
     }
 
-    fn check_elements(&self, array: ObjectId) -> Outcome<()> {
-        let array = self.heap.get(array);
+    fn check_elements(&self, id: ObjectId) -> Outcome<()> {
+        let array = self.heap.get(id);
         let allowed =
             self.trusted || array.owner == self.attempt.owner || array.elements >= Elements::Settled;
-        if allowed { Ok(()) } else { Err(Reason::SharedArray(array.class).into()) }
+        if allowed || self.is_lent(id) { Ok(()) } else { Err(Reason::SharedArray(array.class).into()) }
     }
 
     /// The JDK and javac never change the tables that they keep to themselves in static finals.

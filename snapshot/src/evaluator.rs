@@ -1,7 +1,7 @@
 //! The evaluator's state, and what it offers to the code that models the JVM at build time.
 
 use crate::heap::{Heap, Owner, Role, element_offset};
-use crate::initialization::{Attempt, Progress, Undo};
+use crate::initialization::{Attempt, Progress, Timing, Undo};
 use crate::interpreter::Callee;
 use crate::{Outcome, Reason, Refusal};
 use abi::object::{STATUS_OFFSET, array_size, status};
@@ -36,6 +36,10 @@ pub trait Machine: Program + Sized {
         STEP_BUDGET
     }
 
+    fn timing(&self, _class: ClassId) -> Timing {
+        Timing::Inferred
+    }
+
     /// The supertypes that are initialized before `class`, in order.
     fn initialized_first(&self, class: ClassId) -> Vec<ClassId>;
 
@@ -57,6 +61,7 @@ pub struct Evaluator<'a, M: Machine> {
     pub(crate) trusted: bool,
     pub(crate) attempt: Attempt,
     pub(crate) attempts_made: u32,
+    pub(crate) attempts_of_boot: u32,
     pub(crate) progress: SecondaryMap<ClassId, Progress>,
     pub(crate) refusals: FxHashMap<ClassId, Refusal>,
     pub(crate) journal: Vec<Undo>,
@@ -84,6 +89,7 @@ impl<'a, M: Machine> Evaluator<'a, M> {
             trusted: true,
             attempt: Attempt::unlimited(Owner(1)),
             attempts_made: 1,
+            attempts_of_boot: 1,
             progress: SecondaryMap::new(),
             refusals: FxHashMap::default(),
             journal: Vec::new(),
@@ -99,12 +105,18 @@ impl<'a, M: Machine> Evaluator<'a, M> {
 
     pub fn finish_boot(&mut self) {
         (self.booting, self.trusted) = (false, false);
+        self.attempts_of_boot = self.attempts_made;
         self.journal.clear();
         self.changed.clear();
     }
 
     pub fn is_trusted(&self) -> bool {
         self.trusted
+    }
+
+    /// That of the running initializer.
+    pub fn timing(&self) -> Timing {
+        self.attempt.timing
     }
 
     /// The active methods, outermost first.

@@ -8,6 +8,21 @@ use model::{ClassId, FieldId, Kind, ObjectId};
 const MEMORY_BUDGET: u64 = 16 << 20;
 const OBJECT_BUDGET: u64 = 1 << 20;
 
+/// How many times as much of each budget an initializer has if it is forced to run at build time.
+const FORCED_SCALE: u64 = 64;
+
+/// What options say about when an initializer runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Timing {
+    /// At build time if nobody could tell.
+    Inferred,
+    /// Likewise, but it may read the properties and variables that the options give.
+    Suggested,
+    /// It may also use the application's mutable state, and classes whose initialization is in progress.
+    BuildTime,
+    RunTime,
+}
+
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) enum Progress {
     #[default]
@@ -22,6 +37,7 @@ pub(crate) enum Progress {
 pub(crate) struct Attempt {
     pub class: Option<ClassId>,
     pub owner: Owner,
+    pub timing: Timing,
     steps_left: u64,
     memory_left: u64,
     largest_object: u64,
@@ -29,7 +45,20 @@ pub(crate) struct Attempt {
 
 impl Attempt {
     pub fn unlimited(owner: Owner) -> Attempt {
-        Attempt { class: None, owner, steps_left: u64::MAX, memory_left: u64::MAX, largest_object: u64::MAX }
+        Attempt {
+            class: None,
+            owner,
+            timing: Timing::Inferred,
+            steps_left: u64::MAX,
+            memory_left: u64::MAX,
+            largest_object: u64::MAX,
+        }
+    }
+
+    fn limited(self, timing: Timing, steps: u64) -> Attempt {
+        let scale = if timing == Timing::BuildTime { FORCED_SCALE } else { 1 };
+        let (memory_left, largest_object) = (MEMORY_BUDGET * scale, OBJECT_BUDGET * scale);
+        Attempt { timing, steps_left: steps * scale, memory_left, largest_object, ..self }
     }
 
     pub fn spend_steps(&mut self, steps: usize) -> Outcome<()> {
@@ -77,6 +106,19 @@ impl<M: Machine> Evaluator<'_, M> {
         .ok()
     }
 
+    /// Likewise, with the rights of an initializer that is forced to run at build time.
+    pub fn evaluate_forced<T>(&mut self, work: impl FnOnce(&mut Self) -> Outcome<T>) -> Option<T> {
+        self.evaluate(|evaluator| {
+            evaluator.attempt = evaluator.attempt.limited(Timing::BuildTime, crate::STEP_BUDGET);
+            work(evaluator)
+        })
+    }
+
+    /// Whether `class` has been initialized, or been left for the run.
+    pub fn is_decided(&self, class: ClassId) -> bool {
+        self.progress[class] != Progress::Undecided
+    }
+
     /// Why `class` is initialized at run time, if it is.
     pub fn refusal(&self, class: ClassId) -> Option<&Refusal> {
         self.refusals.get(&class)
@@ -109,7 +151,10 @@ impl<M: Machine> Evaluator<'_, M> {
     /// The JDK's own cycles give the same result from either end.
     pub(crate) fn may_use_unfinished(&self, class: ClassId) -> bool {
         let is_jdk = |class| self.classes.class(class).is_jdk();
-        self.attempt.class.is_none_or(|current| current == class || (is_jdk(current) && is_jdk(class)))
+        let is_forced = |class| self.machine.timing(class) == Timing::BuildTime;
+        self.attempt.class.is_none_or(|current| {
+            current == class || (is_jdk(current) && is_jdk(class)) || (is_forced(current) && is_forced(class))
+        })
     }
 
     fn run_initializer(&mut self, class: ClassId) -> Outcome<()> {
@@ -118,15 +163,14 @@ impl<M: Machine> Evaluator<'_, M> {
             supertypes.iter().try_for_each(|&supertype| evaluator.initialize(supertype))
         };
         if let Some(initializer) = self.machine.class_initializer(class) {
+            let timing = self.machine.timing(class);
+            if timing == Timing::RunTime {
+                return Err(Reason::Requested.into());
+            }
             self.progress[class] = Progress::Running;
             let mut attempt = Attempt { class: Some(class), ..self.new_attempt() };
             if !self.booting {
-                attempt = Attempt {
-                    steps_left: self.machine.step_budget(class),
-                    memory_left: MEMORY_BUDGET,
-                    largest_object: OBJECT_BUDGET,
-                    ..attempt
-                };
+                attempt = attempt.limited(timing, self.machine.step_budget(class));
             }
             let outer = (self.attempt, self.trusted);
             (self.attempt, self.trusted) = (attempt, self.booting);

@@ -13,4 +13,5 @@ mod stop;
 
 pub use evaluator::{BuildNative, Evaluator, Machine, STEP_BUDGET};
 pub use heap::Heap;
+pub use initialization::Timing;
 pub use stop::{Outcome, Reason, Refusal, Stop};

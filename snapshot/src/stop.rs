@@ -37,6 +37,8 @@ pub enum Reason {
     CurrentThread,
     NativeMemory,
     Budget,
+    /// [`Timing::RunTime`](crate::Timing)
+    Requested,
 }
 
 impl From<Reason> for Stop {
@@ -64,6 +66,7 @@ impl Reason {
             Reason::Throws(class) => format!("throws {}", name(class)),
             Reason::CurrentThread => "uses the current thread".into(),
             Reason::NativeMemory => "uses memory outside any object".into(),
+            Reason::Requested => "is named by --initialize-at-run-time".into(),
             Reason::Budget => "takes too many steps or too much memory".into(),
         }
     }

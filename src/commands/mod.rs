@@ -2,11 +2,15 @@
 
 mod api;
 mod completions;
+mod doctor;
+mod gather;
 mod help;
+mod home;
 mod questions;
 
 use std::ffi::OsString;
 use std::io::{self, ErrorKind, Write};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use classpath::Jdk;
@@ -14,9 +18,18 @@ use classpath::Jdk;
 use crate::driver::{self, Error};
 use crate::options::spec::{Spec, own};
 use crate::options::{self, Argument, Options, Parser};
+use crate::progress::tell;
+use gather::Identity;
 
-const COMMANDS: &[Command] =
-    &[questions::WHY, questions::FLOWS, api::COMMAND, completions::COMMAND, help::COMMAND];
+const COMMANDS: &[Command] = &[
+    questions::WHY,
+    questions::FLOWS,
+    api::COMMAND,
+    home::COMMAND,
+    doctor::COMMAND,
+    completions::COMMAND,
+    help::COMMAND,
+];
 
 pub struct Command {
     pub name: &'static str,
@@ -60,28 +73,48 @@ const HELP: Spec = own("-h, -help, --help", "Print this help");
 
 pub fn run(arguments: impl Iterator<Item = OsString>) -> ExitCode {
     dispatch(arguments).unwrap_or_else(|error| {
-        eprintln!("error: {error}");
+        tell(&format!("error: {error}"));
         error.exit_code().into()
     })
 }
 
 /// Only the first argument can be a command, so `jkiln -cp . why` still builds a class of that name.
-fn dispatch(arguments: impl Iterator<Item = OsString>) -> Result<ExitCode, Error> {
-    let mut arguments: Vec<Argument> = options::expand(arguments.skip(1))?;
-    let named = COMMANDS.iter().find(|command| arguments.first().is_some_and(|it| it.text == command.name));
+fn dispatch(mut arguments: impl Iterator<Item = OsString>) -> Result<ExitCode, Error> {
+    let program = PathBuf::from(arguments.next().unwrap_or_default());
+    let identity = match program.ends_with(home::ALIAS) {
+        true => Identity::NativeImage { home: home::of_program(&program) },
+        false => Identity::Jkiln,
+    };
+    let mut arguments: Vec<Argument> = options::expand(arguments)?;
+    let is_named = |command: &&Command| arguments.first().is_some_and(|first| first.text == command.name);
+    let named = COMMANDS.iter().find(is_named).filter(|_| matches!(identity, Identity::Jkiln));
     let command = named.inspect(|_| drop(arguments.remove(0))).unwrap_or(&BUILD);
-    let mut options = Options::default();
-    Parser::new(&[command.options, &[HELP]].concat(), command.takes_build_options)
-        .apply(&arguments, &mut options)?;
+    if command.takes_build_options {
+        arguments.splice(..0, options::from_environment()?);
+    }
+    let parser = Parser::new(&[command.options, &[HELP]].concat(), command.takes_build_options);
+    let mut options = identity.defaults();
+    parser.apply(&arguments, &mut options)?;
 
     let has = |spec: &Spec| spec.names().any(|name| options.own(&name).is_some());
     if has(&HELP) {
         return print(&help::of_command(command));
     }
     if named.is_none() && has(&BUILD.options[0]) {
-        return print(&format!("jkiln {}\n", env!("CARGO_PKG_VERSION")));
+        return print(&match identity {
+            Identity::Jkiln => format!("jkiln {}\n", env!("CARGO_PKG_VERSION")),
+            Identity::NativeImage { .. } => home::version(options.builder.jdk.as_deref())?,
+        });
+    }
+    if command.takes_build_options {
+        options = gather::with_jars(&identity, &parser, &arguments, &options)?;
     }
     let operands = take_operands(command, &mut options)?;
+    if options.builder.is_dry_run {
+        options.warnings.iter().for_each(|warning| tell(&format!("warning: {warning}")));
+        return print(&gather::describe(&options));
+    }
+    let _scratch = driver::scratch::start();
     (command.run)(Request { operands, options })
 }
 

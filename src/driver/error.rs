@@ -52,6 +52,8 @@ pub enum Error {
     MainMethod { name: String, cause: &'static str },
     #[error("cannot write {path}\n  cause: {cause}\n  fix: name another output with -o")]
     Output { path: PathBuf, cause: String },
+    #[error("cannot write {path}\n  cause: {cause}\n  fix: make room on its disk, or write to another")]
+    Write { path: PathBuf, cause: io::Error },
     #[error(
         "cannot write the report {path}\n  cause: {cause}\n  fix: name another place for it, or for the output"
     )]
@@ -73,6 +75,15 @@ pub enum Error {
          fix: name another JDK with --jdk"
     )]
     Support(String),
+    #[error(
+        "the build has failed\n  cause: -Werror, and the warnings above\n  fix: mend what they name, or drop -Werror"
+    )]
+    Warnings,
+    #[error(
+        "cannot build {0}\n  cause: it is a Spring Boot jar, whose launcher defines classes at run time\n  \
+         fix: unpack it, and build its Start-Class with -cp 'BOOT-INF/classes:BOOT-INF/lib/*'"
+    )]
+    NestedJars(PathBuf),
     #[error("cannot print the answer\n  cause: {0}\n  fix: send standard output somewhere else")]
     Print(io::Error),
     #[error("cannot start the build's threads\n  cause: {0}\n  fix: ask for fewer with --parallelism=")]
@@ -96,19 +107,18 @@ impl Error {
     }
 
     pub fn exit_code(&self) -> u8 {
-        use classpath::Error::{NoJdk, Unreadable, WrongJdk};
+        use classpath::Error::Unreadable;
         match self {
             Error::NoProgram
             | Error::Usage(_)
             | Error::ExtraArgument(_)
             | Error::FileAsClass(_)
-            | Error::NoManifestMain(_)
             | Error::AbsentEntry { .. }
             | Error::Output { .. }
             | Error::Build(pipeline::Error::Name(_))
             | Error::Report { .. }
             | Error::ReportConflict(_)
-            | Error::Input(NoJdk | WrongJdk { .. } | Unreadable { .. }) => BAD_REQUEST,
+            | Error::Input(Unreadable { .. }) => BAD_REQUEST,
             _ => BUILD_FAILED,
         }
     }

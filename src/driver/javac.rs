@@ -1,8 +1,9 @@
 //! Running the JDK's compiler.
 
 use std::env;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Stdio};
 
 use classpath::Jdk;
 use tempfile::TempDir;
@@ -26,12 +27,18 @@ pub fn command(jdk: &Jdk, destination: &Path) -> Command {
 
 /// `rejected` makes the error from javac's messages.
 pub fn run(javac: &mut Command, rejected: fn(String) -> Error) -> Result<(), Error> {
-    let output =
-        javac.output().map_err(|cause| Error::NoJavac { path: javac.get_program().into(), cause })?;
-    if output.status.success() {
+    let path = PathBuf::from(javac.get_program());
+    let failed = |cause| Error::NoJavac { path: path.clone(), cause };
+    let (mut reader, writer) = io::pipe().map_err(failed)?;
+    let child = javac.stdout(writer.try_clone().map_err(failed)?).stderr(writer).spawn().map_err(failed)?;
+    // The pipe ends only once the command has let go of it too.
+    javac.stdout(Stdio::null()).stderr(Stdio::null());
+    let mut messages = Vec::new();
+    let (read, status) = super::scratch::supervise(child, || reader.read_to_end(&mut messages));
+    if read.and(status).map_err(failed)?.success() {
         return Ok(());
     }
-    Err(rejected(String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).trim_end().to_owned()))
+    Err(rejected(String::from_utf8_lossy(&messages).trim_end().to_owned()))
 }
 
 /// Compiles the program's sources, and those beside them that they use, into a temporary folder.

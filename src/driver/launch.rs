@@ -12,12 +12,12 @@ const MAIN_DESCRIPTORS: [&str; 2] = ["([Ljava/lang/String;)V", "()V"];
 
 pub fn main_class(classes: &ClassPath, program: &Program) -> Result<ClassId, Error> {
     match &program.main_class {
-        Some(name) => {
-            classes.load(&name.replace('.', "/")).map_err(|cause| match classes.absent_entries().first() {
+        Some(name) => classes.load(&name.replace('.', "/")).map_err(|cause| {
+            match classes.absent_entries().iter().find(|it| !it.exists()) {
                 Some(entry) => Error::AbsentEntry { name: name.clone(), cause, entry: entry.clone() },
                 None => Error::MainClass { name: name.clone(), cause },
-            })
-        }
+            }
+        }),
         None => main_class_of_source(classes, &program.sources[0]),
     }
 }

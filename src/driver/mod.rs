@@ -2,12 +2,14 @@
 
 pub mod api;
 mod error;
+mod features;
 mod javac;
 mod launch;
 mod output;
 mod program;
 mod reports;
-mod support;
+pub mod scratch;
+pub mod support;
 
 use std::process::ExitCode;
 
@@ -15,15 +17,15 @@ use analysis::Mode;
 use classpath::{ClassPath, Jdk};
 use jdk::Tables;
 
-use crate::commands;
 use crate::explain::{Answer, Question};
 use crate::options::Options;
 use crate::pipeline::{self, Job};
 use crate::progress::{Progress, Verbosity};
 use crate::reports::Reports;
+use crate::{commands, companions};
 pub use error::Error;
 use output::Output;
-use program::Program;
+pub use program::Program;
 
 const RUNTIME_ARCHIVE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/libruntime.a"));
 
@@ -44,6 +46,8 @@ fn execute(options: &Options, question: Option<&Question>) -> Result<ExitCode, E
     };
     let progress = Progress::new(verbosity);
     progress.begin("load");
+    options.warnings.iter().for_each(|warning| progress.warn(warning));
+    features::check(options)?;
     if options.analysis.trace.is_some() {
         report::Trace::start();
     }
@@ -58,12 +62,16 @@ fn execute(options: &Options, question: Option<&Question>) -> Result<ExitCode, E
     let compiled = (!program.sources.is_empty()).then(compile).transpose()?;
     let entries: Vec<_> =
         compiled.iter().map(|folder| folder.path().to_owned()).chain(program.entries()).collect();
-    let classes = ClassPath::open(&jdk, &support, &entries)?;
+    let mut classes = ClassPath::open(&jdk, &support, &entries)?;
+    if !options.graalvm.ignores_substitutions {
+        classes.find_substitutions();
+    }
     classes.check_patches()?;
     drop(span);
 
     let tables = support::tables(jdk.clone(), support.to_owned())?;
     let product = produce(options, question, &program, &classes, &tables, &jdk, &progress);
+    classes.substitution_warnings().iter().for_each(|warning| progress.warn(warning));
     progress.close();
     // A damaged file explains whatever else went wrong, and would make a finished executable fail later.
     let damaged = classes.damaged();
@@ -76,9 +84,13 @@ fn execute(options: &Options, question: Option<&Question>) -> Result<ExitCode, E
             commands::print(&answer.text)?;
             if answer.is_reachable { ExitCode::SUCCESS } else { ExitCode::FAILURE }
         }
-        Product::Files { executable, reports } => {
-            for (_, report) in reports {
-                progress.say(&format!("Wrote {}", report.install()?.0.display()));
+        Product::Files { .. } if options.builder.fails_on_warnings && progress.warnings() > 0 => {
+            return Err(Error::Warnings);
+        }
+        Product::Files { executable, others } => {
+            let _no_signal = scratch::hold();
+            for file in others.into_outputs() {
+                progress.say(&format!("Wrote {}", file.install()?.0.display()));
             }
             if let Some((path, size)) = executable.map(Output::install).transpose()? {
                 let (megabytes, seconds) = (size as f64 / 1e6, progress.start.elapsed().as_secs_f64());
@@ -93,7 +105,7 @@ fn execute(options: &Options, question: Option<&Question>) -> Result<ExitCode, E
 }
 
 enum Product {
-    Files { executable: Option<Output>, reports: Vec<(report::Kind, Output)> },
+    Files { executable: Option<Output>, others: reports::Files },
     Answer(Answer),
 }
 
@@ -108,7 +120,8 @@ fn produce(
 ) -> Result<Product, Error> {
     let main_class = launch::main_class(classes, program)?;
     for entry in classes.absent_entries() {
-        progress.warn(&format!("{} on the class path does not exist, and is skipped", entry.display()));
+        let fault = if entry.exists() { "is neither a jar nor a folder" } else { "does not exist" };
+        progress.warn(&format!("{} on the class path {fault}, and is skipped", entry.display()));
     }
     let main_method = launch::main_method(classes, main_class)?;
     let mode = match (question, options.analysis.verify) {
@@ -121,8 +134,8 @@ fn produce(
     let prepare = || Output::prepare(path.clone(), inputs.iter().copied());
     let has_executable = question.is_none() && !options.analysis.return_after_analysis;
     let executable = has_executable.then(prepare).transpose()?;
-    let reports = reports::prepare(&options.analysis, mode, &path, &inputs)?;
-    let needs_insight = reports.iter().any(|(kind, _)| kind.needs_insight());
+    let others = reports::prepare(options, mode, &path, &inputs)?;
+    let needs_insight = others.reports.iter().any(|(kind, _)| kind.needs_insight());
     let metadata = options.content.metadata.read(classes)?;
     metadata.warnings.iter().for_each(|warning| progress.warn(warning));
     progress.end("");
@@ -141,16 +154,30 @@ fn produce(
         keep_symbols: options.output.keep_symbols,
         limits: options.analysis.limits.clone(),
         reports: Reports {
-            drafts: reports.iter().map(|(kind, report)| (*kind, report.draft())).collect(),
+            drafts: others.reports.iter().map(|(kind, report)| (*kind, report.draft())).collect(),
             name: &path.file_name().unwrap_or_default().to_string_lossy(),
             java_version: &jdk.version,
             has_sources: !program.sources.is_empty(),
         },
+        companions: companions::Drafts {
+            files: others.companions.iter().map(|(kind, file)| (*kind, file.draft())).collect(),
+            executable: &path,
+            others: others.outputs().map(Output::path).collect(),
+            jdk,
+        },
+        options,
         progress,
     };
     if let Some(question) = question {
         return Ok(Product::Answer(pipeline::answer(&job, question)?));
     }
-    pipeline::build(&job, executable.as_ref().map(Output::draft))?;
-    Ok(Product::Files { executable, reports })
+    match pipeline::build(&job, executable.as_ref().map(Output::draft)) {
+        // The draft's name would mean nothing to the user.
+        Err(pipeline::Error::Image(image::Error::Write { path: failed, source })) => {
+            let is_draft = executable.as_ref().is_some_and(|output| output.draft() == failed);
+            return Err(Error::Write { path: if is_draft { path.clone() } else { failed }, cause: source });
+        }
+        outcome => outcome?,
+    }
+    Ok(Product::Files { executable, others })
 }

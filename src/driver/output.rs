@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use tempfile::{NamedTempFile, TempPath};
 
-use super::Error;
 use super::program::is_input_file;
+use super::{Error, scratch};
 
 pub struct Output {
     path: PathBuf,
@@ -41,7 +41,8 @@ impl Output {
         let probe =
             NamedTempFile::with_prefix_in(".jkiln-", folder).map_err(|cause| refusal(&path, cause.kind()))?;
         let draft = probe.into_temp_path();
-        // Only the name is kept, so that an interrupted build leaves nothing behind.
+        scratch::remove_on_signal(&draft);
+        // Only the name is kept until the end, so that even a build that is killed leaves nothing behind.
         fs::remove_file(&draft).map_err(|cause| refusal(&path, cause))?;
         Ok(Output { path, draft })
     }
@@ -49,6 +50,10 @@ impl Output {
     /// Where the pipeline writes the executable.
     pub fn draft(&self) -> &Path {
         &self.draft
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
     }
 
     /// Returns the executable's path and size.

@@ -22,15 +22,15 @@ pub struct Program {
 
 impl Program {
     pub fn of(options: &Options) -> Result<Program, Error> {
-        let is_source = |operand: &PathBuf| operand.extension().is_some_and(|extension| extension == "java");
         let (sources, others): (Vec<_>, Vec<_>) =
-            options.operands.iter().map(PathBuf::from).partition(is_source);
+            options.operands.iter().map(PathBuf::from).partition(|operand| is_source(operand));
         let mut others = others.into_iter();
         let main_class = match (&options.input.main_class, &options.input.jar) {
             (Some(name), _) => Some(name.clone()),
-            (None, Some(jar)) => Some(manifest_main_class(jar)?),
+            (None, Some(jar)) => Some(manifest_main_class(jar, options)?),
             (None, None) => others.next().map(|name| name.display().to_string()),
         };
+        let main_class = main_class.or(options.from_jar.main_class.clone().filter(|_| sources.is_empty()));
         match &main_class {
             None if sources.is_empty() => return Err(Error::NoProgram),
             Some(name) if is_input_file(Path::new(name)) => {
@@ -39,7 +39,13 @@ impl Program {
             _ => {}
         }
         let named_after_jar = || options.input.jar.as_ref()?.file_stem().map(PathBuf::from);
-        let output = options.output.file.clone().or_else(|| others.next()).or_else(named_after_jar);
+        let output = options
+            .output
+            .file
+            .clone()
+            .or_else(|| others.next())
+            .or(options.from_jar.output.clone())
+            .or_else(named_after_jar);
         if let Some(extra) = others.next() {
             return Err(Error::ExtraArgument(extra.display().to_string()));
         }
@@ -47,10 +53,22 @@ impl Program {
         let mut paths: Vec<_> =
             options.input.jar.iter().map(OsString::from).chain(options.input.class_path.clone()).collect();
         if paths.is_empty() && sources.is_empty() {
-            paths.push(env::var_os("CLASSPATH").filter(|path| !path.is_empty()).unwrap_or(".".into()));
+            paths.push(default_class_path());
         }
         Ok(Program { sources, class_path: paths.join(OsStr::new(":")), main_class, output })
     }
+}
+
+fn is_source(operand: &Path) -> bool {
+    operand.extension().is_some_and(|extension| extension == "java")
+}
+
+fn default_class_path() -> OsString {
+    env::var_os("CLASSPATH").filter(|path| !path.is_empty()).unwrap_or(".".into())
+}
+
+fn or_current_folder(entry: PathBuf) -> PathBuf {
+    if entry.as_os_str().is_empty() { ".".into() } else { entry }
 }
 
 /// Whether it is an existing source, class or jar file.
@@ -59,11 +77,13 @@ pub fn is_input_file(path: &Path) -> bool {
     ["class", "jar", "java"].iter().any(|known| extension.eq_ignore_ascii_case(known)) && path.is_file()
 }
 
-fn manifest_main_class(jar: &Path) -> Result<String, Error> {
-    Manifest::of_jar(jar)?
-        .main_class()
-        .map(str::to_owned)
-        .ok_or_else(|| Error::NoManifestMain(jar.to_owned()))
+fn manifest_main_class(jar: &Path, options: &Options) -> Result<String, Error> {
+    let manifest = Manifest::of_jar(jar)?;
+    if manifest.get("Start-Class").is_some() && manifest.get("Spring-Boot-Lib").is_some() {
+        return Err(Error::NestedJars(jar.into()));
+    }
+    let named = manifest.main_class().map(str::to_owned).or(options.from_jar.main_class.clone());
+    named.ok_or_else(|| Error::NoManifestMain(jar.to_owned()))
 }
 
 impl Program {
@@ -71,7 +91,17 @@ impl Program {
     pub fn entries(&self) -> impl Iterator<Item = PathBuf> {
         let entries = env::split_paths(&self.class_path)
             .filter(|_| self.sources.is_empty() || !self.class_path.is_empty());
-        entries.map(|entry| if entry.as_os_str().is_empty() { ".".into() } else { entry })
+        entries.map(or_current_folder)
+    }
+
+    /// Those of a program whose main class a jar may be yet to name.
+    pub fn entries_of(options: &Options) -> Vec<PathBuf> {
+        let given = options.input.jar.iter().map(OsString::from).chain(options.input.class_path.clone());
+        let mut paths: Vec<_> = given.collect();
+        if paths.is_empty() && !options.operands.iter().any(|operand| is_source(operand.as_ref())) {
+            paths.push(default_class_path());
+        }
+        paths.iter().flat_map(env::split_paths).map(or_current_folder).collect()
     }
 
     pub fn output(&self, classes: &ClassPath, main_class: ClassId) -> PathBuf {

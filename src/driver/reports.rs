@@ -8,15 +8,38 @@ use report::{Kind, Table};
 
 use super::Error;
 use super::output::Output;
+use crate::companions;
+use crate::options::Options;
 use crate::options::analysis::{Analysis, CallTreeFormat};
+
+/// The build's files other than the executable.
+#[derive(Default)]
+pub struct Files {
+    pub reports: Vec<(Kind, Output)>,
+    pub companions: Vec<(companions::Kind, Output)>,
+}
+
+impl Files {
+    pub fn outputs(&self) -> impl Iterator<Item = &Output> {
+        self.companions.iter().map(|(_, file)| file).chain(self.reports.iter().map(|(_, file)| file))
+    }
+
+    pub fn into_outputs(self) -> impl Iterator<Item = Output> {
+        self.companions
+            .into_iter()
+            .map(|(_, file)| file)
+            .chain(self.reports.into_iter().map(|(_, file)| file))
+    }
+}
 
 /// Checks every destination, so that no build is wasted on a report that cannot be written.
 pub fn prepare(
-    settings: &Analysis,
+    options: &Options,
     mode: Mode,
     executable: &Path,
     inputs: &[&PathBuf],
-) -> Result<Vec<(Kind, Output)>, Error> {
+) -> Result<Files, Error> {
+    let settings = &options.analysis;
     let name = executable.file_name().unwrap_or_default().to_string_lossy();
     let folder = executable.with_file_name("reports");
     let mut wanted = match settings.call_tree() {
@@ -39,17 +62,27 @@ pub fn prepare(
         fs::create_dir_all(&folder).map_err(|cause| refusal(folder, cause.to_string()))?;
     }
     let mut taken = vec![place(executable)];
-    let prepare = |(kind, path): (Kind, PathBuf)| {
+    let mut prepare = |path: PathBuf| {
         if taken.contains(&place(&path)) {
             return Err(refusal(path, "the build writes another of its files there".into()));
         }
         taken.push(place(&path));
         match Output::prepare(path, inputs.iter().copied()) {
             Err(Error::Output { path, cause }) => Err(refusal(path, cause)),
-            output => Ok((kind, output?)),
+            output => output,
         }
     };
-    wanted.into_iter().map(prepare).collect()
+    let mut files = Files::default();
+    for (kind, path) in wanted {
+        files.reports.push((kind, prepare(path)?));
+    }
+    // They go with an executable.
+    if mode != Mode::Explain && !settings.return_after_analysis {
+        for (kind, path) in companions::wanted(&options.companions, executable) {
+            files.companions.push((kind, prepare(path)?));
+        }
+    }
+    Ok(files)
 }
 
 fn conflict(kind: Kind, mode: Mode, settings: &Analysis) -> Option<Error> {

@@ -58,7 +58,7 @@ fn variable(name: &str) -> Option<PathBuf> {
     env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from)
 }
 
-fn cache_folder() -> PathBuf {
+pub fn cache_folder() -> PathBuf {
     let user_cache =
         || variable("XDG_CACHE_HOME").unwrap_or_else(|| env::home_dir().unwrap_or_default().join(".cache"));
     variable(FOLDER_VARIABLE).unwrap_or_else(|| user_cache().join("jkiln"))

@@ -6,13 +6,16 @@
 mod parse;
 mod sources;
 pub mod spec;
+mod syntax;
 mod topics;
 mod value;
 
 use std::ffi::OsString;
+use std::path::PathBuf;
 
 pub use parse::Parser;
-pub use sources::expand;
+pub use sources::{expand, from_environment, from_jar};
+pub use syntax::{properties, quoted};
 pub use topics::*;
 pub use value::{Argument, Error, Origin, Value};
 
@@ -24,18 +27,33 @@ pub struct Options {
     pub input: input::Input,
     pub output: output::Output,
     pub code: code::Code,
-    #[allow(dead_code)]
     pub initialization: initialization::Initialization,
     #[allow(dead_code)]
     pub content: content::Content,
     pub analysis: analysis::Analysis,
     pub builder: builder::Builder,
-    #[allow(dead_code)]
     pub run_time: run_time::RunTime,
+    pub graalvm: graalvm::GraalVm,
+    pub companions: companions::Companions,
+    pub from_jar: JarDefaults,
+    /// Every argument, in the order in which they took effect.
+    pub applied: Vec<Argument>,
+    pub warnings: Vec<String>,
     own: Vec<Value>,
 }
 
+/// What the first jar's `native-image.properties` names. It counts unless the user names another.
+#[derive(Default)]
+pub struct JarDefaults {
+    pub main_class: Option<String>,
+    pub output: Option<PathBuf>,
+}
+
 impl Options {
+    pub fn ignore(&mut self, error: &Error) {
+        self.warnings.push(format!("{}: {}. The build goes on without it", error.what, error.cause));
+    }
+
     /// The last use of one of the command's own options.
     pub fn own(&self, name: &str) -> Option<&Value> {
         self.own.iter().rfind(|value| value.name == name)

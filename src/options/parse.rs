@@ -26,6 +26,7 @@ impl Parser {
     }
 
     pub fn apply(&self, arguments: &[Argument], options: &mut Options) -> Result<(), Error> {
+        options.applied.extend_from_slice(arguments);
         let mut rest = arguments.iter();
         while let Some(argument) = rest.next() {
             if argument.text == "--" {
@@ -38,6 +39,24 @@ impl Parser {
             }
         }
         Ok(())
+    }
+
+    /// A jar was written for GraalVM, so what cannot be used gives only a warning. The first jar of the class path may
+    /// also give defaults for the main class and the executable's name.
+    pub fn apply_from_jar(&self, arguments: &[Argument], is_first: bool, options: &mut Options) {
+        options.applied.extend_from_slice(arguments);
+        let mut rest = arguments.iter();
+        while let Some(argument) = rest.next() {
+            let outcome = if argument.text.as_bytes().starts_with(b"-") {
+                self.read(argument, &mut rest)
+                    .and_then(|(spec, value)| take_effect_from_jar(spec, value, is_first, options))
+            } else {
+                let named = is_first.then(|| argument.text.display().to_string());
+                options.from_jar.main_class = options.from_jar.main_class.take().or(named);
+                Ok(())
+            };
+            outcome.unwrap_or_else(|error| options.ignore(&error));
+        }
     }
 
     fn read<'a>(
@@ -76,7 +95,7 @@ impl Parser {
     fn unknown(&self, argument: &Argument) -> Error {
         let typed = argument.text.to_string_lossy();
         let name = typed.split('=').next().unwrap_or_default();
-        let what = format!("cannot use {typed}{}", argument.origin);
+        let what = format!("cannot use {typed}{}", argument.origin.remark());
         if self.names.iter().any(|(known, _)| known == name) {
             return Error::new(what, "it takes no value after =", format!("see how --help writes {name}"));
         }
@@ -103,6 +122,26 @@ fn attached_value(name: &str, form: Form, after: &[u8]) -> Option<Option<OsStrin
         }
         _ => None,
     }
+}
+
+fn take_effect_from_jar(
+    spec: Spec,
+    value: Value,
+    is_first: bool,
+    options: &mut Options,
+) -> Result<(), Error> {
+    match &*value.name {
+        "-H:Class" | "-H:Name" | "-o" if !is_first => {}
+        "-H:Class" => options.from_jar.main_class = Some(value.text()?.into()),
+        "-H:Name" | "-o" if !value.text()?.contains('/') && !value.text()?.starts_with('.') => {
+            options.from_jar.output = Some(value.path()?);
+        }
+        _ if spec.is_for_jars || matches!(spec.effect, Effect::Unneeded | Effect::Refused) => {
+            take_effect(spec, value, options)?;
+        }
+        _ => return Err(value.invalid("only the user may give it")),
+    }
+    Ok(())
 }
 
 fn take_effect(spec: Spec, value: Value, options: &mut Options) -> Result<(), Error> {

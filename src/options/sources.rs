@@ -1,11 +1,16 @@
-//! Where arguments come from, besides the command line.
+//! Where arguments come from, besides the command line: files, the environment, and jars.
 
+use std::env;
 use std::ffi::{OsStr, OsString};
-use std::fs;
+use std::fs::File;
+use std::io::Read;
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
-use super::{Argument, Error, Origin};
+use super::{Argument, Error, Origin, syntax};
+
+const OPTIONS_VARIABLE: &str = "NATIVE_IMAGE_OPTIONS";
+const FILE_VARIABLE: &str = "NATIVE_IMAGE_CONFIG_FILE";
 
 /// Replaces each `@FILE` with the words in the file. `@@` stands for `@`.
 pub fn expand(arguments: impl Iterator<Item = OsString>) -> Result<Vec<Argument>, Error> {
@@ -16,60 +21,80 @@ pub fn expand(arguments: impl Iterator<Item = OsString>) -> Result<Vec<Argument>
                 let text = OsStr::from_bytes(&text.as_bytes()[1..]).into();
                 expanded.push(Argument { text, origin: Origin::CommandLine });
             }
-            [b'@', file @ ..] => expanded.extend(read_file(Path::new(OsStr::from_bytes(file)))?),
+            [b'@', file @ ..] => {
+                let path = Path::new(OsStr::from_bytes(file));
+                expanded.extend(split(&read(path)?, &Origin::File(path.into()))?);
+            }
             _ => expanded.push(Argument { text, origin: Origin::CommandLine }),
         }
     }
     Ok(expanded)
 }
 
-fn read_file(path: &Path) -> Result<Vec<Argument>, Error> {
-    let refuse = |cause: &str| {
-        let fix = "check the path, and that the file is UTF-8 text with all its quotes closed";
-        Error::new(format!("cannot read arguments from {}", path.display()), cause, fix)
+/// What goes before the command line of a build.
+pub fn from_environment() -> Result<Vec<Argument>, Error> {
+    let mut arguments = Vec::new();
+    if let Some(path) = env::var_os(FILE_VARIABLE).filter(|path| !path.is_empty()) {
+        let properties = syntax::properties(&read(path.as_ref())?);
+        let words = property(&properties, "NativeImageArgs").split_whitespace();
+        arguments = checked(words.map(Into::into), &Origin::File(path.into()))?;
+    }
+    let text = env::var_os(OPTIONS_VARIABLE).unwrap_or_default();
+    arguments.extend(split(&text.to_string_lossy(), &Origin::Variable(OPTIONS_VARIABLE))?);
+    Ok(arguments)
+}
+
+/// What the `native-image.properties` with the path `file` in a jar or folder stands for.
+pub fn from_jar(entry: &Path, file: &str, bytes: &[u8]) -> Result<Vec<Argument>, Error> {
+    let properties = syntax::properties(&decode(bytes));
+    let folder = file.rsplit_once('/').map_or("", |(folder, _)| folder);
+    let words = |key, prefix: &'static str| {
+        let words = property(&properties, key).split_whitespace();
+        words.map(move |word| [prefix, &word.replace("${.}", folder)].concat())
     };
-    let text = fs::read_to_string(path).map_err(|cause| refuse(&cause.to_string()))?;
-    let words = split(text.trim_start_matches('\u{FEFF}')).ok_or_else(|| refuse("a quote is not closed"))?;
-    Ok(words
-        .into_iter()
-        .map(|word| Argument { text: word.into(), origin: Origin::File(path.into()) })
-        .collect())
+    let all = words("ImageName", "-H:Name=").chain(words("JavaArgs", "-J")).chain(words("Args", ""));
+    checked(all, &Origin::Jar { entry: entry.into(), file: file.into() })
 }
 
-/// The syntax of `java`'s argument files, where a backslash is special only inside quotes. `None` if one stays open.
-fn split(text: &str) -> Option<Vec<String>> {
-    let (mut words, mut word, mut quote) = (Vec::new(), None::<String>, None);
-    let mut letters = text.chars().peekable();
-    while let Some(letter) = letters.next() {
-        match (quote, letter) {
-            (Some(open), _) if letter == open => quote = None,
-            (Some(_), '\n' | '\r') => return None,
-            (Some(_), '\\') => match letters.next()? {
-                '\n' | '\r' => while letters.next_if(char::is_ascii_whitespace).is_some() {},
-                escaped => word.get_or_insert_default().push(unescaped(escaped)),
-            },
-            (None, '"' | '\'') => {
-                quote = Some(letter);
-                word.get_or_insert_default();
-            }
-            (None, '#') if word.is_none() => {
-                while letters.next_if(|next| !"\r\n".contains(*next)).is_some() {}
-            }
-            (None, _) if letter.is_ascii_whitespace() => words.extend(word.take()),
-            _ => word.get_or_insert_default().push(letter),
+fn property<'a>(properties: &'a [(String, String)], key: &str) -> &'a str {
+    properties.iter().rfind(|(name, _)| name == key).map_or("", |(_, value)| value)
+}
+
+fn read(path: &Path) -> Result<String, Error> {
+    let origin = Origin::File(path.into());
+    let mut bytes = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(classpath::limits::TEXT_SIZE + 1).read_to_end(&mut bytes))
+        .map_err(|cause| {
+            unreadable(&origin, cause.to_string(), "check the path, and that you may read the file")
+        })?;
+    if bytes.len() as u64 > classpath::limits::TEXT_SIZE {
+        let cause = format!("it is larger than the limit of {} MiB", classpath::limits::TEXT_SIZE >> 20);
+        return Err(unreadable(&origin, cause, "check that it is the right file"));
+    }
+    Ok(decode(&bytes))
+}
+
+fn decode(bytes: &[u8]) -> String {
+    encoding_rs::UTF_8.decode(bytes).0.into()
+}
+
+fn split(text: &str, origin: &Origin) -> Result<Vec<Argument>, Error> {
+    let open_quote = |line| unreadable(origin, format!("a quote in line {line} is not closed"), "close it");
+    checked(syntax::words(text).map_err(open_quote)?.into_iter(), origin)
+}
+
+/// Comments may be in any encoding, but an argument must not change unnoticed.
+fn checked(words: impl Iterator<Item = String>, origin: &Origin) -> Result<Vec<Argument>, Error> {
+    let argument = |word: String| {
+        if word.contains([char::REPLACEMENT_CHARACTER, '\0']) {
+            return Err(unreadable(origin, "it is not UTF-8 text".into(), "save it as UTF-8"));
         }
-    }
-    words.extend(word);
-    quote.is_none().then_some(words)
+        Ok(Argument { text: word.into(), origin: origin.clone() })
+    };
+    words.map(argument).collect()
 }
 
-/// What a backslash and this letter stand for.
-fn unescaped(letter: char) -> char {
-    match letter {
-        'n' => '\n',
-        'r' => '\r',
-        't' => '\t',
-        'f' => '\x0C',
-        other => other,
-    }
+fn unreadable(origin: &Origin, cause: String, fix: &str) -> Error {
+    Error::new(format!("cannot read arguments from {origin}"), cause, fix)
 }

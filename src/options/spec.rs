@@ -20,7 +20,6 @@ pub struct Spec {
     /// A sentence of Markdown without its full stop: what it does, or why it does nothing, or why it is refused.
     pub help: &'static str,
     pub effect: Effect,
-    #[allow(dead_code)]
     pub is_for_jars: bool,
 }
 
@@ -119,7 +118,7 @@ impl Spec {
 /// A section of the table.
 pub struct Topic {
     pub title: &'static str,
-    /// Whether a jar's `native-image.properties` may give all of its options. A jar chooses no file to read or write.
+    /// Whether a jar's `native-image.properties` may give all of its options. A jar chooses no file to write.
     pub is_for_jars: bool,
     pub specs: &'static [Spec],
 }

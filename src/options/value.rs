@@ -20,19 +20,36 @@ impl Error {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Origin {
-    #[default]
     CommandLine,
+    Variable(&'static str),
     File(PathBuf),
+    /// A `native-image.properties` in a jar or folder of the class path.
+    Jar {
+        entry: PathBuf,
+        file: String,
+    },
 }
 
-/// Nothing for the command line, and otherwise a remark that starts with a space.
+impl Origin {
+    pub fn is_jar(&self) -> bool {
+        matches!(self, Origin::Jar { .. })
+    }
+
+    /// What follows an argument in a message.
+    pub(super) fn remark(&self) -> String {
+        if *self == Origin::CommandLine { String::new() } else { format!(" (from {self})") }
+    }
+}
+
 impl fmt::Display for Origin {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            Origin::CommandLine => Ok(()),
-            Origin::File(path) => write!(out, " (from {})", path.display()),
+            Origin::CommandLine => write!(out, "the command line"),
+            Origin::Variable(name) => write!(out, "{name}"),
+            Origin::File(path) => write!(out, "{}", path.display()),
+            Origin::Jar { entry, file } => write!(out, "{}!/{}", entry.display(), file.escape_debug()),
         }
     }
 }
@@ -85,7 +102,6 @@ impl Value {
     }
 
     /// The parts between commas.
-    #[allow(dead_code)]
     pub fn list(&self) -> Result<Vec<String>, Error> {
         Ok(self.text()?.split(',').map(str::trim).filter(|part| !part.is_empty()).map(Into::into).collect())
     }
@@ -110,6 +126,6 @@ impl Value {
 
 impl fmt::Display for Value {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        write!(out, "{}{}", self.typed, self.origin)
+        write!(out, "{}{}", self.typed, self.origin.remark())
     }
 }

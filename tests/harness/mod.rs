@@ -36,6 +36,7 @@ pub fn fresh_folder(name: &str) -> PathBuf {
 pub fn jkiln() -> Command {
     let mut jkiln = Command::new(env!("CARGO_BIN_EXE_jkiln"));
     jkiln.env("JKILN_CACHE_DIR", Path::new(SCRATCH).join("cache")).env_remove("CLASSPATH");
+    jkiln.env_remove("NATIVE_IMAGE_OPTIONS").env_remove("NATIVE_IMAGE_CONFIG_FILE");
     jkiln
 }
 

@@ -83,6 +83,12 @@ fn mutated_classes_are_reported_or_built() {
     for name in damaged {
         fs::remove_file(file_of(&name)).unwrap();
     }
-    harness::succeed(&mut build());
+    let refusal = harness::run(build().arg("-H:+ReturnAfterAnalysis"));
+    assert!(
+        refusal.status.code() == Some(1) && refusal.stderr.contains(" is ill-typed"),
+        "{}",
+        refusal.stderr
+    );
+    harness::succeed(build().arg("--allow-ill-typed-classes"));
     assert!(harness::succeed(&mut std::process::Command::new(folder.join("main"))).stdout.is_empty());
 }

@@ -1,6 +1,7 @@
 //! Class files (JVMS chapter 4), read in place. No input makes this code panic.
 
 mod annotations;
+mod assemble;
 mod check;
 mod code;
 mod pool;
@@ -12,6 +13,7 @@ use std::ops::Range;
 use model::Flags;
 
 pub(crate) use annotations::Annotation;
+pub(crate) use assemble::calling_initializer;
 pub use code::{Code, Handler, LocalVariable};
 pub use pool::{Bootstrap, Entry, MemberRef, Pool};
 use reader::Reader;

@@ -184,12 +184,14 @@ impl Pool {
             .filter(|&index| self.entry(index).is_ok_and(|(tag, _)| tag != tag::NAME_AND_TYPE))
     }
 
-    /// Changes names and descriptors. String constants keep their text.
-    pub(crate) fn rewrite(&mut self, rewrite: impl Fn(&str) -> Option<String>) {
+    /// Changes names and descriptors. String constants keep their text. Returns whether any has changed.
+    pub(crate) fn rewrite(&mut self, rewrite: impl Fn(&str) -> Option<String>) -> bool {
         let texts = self.indices().filter(|&index| matches!(self.entry(index), Ok((tag::UTF8, _))));
         let changes: Vec<_> =
             texts.filter_map(|index| Some((index, rewrite(self.utf8(index).ok()?)?.into()))).collect();
+        let has_changed = !changes.is_empty();
         self.texts.extend(changes);
+        has_changed
     }
 
     pub(super) fn reader(&self, range: Range<usize>) -> Reader<'_> {

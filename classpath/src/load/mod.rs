@@ -9,6 +9,7 @@ mod generate;
 mod hints;
 mod layout;
 mod patch;
+mod substitute;
 mod support;
 
 use std::sync::Arc;
@@ -17,13 +18,15 @@ use model::{ClassId, Classes, Kind, Origin};
 
 use draft::Draft;
 pub use generate::{NewClass, NewMember};
+pub use substitute::Condition;
+pub(crate) use substitute::Substitutions;
 pub(crate) use support::Support;
 
 use crate::class_path::lock;
 use crate::error::malformed;
 use crate::file::{ClassFile, text};
 use crate::source::{Bytes, Resource};
-use crate::{ClassPath, Error, LinkError, LinkErrorKind};
+use crate::{ClassPath, Error, LinkError, LinkErrorKind, limits};
 
 const BASE_MODULE: &str = "java.base";
 
@@ -64,6 +67,9 @@ impl ClassPath {
         }
         if waiting.iter().any(|subtype| subtype == name) {
             return Err(LinkErrorKind::ClassCircularity.error(name));
+        }
+        if waiting.len() > limits::SUPERTYPES {
+            return Err(self.too_many_supertypes(&waiting[0]));
         }
         waiting.push(name.to_owned());
         let draft = self.prepare(name, waiting);
@@ -108,7 +114,24 @@ impl ClassPath {
         } else {
             self.check_derivation(&draft)?;
         }
+        let inherited = |&class| self.data(class).lineage.len() + self.data(class).all_interfaces.len();
+        if draft
+            .class
+            .superclass
+            .iter()
+            .chain(&draft.class.interfaces)
+            .any(|it| inherited(it) > limits::SUPERTYPES)
+        {
+            return Err(self.too_many_supertypes(name));
+        }
+        self.apply_substitutions(&mut draft, &found)?;
         Ok(draft)
+    }
+
+    fn too_many_supertypes(&self, name: &str) -> LinkError {
+        let cause = format!("it has more than {} supertypes", limits::SUPERTYPES);
+        self.remember(Error::Limit { what: format!("the class {}", name.replace('/', ".")), cause });
+        malformed(format!("Too many supertypes in class {name}"))
     }
 
     fn find_file(&self, name: &str) -> Result<Found, LinkError> {
@@ -135,8 +158,9 @@ impl ClassPath {
             return Err(not_found(name));
         }
         let resource = self.application.read(&file_name).next().ok_or_else(|| not_found(name))?;
-        let file = self.parse_application_class(name, resource.map_err(unreadable)?)?;
-        Ok(Found { file: Arc::new(file), origin: Origin::Application, is_support: false })
+        let mut file = self.parse_application_class(name, resource.map_err(unreadable)?)?;
+        let is_support = self.name_targets(&mut file);
+        Ok(Found { file: Arc::new(file), origin: Origin::Application, is_support })
     }
 
     fn parse_application_class(&self, name: &str, resource: Resource) -> Result<ClassFile, LinkError> {

@@ -10,7 +10,7 @@ use crate::tables::{FieldData, MethodData};
 use crate::{ClassPath, Error, LinkError};
 
 /// The flags that describe a method's code, and so go wherever that goes.
-const CODE_FLAGS: Flags = Flags::NATIVE.union(Flags::ABSTRACT).union(Flags::SYNCHRONIZED);
+pub(super) const CODE_FLAGS: Flags = Flags::NATIVE.union(Flags::ABSTRACT).union(Flags::SYNCHRONIZED);
 
 /// What a member of a patch does. Members take effect in this order, so that one patch can refer to what
 /// another adds, and an original is copied before it is replaced.
@@ -198,14 +198,14 @@ fn members_of(patch: &Patch) -> Result<Vec<(Role<'_>, Member<'_>)>, LinkError> {
 }
 
 /// Of the method with that name and the same descriptor as `like`.
-fn position(draft: &Draft, name: &str, like: &Method) -> Option<usize> {
+pub(super) fn position(draft: &Draft, name: &str, like: &Method) -> Option<usize> {
     draft
         .methods
         .iter()
         .position(|data| &*data.method.name == name && data.method.descriptor == like.descriptor)
 }
 
-fn add_method(draft: &mut Draft, mut data: MethodData) -> Result<usize, Fault> {
+pub(super) fn add_method(draft: &mut Draft, mut data: MethodData) -> Result<usize, Fault> {
     if position(draft, &data.method.name, &data.method).is_some() {
         return Err(PRESENT);
     }

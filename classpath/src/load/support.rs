@@ -40,7 +40,7 @@ impl Support {
 
         let mut support = Support::default();
         for (name, mut file) in files {
-            file.pool.rewrite(|text| with_targets(text, &targets));
+            file.pool.rewrite(|text| text.contains('_').then(|| with_targets(text, &targets))?);
             match targets.get(&name) {
                 Some(target) => {
                     // The target and its other patches number their lambdas from zero too.
@@ -77,10 +77,7 @@ fn read_classes(path: &Path) -> Result<Vec<(String, ClassFile)>, Error> {
 }
 
 /// A class name or descriptor with each patch's name changed to its target's, or `None` if it has none.
-fn with_targets(text: &str, targets: &FxHashMap<String, String>) -> Option<String> {
-    if !text.contains('_') {
-        return None;
-    }
+pub(super) fn with_targets(text: &str, targets: &FxHashMap<String, String>) -> Option<String> {
     if let Some(target) = targets.get(text) {
         return Some(target.clone());
     }

@@ -3,12 +3,18 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::Manifest;
 use super::folder;
 use super::jar::Jar;
-use crate::Error;
+use crate::{Error, limits};
+
+/// A file on the class path that is no archive is a fault if it is named like one, and otherwise skipped.
+const ARCHIVES: [&str; 4] = ["jar", "zip", "war", "ear"];
+/// [`Application::classes_where`] skips larger classes.
+const LARGEST_SEARCHED: u64 = 256 << 10;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Resource {
@@ -17,10 +23,41 @@ pub struct Resource {
     pub bytes: Vec<u8>,
 }
 
+/// A file that [`texts_in`] has found.
+pub struct Text {
+    /// The jar or folder.
+    pub path: PathBuf,
+    pub is_in_first_entry: bool,
+    pub name: String,
+    pub bytes: Vec<u8>,
+}
+
+/// The files under `folder` whose names end with `ending`, in the order of the class path and then of their names.
+pub fn texts_in(entries: &[PathBuf], folder: &str, ending: &str) -> Result<Vec<Text>, Error> {
+    let application = Application::open(entries)?;
+    let mut texts = Vec::new();
+    for (entry, path) in application.paths.iter().enumerate() {
+        let mut names: Vec<_> = match &application.jars[entry] {
+            Some(jar) => jar
+                .files()
+                .filter(|(name, _)| name.starts_with(folder))
+                .map(|(name, _)| name.into())
+                .collect(),
+            None => folder::names(&path.join(folder)).iter().map(|name| format!("{folder}{name}")).collect(),
+        };
+        names.sort_unstable();
+        for name in names.into_iter().filter(|name: &String| name.ends_with(ending)) {
+            let bytes = application.read_in(entry, &name)?.unwrap_or_default();
+            texts.push(Text { path: path.clone(), is_in_first_entry: entry == 0, name, bytes });
+        }
+    }
+    Ok(texts)
+}
+
 #[derive(Default)]
 pub(crate) struct Application {
     pub paths: Vec<PathBuf>,
-    /// The entries that do not exist, which the JVM skips.
+    /// The entries that do not exist, or are neither jar nor folder. The JVM skips those.
     pub absent: Vec<PathBuf>,
     /// `None` for a folder.
     jars: Vec<Option<Jar>>,
@@ -36,39 +73,79 @@ impl Application {
                 application.absent.push(place.to_owned());
                 continue;
             }
-            for path in expand_wildcard(entry)? {
-                application.add(path, &mut seen)?;
+            let mut pending: Vec<_> = expand_wildcard(entry)?.into_iter().rev().collect();
+            while let Some(path) = pending.pop() {
+                pending.extend(application.add(path, &mut seen)?.into_iter().rev());
             }
         }
         Ok(application)
     }
 
-    fn add(&mut self, path: PathBuf, seen: &mut FxHashSet<PathBuf>) -> Result<(), Error> {
+    /// Returns the entries that its manifest adds.
+    fn add(&mut self, path: PathBuf, seen: &mut FxHashSet<PathBuf>) -> Result<Vec<PathBuf>, Error> {
         let real = fs::canonicalize(&path).map_err(|error| Error::unreadable(&path, &error))?;
         if !seen.insert(real.clone()) {
-            return Ok(());
+            return Ok(Vec::new());
         }
-        let jar = if real.is_dir() { None } else { Some(Jar::open(&path)?) };
-        let mentioned: Vec<_> = jar
-            .iter()
-            .flat_map(|jar| jar.manifest.class_path())
-            .map(|url| real.with_file_name("").join(url))
-            .collect();
+        if self.paths.len() == limits::ENTRIES {
+            let cause = format!("it has more than {} jars and folders", limits::ENTRIES);
+            return Err(Error::Limit { what: "the class path".into(), cause });
+        }
+        let is_archive =
+            ARCHIVES.iter().any(|it| path.extension().unwrap_or_default().eq_ignore_ascii_case(it));
+        let jar = match real.is_file().then(|| Jar::open(&path)) {
+            Some(Ok(jar)) => Some(jar),
+            Some(Err(error)) if is_archive || !matches!(error, Error::DamagedJar { .. }) => {
+                return Err(error);
+            }
+            None if real.is_dir() => None,
+            _ => {
+                self.absent.push(path);
+                return Ok(Vec::new());
+            }
+        };
+        let urls = jar.iter().flat_map(|jar| jar.manifest.class_path());
+        // Manifests often name optional jars, and the JVM skips those that are absent.
+        let mentioned =
+            urls.map(|url| real.with_file_name("").join(url)).filter(|path| path.exists()).collect();
         self.paths.push(path);
         self.jars.push(jar);
-        // Manifests often name optional jars, and the JVM skips those that are absent.
-        mentioned.into_iter().filter(|path| path.exists()).try_for_each(|path| self.add(path, seen))
+        Ok(mentioned)
     }
 
     /// Every file of that name, in the order of the class path.
     pub fn read<'a>(&'a self, name: &'a str) -> impl Iterator<Item = Result<Resource, Error>> + 'a {
-        self.jars.iter().enumerate().filter_map(move |(entry, jar)| {
-            let bytes = match jar {
-                Some(jar) => jar.read(name),
-                None => folder::read(&self.paths[entry], name),
-            };
-            Some(bytes.transpose()?.map(|bytes| Resource { entry, bytes }))
+        (0..self.jars.len()).filter_map(move |entry| {
+            Some(self.read_in(entry, name).transpose()?.map(|bytes| Resource { entry, bytes }))
         })
+    }
+
+    pub fn read_in(&self, entry: usize, name: &str) -> Result<Option<Vec<u8>>, Error> {
+        match &self.jars[entry] {
+            Some(jar) => jar.read(name),
+            None => folder::read(&self.paths[entry], name),
+        }
+    }
+
+    /// The internal names of the classes whose files pass the test, sorted. Files that cannot be read do not.
+    pub fn classes_where(&self, test: impl Fn(&[u8]) -> bool + Sync) -> Vec<String> {
+        let candidates = |entry: usize| {
+            let is_small = |&(_, size): &(&str, u64)| size <= LARGEST_SEARCHED;
+            let names = match &self.jars[entry] {
+                Some(jar) => jar.files().filter(is_small).map(|(name, _)| name.into()).collect(),
+                None => folder::names(&self.paths[entry]),
+            };
+            names.into_par_iter().map(move |name: String| (entry, name))
+        };
+        let passing =
+            (0..self.jars.len()).into_par_iter().flat_map(candidates).filter_map(|(entry, file)| {
+                let name = file.strip_suffix(".class").filter(|name| !name.starts_with("META-INF/"))?;
+                test(&self.read_in(entry, &file).ok()??).then(|| name.to_owned())
+            });
+        let mut names: Vec<_> = passing.collect();
+        names.sort_unstable();
+        names.dedup();
+        names
     }
 
     /// In no particular order.
@@ -99,7 +176,8 @@ fn expand_wildcard(entry: &Path) -> Result<Vec<PathBuf>, Error> {
     let children = fs::read_dir(folder).map_err(|error| Error::unreadable(folder, &error))?;
     let is_jar =
         |path: &PathBuf| path.extension().is_some_and(|extension| extension == "jar" || extension == "JAR");
-    let mut jars: Vec<_> = children.flatten().map(|child| child.path()).filter(is_jar).collect();
+    let mut jars: Vec<_> =
+        children.flatten().map(|child| child.path()).filter(is_jar).filter(|jar| jar.exists()).collect();
     jars.sort();
     Ok(jars)
 }

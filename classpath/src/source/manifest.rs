@@ -18,6 +18,7 @@ impl Manifest {
     }
 
     pub(super) fn parse(bytes: &[u8]) -> Manifest {
+        let bytes = bytes.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(bytes);
         // Lines are joined before they are decoded, since a break may fall inside a character.
         let mut headers: Vec<Vec<u8>> = Vec::new();
         let lines = bytes.split(|&byte| byte == b'\n').map(|line| line.strip_suffix(b"\r").unwrap_or(line));

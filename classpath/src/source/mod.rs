@@ -8,7 +8,7 @@ mod jimage;
 mod manifest;
 
 pub(crate) use application::Application;
-pub use application::Resource;
+pub use application::{Resource, Text, texts_in};
 pub(crate) use bytes::Bytes;
 pub(crate) use jimage::Jimage;
 pub use manifest::Manifest;

@@ -55,6 +55,7 @@ impl Tiny {
             memo: &Forgetful,
             keep_symbols,
             take_inventory: false,
+            run_options: "",
             progress: &|_, _| {},
         })
     }
@@ -111,6 +112,7 @@ fn links_an_executable_that_runs_and_is_the_same_every_time() {
     assert_eq!(Vec::from_iter(runtime_symbols(&runtime).unwrap()), ["jkiln_poll"]);
     for keep_symbols in [false, true] {
         let [first, second] = [(); 2].map(|()| {
+            _ = fs::remove_file(&output);
             link(&tiny.build("", keep_symbols).unwrap(), &runtime, &output).unwrap();
             fs::read(&output).unwrap()
         });

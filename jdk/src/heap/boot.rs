@@ -46,6 +46,7 @@ pub(super) fn boot<'a>(world: &'a World<'a>) -> Result<Evaluator<'a, 'a>, BootEr
         return Err(failure(cause, describe_frames(world, evaluator.stopped_at())));
     }
     evaluator.finish_boot();
+    super::substitutions::settle_conditions(&mut evaluator);
     Ok(evaluator)
 }
 

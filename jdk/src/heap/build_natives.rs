@@ -21,6 +21,7 @@ pub(super) fn find<'a>(names: (&str, &str)) -> Option<BuildNative<World<'a>>> {
             Ok(args[0])
         },
         ("jkiln/vm/Unsupported" | "jkiln/vm/LeftOut", _) => |evaluator, _| evaluator.refuse(),
+        ("jkiln/vm/Given", name) => return super::forcing::native(name),
         ("jkiln/vm/IdentityHash", "of") => |evaluator, args| Ok(evaluator.identity_hash(args[0]).into()),
         ("jkiln/vm/Monitors", "await" | "holdsLock") => |evaluator, _| evaluator.refuse(),
         ("jkiln/vm/Monitors", "notify") => {

@@ -56,6 +56,10 @@ impl<'a> Machine for World<'a> {
         }
     }
 
+    fn timing(&self, class: ClassId) -> snapshot::Timing {
+        self.launch.initialization.timing(self.classes.class(class))
+    }
+
     fn initialized_first(&self, class: ClassId) -> Vec<ClassId> {
         self.supertypes_to_initialize(class)
     }

@@ -8,6 +8,7 @@ mod boot;
 mod build_natives;
 mod catalog;
 mod folding;
+mod forcing;
 mod inference;
 mod literals;
 mod lookups;
@@ -19,7 +20,9 @@ mod needs;
 mod proxies;
 mod requests;
 mod serialization;
+mod substitutions;
 
+pub use forcing::Unforced;
 pub use requests::{Cause, Ground, Request};
 
 use crate::{BootError, World};
@@ -36,6 +39,8 @@ type Evaluator<'e, 'a> = snapshot::Evaluator<'e, World<'a>>;
 /// What evaluation and the analysis have taught the JVM's side so far.
 #[derive(Default)]
 pub(crate) struct Knowledge {
+    /// The `-D` options that initializers have read.
+    given_properties: OrderedSet<String>,
     /// The `Module` object of each named module.
     modules: FxHashMap<String, Constant>,
     inference: Inference,

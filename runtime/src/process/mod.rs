@@ -4,8 +4,9 @@ pub mod cgroup;
 mod limits;
 mod options;
 
+pub use abi::options::parse_size;
 pub(crate) use limits::{heap_limit, resource_limit};
-pub use options::{Options, parse_size, split as split_options};
+pub use options::{Options, split as split_options};
 use std::ffi::{CStr, c_char};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicPtr, AtomicU64, Ordering::Relaxed};
@@ -41,12 +42,34 @@ pub fn arguments() -> impl ExactSizeIterator<Item = &'static [u8]> {
     }
 }
 
-/// The options in `JAVA_TOOL_OPTIONS`. Bad ones end the process, as they stop a JVM from starting.
+/// The arguments for `main`.
+pub fn program_arguments() -> impl ExactSizeIterator<Item = &'static [u8]> {
+    let taken = &options().taken_arguments;
+    let kept = arguments().enumerate().skip(1).filter(|(position, _)| taken.binary_search(position).is_err());
+    kept.map(|(_, argument)| argument).collect::<Vec<_>>().into_iter()
+}
+
+#[cfg(not(test))]
+fn built_in_options() -> &'static [u8] {
+    unsafe extern "C" {
+        static jkiln_options: c_char;
+    }
+    // SAFETY: the image writer defines it, as text that ends with a zero.
+    unsafe { CStr::from_ptr(&raw const jkiln_options).to_bytes() }
+}
+
+#[cfg(test)]
+fn built_in_options() -> &'static [u8] {
+    b""
+}
+
+/// Bad options end the process, as they stop a JVM from starting.
 pub fn options() -> &'static Options {
     static OPTIONS: OnceLock<Options> = OnceLock::new();
     OPTIONS.get_or_init(|| {
         let text = std::env::var_os("JAVA_TOOL_OPTIONS").unwrap_or_default();
-        Options::parse(text.as_encoded_bytes()).unwrap_or_else(|problem| fail(&[&problem]))
+        Options::parse(built_in_options(), text.as_encoded_bytes(), arguments())
+            .unwrap_or_else(|problem| fail(&[&problem]))
     })
 }
 

@@ -1,4 +1,6 @@
-//! The syntax of `JAVA_TOOL_OPTIONS`.
+//! An executable's options: those that it was built with, `JAVA_TOOL_OPTIONS`, and on request its arguments.
+
+use abi::options::parse_size;
 
 /// Options that only HotSpot knows are ignored. Sizes are in bytes.
 #[derive(Debug, Default, PartialEq, Eq)]
@@ -15,28 +17,51 @@ pub struct Options {
     pub log_collections: bool,
     /// `-Dname=value`, in order, and in the platform's encoding.
     pub properties: Vec<(Vec<u8>, Vec<u8>)>,
+    /// The positions of the arguments that are options, and so do not reach `main`.
+    pub taken_arguments: Vec<usize>,
     /// What follows each `-XX:`.
     advanced: Vec<String>,
 }
 
 impl Options {
-    pub fn parse(text: &[u8]) -> Result<Options, String> {
+    /// Each of the sources overrides the one before.
+    pub fn parse<'a>(
+        built_in: &[u8],
+        variable: &[u8],
+        arguments: impl Iterator<Item = &'a [u8]>,
+    ) -> Result<Options, String> {
         let mut options = Options::default();
-        for word in split(text)? {
-            if let Some(property) = word.strip_prefix(b"-D") {
-                let mut parts = property.splitn(2, |&byte| byte == b'=').map(<[u8]>::to_vec);
-                options.properties.push((parts.next().unwrap_or_default(), parts.next().unwrap_or_default()));
-            } else {
-                options.add(&String::from_utf8_lossy(&word))?;
+        split(built_in)?.iter().try_for_each(|word| options.add_word(word))?;
+        let (takes_arguments, least) =
+            (options.is_enabled("ParseRuntimeOptions"), options.initial_heap.take());
+        split(variable)?.iter().try_for_each(|word| options.add_word(word))?;
+        if takes_arguments {
+            for (position, word) in arguments.enumerate().skip(1).take_while(|&(_, word)| word != b"--") {
+                if ["-D", "-Xmx", "-Xms", "-Xmn", "-Xss", "-XX:"]
+                    .iter()
+                    .any(|start| word.starts_with(start.as_bytes()))
+                {
+                    options.add_word(word)?;
+                    options.taken_arguments.push(position);
+                }
             }
         }
+        let most = options.maximum_heap.unwrap_or(u64::MAX);
+        options.initial_heap = options.initial_heap.or(least.map(|least| least.min(most)));
         options.log_collections |= options.is_enabled("PrintGC") || options.is_enabled("PrintGCDetails");
-        match (options.initial_heap, options.maximum_heap) {
-            (Some(initial), Some(maximum)) if initial > maximum => {
-                Err("in JAVA_TOOL_OPTIONS, -Xms is larger than -Xmx; lower -Xms or raise -Xmx".into())
-            }
-            _ => Ok(options),
+        if options.initial_heap.is_some_and(|initial| initial > most) {
+            return Err("-Xms is larger than -Xmx; lower -Xms or raise -Xmx".into());
         }
+        Ok(options)
+    }
+
+    fn add_word(&mut self, word: &[u8]) -> Result<(), String> {
+        let Some(property) = word.strip_prefix(b"-D") else {
+            return self.add(&String::from_utf8_lossy(word));
+        };
+        let mut parts = property.splitn(2, |&byte| byte == b'=').map(<[u8]>::to_vec);
+        self.properties.push((parts.next().unwrap_or_default(), parts.next().unwrap_or_default()));
+        Ok(())
     }
 
     fn add(&mut self, word: &str) -> Result<(), String> {
@@ -48,13 +73,16 @@ impl Options {
         let stack = (["-Xss"; 2], &mut self.stack_size);
         for (prefixes, size) in sizes.into_iter().chain([stack]) {
             if let Some(text) = prefixes.iter().find_map(|prefix| word.strip_prefix(prefix)) {
-                let advice = " in JAVA_TOOL_OPTIONS has no valid size; write one like 512m or 2g";
+                let advice = " has no valid size; write one like 512m or 2g";
                 *size =
                     Some(parse_size(text).ok_or_else(|| [word, advice].concat())?).filter(|&size| size > 0);
             }
         }
         self.log_collections |= word.starts_with("-Xlog:gc") || word == "-verbose:gc";
         self.advanced.extend(word.strip_prefix("-XX:").map(str::to_owned));
+        // GraalVM's name for it.
+        let share = word.strip_prefix("-XX:MaximumHeapSizePercent=");
+        self.advanced.extend(share.map(|percent| ["MaxRAMPercentage=", percent].concat()));
         Ok(())
     }
 
@@ -72,15 +100,6 @@ impl Options {
 
     pub fn is_enabled(&self, name: &str) -> bool {
         self.flag(name) == Some(true)
-    }
-}
-
-/// A number of bytes, with an optional suffix of `k`, `m`, `g` or `t`.
-pub fn parse_size(text: &str) -> Option<u64> {
-    let suffix = text.bytes().last()?.to_ascii_lowercase();
-    match b"kmgt".iter().position(|&letter| letter == suffix) {
-        Some(rank) => text[..text.len() - 1].parse::<u64>().ok()?.checked_mul(1024 << (10 * rank)),
-        None => text.parse().ok(),
     }
 }
 
@@ -106,9 +125,30 @@ pub fn split(text: &[u8]) -> Result<Vec<Vec<u8>>, String> {
 mod tests {
     use super::*;
 
+    fn parse(variable: &[u8]) -> Result<Options, String> {
+        Options::parse(b"", variable, std::iter::empty())
+    }
+
+    #[test]
+    fn arguments_override_the_variable_and_that_the_defaults() {
+        let arguments =
+            || ["-Dprogram", "a", "-Xmx3m", "-Dk=v", "-Xlint", "--", "-Dkept"].map(str::as_bytes).into_iter();
+        let options =
+            Options::parse(b"-XX:+ParseRuntimeOptions -Xms8m -Xmx9m -Xss1m", b"-Xmx5m", arguments()).unwrap();
+        assert_eq!(
+            [options.initial_heap, options.maximum_heap, options.stack_size],
+            [3, 3, 1].map(|it| Some(it << 20))
+        );
+        assert_eq!(options.taken_arguments, [2, 3]);
+        assert_eq!(
+            Options::parse(b"", b"-XX:+ParseRuntimeOptions", arguments()).unwrap().taken_arguments,
+            []
+        );
+    }
+
     #[test]
     fn reads_sizes_and_ignores_what_only_hotspot_knows() {
-        let options = Options::parse(b" -Xmx1g -Xshare:off -Xss256K\t-Xmx64m -XX:+UseG1GC -Xmn4096").unwrap();
+        let options = parse(b" -Xmx1g -Xshare:off -Xss256K\t-Xmx64m -XX:+UseG1GC -Xmn4096").unwrap();
         assert_eq!(options.maximum_heap, Some(64 << 20));
         assert_eq!(options.stack_size, Some(256 << 10));
         assert_eq!(options.young_size, Some(4096));
@@ -116,14 +156,14 @@ mod tests {
 
     #[test]
     fn quotes_may_start_inside_a_word() {
-        let options = Options::parse(br#"-Da="b c"d '-De=f="g"' -Dh"#).unwrap();
+        let options = parse(br#"-Da="b c"d '-De=f="g"' -Dh"#).unwrap();
         let expected = [("a", "b cd"), ("e", "f=\"g\""), ("h", "")];
         assert_eq!(options.properties, expected.map(|(name, value)| (name.into(), value.into())));
     }
 
     #[test]
     fn the_last_advanced_option_wins() {
-        let options = Options::parse(b"-XX:+A -XX:-A -XX:+B -XX:C=1 -XX:C=2 -XX:CC=3").unwrap();
+        let options = parse(b"-XX:+A -XX:-A -XX:+B -XX:C=1 -XX:C=2 -XX:CC=3").unwrap();
         assert!(!options.is_enabled("A") && options.is_enabled("B"));
         assert_eq!(options.value("C"), Some("2"));
     }
@@ -131,9 +171,9 @@ mod tests {
     #[test]
     fn names_the_bad_option() {
         for bad in ["-Xmx", "-Xmx1q", "-Xss-1", "-Xmx99999999999t", "-Xmxé"] {
-            assert!(Options::parse(bad.as_bytes()).unwrap_err().starts_with(bad));
+            assert!(parse(bad.as_bytes()).unwrap_err().starts_with(bad));
         }
-        assert!(Options::parse(b"-Da='b").unwrap_err().contains("unmatched quote"));
-        assert!(Options::parse(b"-Xms2g -Xmx1g").unwrap_err().contains("larger"));
+        assert!(parse(b"-Da='b").unwrap_err().contains("unmatched quote"));
+        assert!(parse(b"-Xms2g -Xmx1g").unwrap_err().contains("larger"));
     }
 }

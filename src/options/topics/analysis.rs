@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use analysis::{Budget, Limits};
 
-use crate::options::spec::{Topic, flag, switch, value};
+use crate::options::spec::{Topic, flag, refused, switch, value};
 use crate::options::{Error, Options, Value};
 
 #[derive(Default)]
@@ -78,6 +78,10 @@ pub const TOPIC: Topic = Topic {
             "--verify-analysis",
             "Make the executable test, as it runs, what the analysis has concluded",
             |options| options.analysis.verify = true,
+        ),
+        refused(
+            "-H:±PrintImageObjectTree",
+            "`--emit build-report` shows what keeps each object in the image",
         ),
     ],
 };

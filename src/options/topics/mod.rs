@@ -3,7 +3,9 @@
 pub mod analysis;
 pub mod builder;
 pub mod code;
+pub mod companions;
 pub mod content;
+pub mod graalvm;
 pub mod initialization;
 pub mod input;
 pub mod jdk_data;
@@ -16,10 +18,12 @@ use super::spec::Topic;
 pub const TOPICS: &[Topic] = &[
     input::TOPIC,
     output::TOPIC,
+    companions::TOPIC,
     code::TOPIC,
     initialization::TOPIC,
     content::TOPIC,
     jdk_data::TOPIC,
+    graalvm::TOPIC,
     analysis::TOPIC,
     builder::TOPIC,
     run_time::TOPIC,

@@ -1,4 +1,4 @@
-use crate::options::spec::{Topic, unneeded};
+use crate::options::spec::{Topic, refused, unneeded};
 
 const PROTOCOLS: &str = "A URL protocol is included when the program can use it";
 
@@ -7,6 +7,20 @@ pub const TOPIC: Topic = Topic {
     is_for_jars: true,
     specs: &[
         unneeded("--no-fallback", "An executable never falls back on a JVM"),
+        unneeded("--auto-fallback", "An executable never falls back on a JVM"),
+        refused("--force-fallback", "An executable never falls back on a JVM"),
+        unneeded("-H:±ReportUnsupportedElementsAtRuntime", "What is unsupported fails only where it is used"),
+        unneeded("-H:±AllowIncompleteClasspath", "A missing class fails only where it is used"),
+        unneeded("-H:±StrictImageHeap", "Only objects of initialized classes are ever in the image"),
+        unneeded(
+            "-H:±EnableAllSecurityServices",
+            "A security service is included when the program can use it",
+        ),
+        unneeded("-H:EnableURLProtocols=NAMES", PROTOCOLS),
+        unneeded(
+            "-H:±UseServiceLoaderFeature",
+            "A service's providers are included when the program loads them",
+        ),
         unneeded("--no-server", "There is no build server"),
         unneeded("--allow-incomplete-classpath", "A missing class fails only where it is used"),
         unneeded(

@@ -31,7 +31,9 @@ pub const TOPIC: Topic = Topic {
         flag("-g", "Keep the names of methods, for gdb and perf", |options| {
             options.output.keep_symbols = true
         }),
-        refused("--target=TARGET", "Executables are for x86-64 Linux"),
+        value("--target=linux-amd64", "The system and processor to build for", |_, value| {
+            value.choice(&[("linux-amd64", ())])
+        }),
         refused("--static", ONLY_GLIBC),
         refused("--static-nolibc", ONLY_GLIBC),
         refused("--libc=glibc|musl", ONLY_GLIBC),

@@ -5,6 +5,8 @@ import java.util.Objects;
 import java.util.Properties;
 import jdk.internal.misc.Unsafe;
 import jkiln.vm.Alias;
+import jkiln.vm.Build;
+import jkiln.vm.Given;
 import jkiln.vm.Patch;
 import jkiln.vm.Platform;
 import jkiln.vm.Reads;
@@ -43,6 +45,9 @@ final class System_Properties {
     @Replace
     public static String getProperty(String key) {
         checkKey(key);
+        if (Build.isBuildTime() && Given.property(key) instanceof String[] given) {
+            return given[0];
+        }
         Properties table = props;
         return table != null ? table.getProperty(key) : RunProperties.get(key);
     }
@@ -50,6 +55,9 @@ final class System_Properties {
     @Replace
     public static String getProperty(String key, String fallback) {
         checkKey(key);
+        if (Build.isBuildTime() && Given.property(key) instanceof String[] given) {
+            return given[0] != null ? given[0] : fallback;
+        }
         Properties table = props;
         return table != null ? table.getProperty(key, fallback) : RunProperties.get(key, fallback);
     }
@@ -65,6 +73,9 @@ final class System_Properties {
 
     @Replace
     public static String getenv(String name) {
+        if (Build.isBuildTime() && Given.variable(name) instanceof String given) {
+            return given;
+        }
         return Platform.environmentVariable(Objects.requireNonNull(name));
     }
 }

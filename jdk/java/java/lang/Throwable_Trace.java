@@ -1,7 +1,9 @@
 package java.lang;
 
 import jkiln.vm.Alias;
+import jkiln.vm.Benign;
 import jkiln.vm.Build;
+import jkiln.vm.Given;
 import jkiln.vm.Patch;
 import jkiln.vm.Replace;
 import jkiln.vm.Traces;
@@ -10,6 +12,8 @@ import jkiln.vm.Traces;
 @Patch
 public final class Throwable_Trace {
     @Alias private static StackTraceElement[] UNASSIGNED_STACK;
+
+    @Alias @Benign static volatile boolean jfrTracing;
 
     @Alias Object backtrace;
     @Alias private StackTraceElement[] stackTrace;
@@ -32,7 +36,7 @@ public final class Throwable_Trace {
     private Throwable fillInStackTrace(int unused) {
         if (!Build.isBuildTime()) {
             backtrace = Traces.capture();
-        } else if (!Build.isBooting() && !((Object) this instanceof OutOfMemoryError)) {
+        } else if (!Build.isBooting() && !Given.isForced() && !((Object) this instanceof OutOfMemoryError)) {
             // The trace would show who triggers the initializer, which only the run can tell.
             Build.requireRunTime();
         }

@@ -14,7 +14,7 @@ public final class RunProperties {
     private static final String CLASS_PATH = "java.class.path";
 
     /** The same in every run. */
-    private static final HashMap<String, String> FIXED = fixed();
+    static final HashMap<String, String> FIXED = fixed();
 
     private RunProperties() {}
 
@@ -75,6 +75,8 @@ public final class RunProperties {
         fixed.put("java.vm.specification.vendor", fixed.get("java.specification.vendor"));
         fixed.put("java.vm.specification.version", fixed.get("java.specification.version"));
         fixed.put("java.vm.compressedOopsMode", "Zero based");
+        fixed.put(Given.IMAGE_CODE, "runtime");
+        fixed.put(Given.IMAGE_KIND, "executable");
         fixed.put("jdk.debug", "release");
         fixed.put("sun.java.launcher", "SUN_STANDARD");
         fixed.put("sun.management.compiler", "jkiln");

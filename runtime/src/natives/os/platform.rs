@@ -66,7 +66,7 @@ natives!(
         }
 
         fn arguments(m: &mut Mutator) -> Result<Handle<Objects<Text>>> {
-            new_texts(m, process::arguments().skip(1))
+            new_texts(m, process::program_arguments())
         }
 
         fn environmentVariable(m: &mut Mutator, name: Handle<Text>) -> Result<Option<Handle<Text>>> {

@@ -1,6 +1,13 @@
 //! jkiln as its user meets it: the forms of input, and what bad input leads to.
 
+mod arguments;
+mod companions;
+mod graalvm;
+#[path = "../harness/mod.rs"]
 mod harness;
+mod initialization;
+mod jars;
+mod output;
 
 use std::fs;
 use std::path::PathBuf;
@@ -51,7 +58,18 @@ impl Project {
     }
 
     fn write(&self, file: &str, contents: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.0.join(file).with_file_name("")).unwrap();
         fs::write(self.0.join(file), contents).unwrap();
+    }
+
+    fn text(&self, file: &str) -> String {
+        String::from_utf8(self.read(file)).unwrap()
+    }
+
+    /// Runs one of the JDK's tools.
+    fn tool(&self, command: &str) {
+        let mut words = command.split_whitespace();
+        harness::succeed(harness::tool(words.next().unwrap()).current_dir(&self.0).args(words));
     }
 
     fn jkiln(&self, arguments: &str) -> Command {
@@ -197,7 +215,7 @@ fn missing_files_are_named() {
     project.refuses("-cp absent Hello", BAD_REQUEST, &["absent"]);
     project.refuses("@absent", BAD_REQUEST, &["absent"]);
     project.refuses("Absent.java", BAD_REQUEST, &["Absent.java"]);
-    project.refuses("--jdk classes -jar app.jar", BAD_REQUEST, &["classes", "JDK 25"]);
+    project.refuses("--jdk classes -jar app.jar", BUILD_FAILED, &["classes", "JDK 25"]);
 }
 
 #[test]
@@ -236,7 +254,7 @@ fn a_program_that_cannot_be_launched_is_refused() {
     project.refuses("-cp classes NoConstructor", BUILD_FAILED, &["constructor"]);
     project.refuses("-cp classes Abstract", BUILD_FAILED, &["is abstract"]);
     harness::succeed(harness::tool("jar").current_dir(&project.0).args(["cf", "library.jar", "classes"]));
-    project.refuses("-jar library.jar", BAD_REQUEST, &["Main-Class"]);
+    project.refuses("-jar library.jar", BUILD_FAILED, &["Main-Class"]);
     project.write("Broken.java", "class Broken { int }");
     project.refuses("Broken.java", BUILD_FAILED, &["Broken.java:1"]);
 }
@@ -287,6 +305,6 @@ fn the_api_is_a_reproducible_jar_that_replaces_no_other() {
 #[test]
 fn the_page_on_options_is_current() {
     let page = harness::succeed(harness::jkiln().args(["help", "--markdown"])).stdout;
-    let is_current = page == include_bytes!("../docs/options.md");
+    let is_current = page == include_bytes!("../../docs/options.md");
     assert!(is_current, "run `target/debug/jkiln help --markdown > docs/options.md`");
 }
