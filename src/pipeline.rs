@@ -27,6 +27,7 @@ pub struct Job<'a> {
     /// The value of `java.class.path`.
     pub class_path: &'a str,
     pub metadata: &'a metadata::Metadata,
+    pub settings: &'a jdk::Settings,
     pub level: Level,
     /// For machine code.
     pub cache: Option<&'a cache::Cache>,
@@ -52,6 +53,8 @@ pub enum Error {
     Name(#[from] NameError),
     #[error(transparent)]
     Unmet(#[from] demands::Unmet),
+    #[error("cannot include {0}\n  cause: the JDK has none of that name\n  fix: check its spelling")]
+    UnknownData(String),
     #[error("cannot write a report\n  cause: {0}\n  fix: check that its disk has room")]
     Report(std::io::Error),
 }
@@ -83,12 +86,18 @@ fn analyze<T>(job: &Job, then: impl FnOnce(&Host, &Roots, &Results) -> Result<T,
         main_method: job.main_method,
         metadata: job.metadata.clone(),
         class_path: without_folders(job.class_path),
+        settings: job.settings.clone(),
     };
     let mut world = World::new(job.classes, job.tables, launch, image::runtime_symbols(job.runtime_archive)?);
     world.keep_all_positions(job.mode.wants_all_positions());
     let lookahead = &Lookahead::new();
     let mut host = Host { world: &world, heap: BootedHeap::new(&world)?, progress, lookahead };
+    if let Some(name) = host.heap.unknown_names().pop() {
+        job.tables.check()?;
+        return Err(Error::UnknownData(name));
+    }
     progress.end("");
+    host.heap.warnings().iter().for_each(|warning| progress.warn(warning));
 
     drop(span);
     progress.begin("analyze");

@@ -17,6 +17,8 @@ pub struct ClassPath {
     pub(crate) support: Support,
     pub(crate) application: Application,
     pub(crate) substitutions: Substitutions,
+    /// Whether the application's classes may use preview features. Set it before loading any.
+    pub accepts_previews: bool,
 
     pub(crate) classes: boxcar::Vec<ClassData>,
     pub(crate) methods: boxcar::Vec<MethodData>,
@@ -63,6 +65,7 @@ impl ClassPath {
             support: Support::open(support)?,
             application: Application::open(entries)?,
             substitutions: Substitutions::default(),
+            accepts_previews: false,
             classes: boxcar::Vec::new(),
             methods: boxcar::Vec::new(),
             fields: boxcar::Vec::new(),

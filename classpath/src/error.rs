@@ -28,7 +28,7 @@ pub enum Error {
     Limit { what: String, cause: String },
     #[error(
         "{file} in {path} has an unsupported version\n  cause: {cause}\n  \
-         fix: compile it with --release {RELEASE} or older, without preview features"
+         fix: compile it with --release {RELEASE} or older; for preview features, build with --enable-preview"
     )]
     UnsupportedClass { path: PathBuf, file: String, cause: String },
     #[error(

@@ -11,6 +11,7 @@ pub mod limits;
 mod link;
 mod load;
 mod source;
+mod subtypes;
 mod tables;
 
 pub use class_path::{Body, ClassPath, Owner};
@@ -20,6 +21,7 @@ pub use jdk::Jdk;
 pub use link::{external_method, external_type};
 pub use load::{Condition, NewClass, NewMember};
 pub use source::{Manifest, Resource, Text, texts_in};
+pub use subtypes::Subtypes;
 
 /// The Java release whose class library and class files are supported.
 pub const RELEASE: u16 = 25;

@@ -5,7 +5,7 @@ use ir::{Builder, Check, Constant, Type, Value};
 use model::Kind;
 
 /// In the order of [`Kind::PRIMITIVES`].
-const WRAPPERS: [&str; 8] = [
+pub const WRAPPERS: [&str; 8] = [
     "java/lang/Boolean",
     "java/lang/Byte",
     "java/lang/Character",

@@ -5,6 +5,7 @@
 //! ordinary code.
 
 mod adapt;
+mod assertions;
 mod bootstraps;
 mod bytecode;
 mod emit;
@@ -15,6 +16,7 @@ mod null_messages;
 mod parser;
 
 pub use adapt::{adapt, wrapper};
+pub use assertions::{AssertionScope, Assertions};
 pub use emit::{synchronize, throw_error};
 
 use bootstraps::Generated;
@@ -30,6 +32,7 @@ pub struct Frontend<'a> {
     classes: &'a ClassPath,
     /// Gives every operation a frame state with its line, and not only those that can throw.
     pub keeps_all_positions: bool,
+    pub assertions: Assertions,
     /// The generated methods that nobody has asked for yet.
     definitions: DashMap<MethodId, Definition, FxBuildHasher>,
     generated: Generated,
@@ -50,6 +53,7 @@ impl<'a> Frontend<'a> {
         Frontend {
             classes,
             keeps_all_positions: false,
+            assertions: Assertions::default(),
             definitions: DashMap::default(),
             generated: Generated::default(),
             null_messages: DashMap::default(),

@@ -125,9 +125,14 @@ impl<'a> Site<'a> {
     /// `object` is not null, and is empty for a static field, whose class is initialized.
     pub fn read(&self, builder: &mut Builder, id: FieldId, object: &[Value]) -> Value {
         let field = self.classes.field(id);
-        // The JDK's assertions are always off, also where a patch has replaced the initializer that says so.
-        if &*field.name == "$assertionsDisabled" && self.classes.class(field.class).is_jdk() {
-            return builder.constant(true);
+        // The field itself is no guide: the class may have been initialized before the run's options were known.
+        if &*field.name == "$assertionsDisabled" && field.is_static() && field.kind == model::Kind::Boolean {
+            if let Some(is_enabled) = self.frontend.assertions.status(self.classes.class(field.class)) {
+                return builder.constant(!is_enabled);
+            }
+            let class = builder.constant(Constant::Class(field.class));
+            let test = emit::method(self.classes, "jkiln/vm/Assertions", "areOffIn", "(Ljava/lang/Class;)Z");
+            return builder.call(test, &[class]);
         }
         if let Some(reader) = self.classes.field_reader(id)
             && !self.classes.method(self.method).hints.contains(Hints::SUPPORT)

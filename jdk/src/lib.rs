@@ -8,13 +8,18 @@ mod graphs;
 mod heap;
 mod initialization;
 mod locks;
+mod modules;
 mod names;
+mod settings;
 mod tables;
 mod world;
 
+pub use frontend::{AssertionScope, Assertions};
 pub use heap::{BootedHeap, Cause, Changes, Ground, Request, Unforced};
 pub use initialization::{InitializationRules, Scope};
 pub use locks::locked_ranges;
+pub use modules::{ModuleError, Modules};
+pub use settings::{Charsets, Settings};
 pub use tables::{TableError, Tables};
 pub use world::{Launch, World};
 

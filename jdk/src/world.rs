@@ -17,6 +17,7 @@ pub struct Launch {
     /// The value of `java.class.path`.
     pub class_path: String,
     pub metadata: metadata::Metadata,
+    pub settings: crate::Settings,
 }
 
 /// A program together with the JDK: the source of every method's graph.
@@ -42,6 +43,8 @@ impl<'a> World<'a> {
         launch: Launch,
         runtime_symbols: FxHashSet<String>,
     ) -> World<'a> {
+        let mut frontend = Frontend::new(classes);
+        frontend.assertions = launch.settings.assertions.clone();
         World {
             classes,
             tables,
@@ -50,7 +53,7 @@ impl<'a> World<'a> {
             main_thread: OnceLock::new(),
             generated: DashMap::default(),
             recipes: DashMap::default(),
-            frontend: Frontend::new(classes),
+            frontend,
             graphs: DashMap::default(),
             helpers: DashMap::default(),
             knowledge: Mutex::default(),
@@ -76,9 +79,11 @@ impl<'a> World<'a> {
         if let Some(recipe) = self.recipe_of(method) {
             return self.generate(method, recipe);
         }
-        self.intrinsic(method).unwrap_or_else(|| match self.classes.body(method) {
-            Body::Native | Body::Polymorphic => self.native(method),
-            _ => self.frontend.parse(method),
+        self.intrinsic(method).or_else(|| self.unsupported(method)).unwrap_or_else(|| {
+            match self.classes.body(method) {
+                Body::Native | Body::Polymorphic => self.native(method),
+                _ => self.frontend.parse(method),
+            }
         })
     }
 }

@@ -32,6 +32,12 @@ pub enum Error {
     )]
     NoManifestMain(PathBuf),
     #[error(
+        "the module {0} has no main class\n  cause: its descriptor names none\n  fix: name the class: -m {0}/CLASS"
+    )]
+    NoModuleMain(String),
+    #[error(transparent)]
+    Modules(#[from] jdk::ModuleError),
+    #[error(
         "cannot load the main class {name}\n  cause: {cause}\n  \
          fix: check its name and package, and that -cp has the jars or folders of it and its supertypes"
     )]
@@ -113,9 +119,11 @@ impl Error {
             | Error::Usage(_)
             | Error::ExtraArgument(_)
             | Error::FileAsClass(_)
+            | Error::NoModuleMain(_)
+            | Error::Modules(_)
             | Error::AbsentEntry { .. }
             | Error::Output { .. }
-            | Error::Build(pipeline::Error::Name(_))
+            | Error::Build(pipeline::Error::Name(_) | pipeline::Error::UnknownData(_))
             | Error::Report { .. }
             | Error::ReportConflict(_)
             | Error::Input(Unreadable { .. }) => BAD_REQUEST,

@@ -56,6 +56,9 @@ pub fn compile_program(jdk: &Jdk, program: &Program, api: PathBuf) -> Result<Tem
         let paths: Vec<_> = paths.iter().map(|path| path.as_os_str()).collect();
         javac.arg(option).arg(paths.join(":".as_ref()));
     }
-    run(javac.args(&program.sources), Error::Sources)?;
+    run(
+        javac.args(super::platform::javac_options(&program.settings)).args(&program.sources),
+        Error::Sources,
+    )?;
     Ok(classes)
 }

@@ -6,6 +6,7 @@ mod features;
 mod javac;
 mod launch;
 mod output;
+mod platform;
 mod program;
 mod reports;
 pub mod scratch;
@@ -52,24 +53,30 @@ fn execute(options: &Options, question: Option<&Question>) -> Result<ExitCode, E
         report::Trace::start();
     }
     let span = tracing::info_span!("load").entered();
-    let program = Program::of(options)?;
+    let mut program = Program::of(options)?;
     let jdk = Jdk::find(options.builder.jdk.as_deref())?;
     if verbosity == Verbosity::Verbose {
         progress.say(&format!("Using the JDK in {}", jdk.home.display()));
     }
     let support = support::compiled(&jdk)?;
+    let tables = support::tables(jdk.clone(), support.to_owned())?;
+    program.resolve_modules(&tables)?;
     let compile = || javac::compile_program(&jdk, &program, api::jar(&support));
     let compiled = (!program.sources.is_empty()).then(compile).transpose()?;
-    let entries: Vec<_> =
-        compiled.iter().map(|folder| folder.path().to_owned()).chain(program.entries()).collect();
+    let entries: Vec<_> = compiled
+        .iter()
+        .map(|folder| folder.path().to_owned())
+        .chain(program.settings.modules.entries())
+        .chain(program.entries())
+        .collect();
     let mut classes = ClassPath::open(&jdk, &support, &entries)?;
+    classes.accepts_previews = program.settings.previews;
     if !options.graalvm.ignores_substitutions {
         classes.find_substitutions();
     }
     classes.check_patches()?;
     drop(span);
 
-    let tables = support::tables(jdk.clone(), support.to_owned())?;
     let product = produce(options, question, &program, &classes, &tables, &jdk, &progress);
     classes.substitution_warnings().iter().for_each(|warning| progress.warn(warning));
     progress.close();
@@ -147,6 +154,7 @@ fn produce(
         main_method,
         class_path: &program.class_path.to_string_lossy(),
         metadata: &metadata,
+        settings: &program.settings,
         level: options.code.level,
         cache: (!options.builder.skips_code_cache).then_some(&cache),
         runtime_archive: RUNTIME_ARCHIVE,

@@ -5,6 +5,7 @@ use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
 use classpath::{ClassPath, Manifest};
+use jdk::{Settings, Tables};
 use model::{ClassId, Classes};
 
 use super::Error;
@@ -17,6 +18,7 @@ pub struct Program {
     pub class_path: OsString,
     /// `None` leaves it to the first source file.
     pub main_class: Option<String>,
+    pub settings: Settings,
     output: Option<PathBuf>,
 }
 
@@ -25,14 +27,17 @@ impl Program {
         let (sources, others): (Vec<_>, Vec<_>) =
             options.operands.iter().map(PathBuf::from).partition(|operand| is_source(operand));
         let mut others = others.into_iter();
+        let settings = super::platform::settings(options)?;
+        let has_main_module = settings.modules.main.is_some();
         let main_class = match (&options.input.main_class, &options.input.jar) {
             (Some(name), _) => Some(name.clone()),
             (None, Some(jar)) => Some(manifest_main_class(jar, options)?),
+            (None, None) if has_main_module => None,
             (None, None) => others.next().map(|name| name.display().to_string()),
         };
         let main_class = main_class.or(options.from_jar.main_class.clone().filter(|_| sources.is_empty()));
         match &main_class {
-            None if sources.is_empty() => return Err(Error::NoProgram),
+            None if sources.is_empty() && !has_main_module => return Err(Error::NoProgram),
             Some(name) if is_input_file(Path::new(name)) => {
                 return Err(Error::FileAsClass(name.clone()));
             }
@@ -52,10 +57,21 @@ impl Program {
 
         let mut paths: Vec<_> =
             options.input.jar.iter().map(OsString::from).chain(options.input.class_path.clone()).collect();
-        if paths.is_empty() && sources.is_empty() {
+        if paths.is_empty() && sources.is_empty() && !has_main_module {
             paths.push(default_class_path());
         }
-        Ok(Program { sources, class_path: paths.join(OsStr::new(":")), main_class, output })
+        Ok(Program { sources, class_path: paths.join(OsStr::new(":")), main_class, settings, output })
+    }
+
+    /// Finds the modules, and the main class that the main module names.
+    pub fn resolve_modules(&mut self, tables: &Tables) -> Result<(), Error> {
+        let modules = &mut self.settings.modules;
+        modules.resolve(tables)?;
+        if let (Some(module), None) = (&modules.main, &self.main_class) {
+            let named = modules.main_class().ok_or_else(|| Error::NoModuleMain(module.clone()))?;
+            self.main_class = Some(named.into());
+        }
+        Ok(())
     }
 }
 
@@ -89,8 +105,9 @@ fn manifest_main_class(jar: &Path, options: &Options) -> Result<String, Error> {
 impl Program {
     /// The parts of the class path. As for `java`, an empty part is the current folder.
     pub fn entries(&self) -> impl Iterator<Item = PathBuf> {
-        let entries = env::split_paths(&self.class_path)
-            .filter(|_| self.sources.is_empty() || !self.class_path.is_empty());
+        let entries = env::split_paths(&self.class_path).filter(|_| {
+            (self.sources.is_empty() && self.settings.modules.main.is_none()) || !self.class_path.is_empty()
+        });
         entries.map(or_current_folder)
     }
 
@@ -98,7 +115,10 @@ impl Program {
     pub fn entries_of(options: &Options) -> Vec<PathBuf> {
         let given = options.input.jar.iter().map(OsString::from).chain(options.input.class_path.clone());
         let mut paths: Vec<_> = given.collect();
-        if paths.is_empty() && !options.operands.iter().any(|operand| is_source(operand.as_ref())) {
+        if paths.is_empty()
+            && options.input.modules.main.is_none()
+            && !options.operands.iter().any(|operand| is_source(operand.as_ref()))
+        {
             paths.push(default_class_path());
         }
         paths.iter().flat_map(env::split_paths).map(or_current_folder).collect()

@@ -30,6 +30,7 @@ pub struct Options {
     pub initialization: initialization::Initialization,
     #[allow(dead_code)]
     pub content: content::Content,
+    pub jdk_data: jdk_data::JdkData,
     pub analysis: analysis::Analysis,
     pub builder: builder::Builder,
     pub run_time: run_time::RunTime,

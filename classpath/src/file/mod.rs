@@ -27,10 +27,12 @@ const OLDEST_VERSION: u16 = 45;
 const NEWEST_VERSION: u16 = RELEASE + 44;
 /// From this version on, a minor version marks preview features.
 const FIRST_WITH_PREVIEWS: u16 = 56;
+const PREVIEW_MINOR: u16 = u16::MAX;
 
 pub(crate) struct ClassFile {
     pub pool: Pool,
     pub version: u16,
+    pub uses_previews: bool,
     pub flags: Flags,
     this_class: u16,
     superclass: u16,
@@ -71,7 +73,7 @@ impl ClassFile {
             return Err(malformed("Class file too large"));
         }
         let mut reader = Reader::new(&bytes, 0);
-        let version = parse_header(&mut reader)?;
+        let (version, uses_previews) = parse_header(&mut reader)?;
         let pool_start = reader.position;
         let (pool, pool_end) = Pool::parse(bytes, pool_start)?;
         let mut reader = Reader::new(&pool.bytes, pool_end);
@@ -86,6 +88,7 @@ impl ClassFile {
         let mut file = ClassFile {
             pool,
             version,
+            uses_previews,
             flags,
             this_class,
             superclass,
@@ -153,19 +156,22 @@ impl ClassFile {
     }
 }
 
-/// Returns the major version.
-fn parse_header(reader: &mut Reader) -> Result<u16, LinkError> {
+/// Returns the major version, and whether the class uses this release's preview features.
+fn parse_header(reader: &mut Reader) -> Result<(u16, bool), LinkError> {
     let magic = reader.u32()?;
     if magic != MAGIC {
         return Err(malformed(format!("Incompatible magic value {magic}")));
     }
     let (minor, major) = (reader.u16()?, reader.u16()?);
+    if (major, minor) == (NEWEST_VERSION, PREVIEW_MINOR) {
+        return Ok((major, true));
+    }
     if !(OLDEST_VERSION..=NEWEST_VERSION).contains(&major) || (major >= FIRST_WITH_PREVIEWS && minor != 0) {
         return Err(LinkErrorKind::UnsupportedClassVersion.error(format!(
             "Class file version {major}.{minor} is not among {OLDEST_VERSION}.0 to {NEWEST_VERSION}.0"
         )));
     }
-    Ok(major)
+    Ok((major, false))
 }
 
 fn parse_member(reader: &mut Reader) -> Result<Member, LinkError> {

@@ -164,7 +164,12 @@ impl ClassPath {
     }
 
     fn parse_application_class(&self, name: &str, resource: Resource) -> Result<ClassFile, LinkError> {
-        let parsed = ClassFile::parse(Bytes::Owned(resource.bytes));
+        let parsed = ClassFile::parse(Bytes::Owned(resource.bytes)).and_then(|file| {
+            if file.uses_previews && !self.accepts_previews {
+                return Err(LinkErrorKind::UnsupportedClassVersion.error("Preview features are not enabled"));
+            }
+            Ok(file)
+        });
         parsed.and_then(|file| file.check_format().map(|()| file)).map_err(
             |LinkError { kind, message: cause }| {
                 let (path, file) = (self.entries()[resource.entry].clone(), format!("{name}.class"));

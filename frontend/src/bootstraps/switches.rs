@@ -1,6 +1,7 @@
 //! `SwitchBootstraps`: a chain of tests at the call site, which yields the index of the first matching label.
 
 use super::{Bootstrap, CallSite, Outcome};
+use crate::adapt::{WRAPPERS, adapt};
 use crate::emit::{self, OBJECT};
 use crate::failure::Failure;
 use classpath::Entry;
@@ -11,6 +12,10 @@ enum Label {
     Class(ClassId),
     Text(StringId),
     Integer(i32),
+    /// A `long`, `float`, `double` or `boolean`, with its descriptor. This and the next are a preview feature.
+    Value(Constant, &'static str),
+    /// With whether a selector of another primitive type may match, if its value converts exactly.
+    Primitive(Kind, bool),
     EnumConstant(FieldId),
     /// An enum constant that no longer exists.
     Missing,
@@ -23,11 +28,12 @@ pub fn link(call: &CallSite, builder: &mut Builder, is_enum: bool) -> Result<Val
     else {
         return Err(bootstrap.rejects(bootstrap.descriptor));
     };
-    if emit::kind_of(selector_type) != Some(Kind::Reference) {
-        return Err(bootstrap.failure("is not supported yet for primitive types"));
-    }
+    let is_primitive = emit::kind_of(selector_type) != Some(Kind::Reference);
+    let selector = if is_primitive { adapt(builder, selector, selector_type, OBJECT) } else { selector };
+    let converts = is_primitive || WRAPPERS.iter().any(|wrapper| selector_type == format!("L{wrapper};"));
     let enum_class = is_enum.then(|| bootstrap.site.type_of(selector_type)).transpose()?;
-    let labels = (0..bootstrap.constants.len()).map(|position| read_label(bootstrap, position, enum_class));
+    let labels =
+        (0..bootstrap.constants.len()).map(|position| read_label(bootstrap, position, enum_class, converts));
     let labels = labels.collect::<Result<Vec<_>, _>>()?;
 
     let outcome = Outcome::new(builder);
@@ -69,6 +75,16 @@ fn test(builder: &mut Builder, selector: Value, label: &Label, next: Block) {
             let number = builder.constant(number);
             emit::call(builder, "jkiln/vm/Unboxing", "isEqual", &format!("({OBJECT}I)Z"), &[selector, number])
         }
+        Label::Value(value, descriptor) => {
+            let value = builder.constant(value);
+            let boxed = adapt(builder, value, descriptor, OBJECT);
+            let descriptor = format!("({OBJECT}{OBJECT})Z");
+            emit::call(builder, "java/util/Objects", "equals", &descriptor, &[boxed, selector])
+        }
+        Label::Primitive(kind, converts) => {
+            let args = [selector, builder.constant(kind.letter() as i32), builder.constant(converts)];
+            emit::call(builder, "jkiln/vm/PrimitivePatterns", "matches", &format!("({OBJECT}CZ)Z"), &args)
+        }
         Label::EnumConstant(field) => {
             // Only an instance shows that the enum may be initialized without anyone noticing.
             let class = builder.classes.field(field).class;
@@ -83,7 +99,12 @@ fn test(builder: &mut Builder, selector: Value, label: &Label, next: Block) {
     require(builder, matches);
 }
 
-fn read_label(bootstrap: &Bootstrap, position: usize, enum_class: Option<ClassId>) -> Result<Label, Failure> {
+fn read_label(
+    bootstrap: &Bootstrap,
+    position: usize,
+    enum_class: Option<ClassId>,
+    converts: bool,
+) -> Result<Label, Failure> {
     let classes = bootstrap.site.classes;
     Ok(match (bootstrap.constant(position, Some)?, enum_class) {
         (Entry::Class(_), _) => Label::Class(bootstrap.class(position)?),
@@ -97,7 +118,16 @@ fn read_label(bootstrap: &Bootstrap, position: usize, enum_class: Option<ClassId
             let class = classes.find_class(&String::from_utf16_lossy(&class).replace('.', "/"));
             enum_constant(classes, class, &constant.text(2)?)
         }
-        _ => return Err(bootstrap.failure("is not supported yet for primitive patterns")),
+        (Entry::Long(number), None) => Label::Value(Constant::Long(number), "J"),
+        (Entry::Float(bits), None) => Label::Value(Constant::Float(bits), "F"),
+        (Entry::Double(bits), None) => Label::Value(Constant::Double(bits), "D"),
+        (Entry::Dynamic { descriptor: "Ljava/lang/Boolean;", name, .. }, None) => {
+            Label::Value((name == "TRUE").into(), "Z")
+        }
+        (Entry::Dynamic { descriptor: "Ljava/lang/Class;", name, .. }, None) if name.len() == 1 => {
+            Label::Primitive(emit::kind_of(name).ok_or_else(|| bootstrap.rejects(name))?, converts)
+        }
+        _ => return Err(bootstrap.rejects(&format!("argument {position}"))),
     })
 }
 

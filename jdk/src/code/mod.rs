@@ -1,5 +1,6 @@
 //! The graphs that do not come from bytecode.
 
+mod assertions;
 mod boxing;
 mod constant_members;
 mod formats;
@@ -11,6 +12,7 @@ mod method_handles;
 mod natives;
 mod specialize;
 mod unsafe_access;
+mod unsupported;
 mod var_handles;
 
 use crate::World;

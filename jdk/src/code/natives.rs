@@ -28,7 +28,7 @@ impl World<'_> {
             }
             return builder.finish(Some(result));
         }
-        let is_jni_setup = matches!(&*method.name, "registerNatives" | "initIDs" | "initNative")
+        let is_jni_setup = matches!(&*method.name, "registerNatives" | "initIDs" | "initNative" | "init")
             && &*method.descriptor == "()V";
         if is_jni_setup && !self.is_application(id) {
             return builder.finish(None);

@@ -19,13 +19,16 @@ impl World<'_> {
             ((CLASS, "getResourceAsStream"), Some(Constant::Class(class))) => {
                 let caller = self.classes.method(graph.states[node.state?].method).class;
                 let reader = match self.classes.class(class).origin {
-                    Origin::Application => "applicationResource",
+                    Origin::Application if self.module_of(class).is_none() => "applicationResource",
                     _ if self.is_base(class) && self.is_base(caller) => "baseResource",
                     _ => return None,
                 };
                 let mut builder = builder();
                 let stream = builder.call(self.method(CLASS, reader), &builder.parameters());
                 Some(builder.finish(Some(stream)))
+            }
+            ((CLASS, "desiredAssertionStatus"), Some(Constant::Class(class))) => {
+                self.assertion_status(builder(), class, graph.states[node.state?].method)
             }
             ((CLASS, name), Some(Constant::Class(class))) => {
                 let op = match name {

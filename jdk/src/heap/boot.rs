@@ -76,6 +76,7 @@ fn run_phases(evaluator: &mut Evaluator) -> Outcome<()> {
         &["java/lang/Module", "java/lang/reflect/AccessibleObject", "java/lang/ref/Reference"],
     )?;
     invoke(evaluator, SYSTEM, "initPhase1", &[])?;
+    super::modules::prepare(evaluator)?;
     // The second phase itself only wraps this in code that prints a failure.
     let layer = invoke(evaluator, "jdk/internal/module/ModuleBootstrap", "boot", &[])?;
     evaluator.set(Constant::Null, world.field(SYSTEM, "bootLayer"), layer)?;

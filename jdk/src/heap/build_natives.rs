@@ -4,7 +4,7 @@ use super::{Evaluator, catalog, proxies, string, text};
 use crate::World;
 use crate::names::{BUILD, CATALOG, CLASS, STRING, UNSAFE};
 use ir::Constant;
-use model::{ClassId, Kind};
+use model::{ClassId, Classes, Kind};
 use snapshot::{BuildNative, Outcome};
 
 const MATH: &str = "java/lang/Math";
@@ -35,6 +35,11 @@ pub(super) fn find<'a>(names: (&str, &str)) -> Option<BuildNative<World<'a>>> {
         (MATH, "log") => |_, args| Ok(double(args[0]).ln().into()),
         (MATH, "power") => |_, args| Ok(double(args[0]).powf(double(args[1])).into()),
         (CLASS, "getPrimitiveClass") => |evaluator, args| primitive_class(evaluator, args),
+        (CLASS, "desiredAssertionStatus") => |evaluator, args| assertion_status(evaluator, args),
+        ("jdk/internal/module/ModuleBootstrap", "warn") => |evaluator, args| {
+            evaluator.machine.knowledge().warnings.extend(text(evaluator, args[0]));
+            NOTHING
+        },
         (CLASS, "getName") => |evaluator, args| {
             let class = mirrored(evaluator, args[0])?;
             Ok(string(evaluator, &evaluator.classes.class(class).java_name()))
@@ -70,6 +75,17 @@ fn mirrored(evaluator: &Evaluator, mirror: Constant) -> Outcome<ClassId> {
     match mirror {
         Constant::Class(class) => Ok(class),
         _ => evaluator.refuse(),
+    }
+}
+
+/// An initializer that only sets `$assertionsDisabled` by it may have any answer, since nothing reads that field.
+fn assertion_status(evaluator: &mut Evaluator, args: &[Constant]) -> Outcome<Constant> {
+    let (world, class) = (evaluator.machine, mirrored(evaluator, args[0])?);
+    let mut callers = evaluator.frames().iter().rev().take(2);
+    match world.launch.settings.assertions.status(world.classes.class(class)) {
+        Some(status) => Ok(status.into()),
+        None if callers.any(|&caller| world.asserting_class(caller).is_some()) => Ok(false.into()),
+        None => evaluator.refuse(),
     }
 }
 

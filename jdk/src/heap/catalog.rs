@@ -1,6 +1,6 @@
 //! The builder's side of `jkiln.vm.Catalog`: resources, and the names of all that could have been included.
 
-use super::{Evaluator, text};
+use super::{Evaluator, modules, text};
 use ir::Constant;
 use snapshot::Outcome;
 
@@ -26,8 +26,13 @@ pub(super) fn read(evaluator: &mut Evaluator, args: &[Constant]) -> Outcome<Cons
     let classes = evaluator.machine.classes;
     let name = text(evaluator, args[1]).unwrap_or_default();
     let versions: Vec<Vec<u8>> = match text(evaluator, args[0]) {
-        Some(module) => classes.jdk_resource(&module, &name).into_iter().collect(),
-        None => classes.resource(&name).into_iter().map(|resource| resource.bytes).collect(),
+        Some(module) => match modules::own_resource(evaluator, &module, &name) {
+            Some(versions) => versions.into_iter().map(|resource| resource.bytes).collect(),
+            None => classes.jdk_resource(&module, &name).into_iter().collect(),
+        },
+        None => {
+            modules::visible_resource(evaluator, &name)?.into_iter().map(|resource| resource.bytes).collect()
+        }
     };
     if versions.is_empty() {
         return Ok(Constant::Null);

@@ -24,7 +24,8 @@ impl<'a> Machine for World<'a> {
         let field = evaluator.classes.field(field);
         match (&*evaluator.classes.class(field.class).name, object) {
             (CLASS, Constant::Class(class)) => mirrors::compute(evaluator, class, &field.name),
-            ("jkiln/data/Tables", _) => Ok(Some(needs::table(evaluator, &field.name))),
+            ("jkiln/data/Tables", _) => needs::table(evaluator, &field.name).map(Some),
+            ("jkiln/data/Settings", _) => Ok(Some(needs::setting(evaluator, &field.name))),
             (CATALOG, _) => catalog::known_paths(evaluator).map(Some),
             (member_tables::TABLE, _) => member_tables::compute(evaluator, object, &field.name),
             _ => members::compute(evaluator, object, &field.name),

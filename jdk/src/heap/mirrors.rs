@@ -172,6 +172,9 @@ fn module(evaluator: &mut Evaluator, class: ClassId) -> Outcome<Option<Constant>
             Ok(modules.get(&**module).or(modules.get("java.base")).copied())
         }
         Origin::Application => {
+            if let Some(module) = evaluator.machine.module_of(class) {
+                return Ok(evaluator.machine.knowledge().modules.get(&module.name).copied());
+            }
             let loader = invoke(evaluator, "jdk/internal/loader/ClassLoaders", "appClassLoader", &[])?;
             evaluator.get(loader, evaluator.machine.field("java/lang/ClassLoader", "unnamedModule")).map(Some)
         }

@@ -16,6 +16,7 @@ mod machine;
 mod member_tables;
 mod members;
 mod mirrors;
+mod modules;
 mod needs;
 mod proxies;
 mod requests;
@@ -57,6 +58,8 @@ pub(crate) struct Knowledge {
     signatures: OrderedSet<Box<str>>,
     /// The contents of the resources that have been read.
     resources: Vec<ObjectId>,
+    /// What the JDK has said about the options for modules.
+    warnings: Vec<String>,
     proxies: FxHashMap<Vec<ClassId>, ClassId>,
 }
 
@@ -106,6 +109,10 @@ impl<'a> BootedHeap<'a> {
 
     pub fn heap(&self) -> &snapshot::Heap<'a> {
         &self.evaluator.heap
+    }
+
+    pub fn warnings(&self) -> Vec<String> {
+        self.world.knowledge().warnings.clone()
     }
 
     pub fn decide(&mut self, class: ClassId) {

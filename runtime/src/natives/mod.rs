@@ -1,5 +1,6 @@
 //! The native methods of the JDK and of the Java support.
 
+mod arenas;
 mod continuations;
 mod faults;
 mod hubs;

@@ -1,14 +1,16 @@
+use jdk::{AssertionScope, Assertions};
 use optimize::Level;
 
-use crate::options::spec::{Topic, flag, refused};
+use crate::options::spec::{Topic, flag, refused, value};
 
 pub struct Code {
     pub level: Level,
+    pub assertions: Assertions,
 }
 
 impl Default for Code {
     fn default() -> Code {
-        Code { level: Level::Full }
+        Code { level: Level::Full, assertions: Assertions::default() }
     }
 }
 
@@ -31,9 +33,29 @@ pub const TOPIC: Topic = Topic {
         refused("--pgo-instrument", NO_PROFILES),
         refused("--pgo[=FILES]", NO_PROFILES),
         refused("--max-runtime-compile-methods=COUNT", "Executables compile nothing at run time"),
-        refused("-ea, -enableassertions[:NAME]", "Assertions are always off"),
-        refused("-da, -disableassertions[:NAME]", "Assertions are always off"),
-        refused("-esa, -enablesystemassertions", "Assertions are always off"),
-        refused("-dsa, -disablesystemassertions", "Assertions are always off"),
+        value(
+            "-ea, -enableassertions[:NAME]",
+            "Enable the application's assertions, or those of a class or of `PACKAGE...`",
+            |options, value| {
+                value
+                    .text()
+                    .map(|name| options.code.assertions.options.push((AssertionScope::named(name), true)))
+            },
+        ),
+        value(
+            "-da, -disableassertions[:NAME]",
+            "Disable them, and leave their code out. With neither option, `JAVA_TOOL_OPTIONS` decides in each run",
+            |options, value| {
+                value
+                    .text()
+                    .map(|name| options.code.assertions.options.push((AssertionScope::named(name), false)))
+            },
+        ),
+        flag("-esa, -enablesystemassertions", "Enable the JDK's assertions", |options| {
+            options.code.assertions.options.push((AssertionScope::System, true))
+        }),
+        flag("-dsa, -disablesystemassertions", "Disable them, which is the default", |options| {
+            options.code.assertions.options.push((AssertionScope::System, false))
+        }),
     ],
 };

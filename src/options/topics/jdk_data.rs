@@ -1,14 +1,58 @@
-use crate::options::spec::{Topic, refused};
+use jdk::Charsets;
 
-const FOLLOWS_READER: &str = "The JDK's data is included when the program can read it";
+use crate::options::spec::{Topic, refused, switch, value};
+use crate::options::{Error, Options, Value};
+
+#[derive(Default)]
+pub struct JdkData {
+    pub languages: Option<Vec<String>>,
+    pub all_locales: bool,
+    pub charsets: Charsets,
+    pub time_zones: Option<Vec<String>>,
+}
 
 pub const TOPIC: Topic = Topic {
     title: "The JDK's data and services",
     is_for_jars: true,
     specs: &[
-        refused("-H:IncludeLocales=TAGS", FOLLOWS_READER),
-        refused("-H:±IncludeAllLocales", FOLLOWS_READER),
-        refused("-H:±AddAllCharsets", FOLLOWS_READER),
+        value(
+            "-H:IncludeLocales=TAGS",
+            "Keep the locale data of these languages only, and of English. By default there is all of it",
+            languages,
+        ),
+        switch("-H:±IncludeAllLocales", "Keep every locale's, whatever is listed", |options, is_on| {
+            options.jdk_data.all_locales = is_on
+        }),
+        switch(
+            "-H:±AddAllCharsets",
+            "Keep every charset; or only the standard ones, and those that the program names with constants",
+            |options, is_on| {
+                options.jdk_data.charsets = if is_on { Charsets::All } else { Charsets::Only(Vec::new()) }
+            },
+        ),
+        value(
+            "-H:IncludeCharsets=NAMES",
+            "Like `-H:-AddAllCharsets`, but keep these too",
+            |options, value| value.list().map(|names| options.jdk_data.charsets = Charsets::Only(names)),
+        ),
+        value(
+            "-H:IncludeTimeZones=ZONES",
+            "Keep the rules of these zones only, and of UTC. `Europe/` stands for all that start so",
+            |options, value| {
+                value.list().map(|zones| options.jdk_data.time_zones.get_or_insert_default().extend(zones))
+            },
+        ),
         refused("--enable-monitoring[=FEATURES]", "Executables have no monitoring"),
     ],
 };
+
+fn languages(options: &mut Options, value: &Value) -> Result<(), Error> {
+    for tag in value.list()? {
+        let language = tag.split(['-', '_']).next().unwrap_or_default().to_ascii_lowercase();
+        if !(2..=3).contains(&language.len()) || !language.bytes().all(|letter| letter.is_ascii_lowercase()) {
+            return Err(value.invalid(format!("{tag} is not a language tag such as de or pt-BR")));
+        }
+        options.jdk_data.languages.get_or_insert_default().push(language);
+    }
+    Ok(())
+}

@@ -1,6 +1,7 @@
 package java.lang;
 
 import java.security.ProtectionDomain;
+import jdk.internal.module.ApplicationModules;
 import jkiln.vm.ApplicationDomain;
 import jkiln.vm.Computed;
 import jkiln.vm.Original;
@@ -31,6 +32,6 @@ final class Class_Origin {
 
     @Replace
     ProtectionDomain getProtectionDomain() {
-        return ((Class<?>) (Object) this).getModule().isNamed() ? getSystemDomain() : ApplicationDomain.get();
+        return ApplicationModules.isOfJdk(((Class<?>) (Object) this).getModule()) ? getSystemDomain() : ApplicationDomain.get();
     }
 }

@@ -3,6 +3,7 @@ package java.lang;
 import jdk.internal.vm.annotation.ForceInline;
 import jdk.internal.vm.annotation.Stable;
 import jkiln.vm.Alias;
+import jkiln.vm.Assertions;
 import jkiln.vm.Benign;
 import jkiln.vm.Build;
 import jkiln.vm.Computed;
@@ -177,7 +178,7 @@ public final class Class_Shape {
 
     @Replace
     boolean desiredAssertionStatus() {
-        return false;
+        return Assertions.desiredFor(self().getClassLoader(), self().getName());
     }
 
     /** Calls {@code values()} without reflection. */

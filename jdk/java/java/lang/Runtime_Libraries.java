@@ -1,5 +1,6 @@
 package java.lang;
 
+import jdk.internal.module.ApplicationModules;
 import jkiln.vm.Patch;
 import jkiln.vm.Replace;
 
@@ -13,7 +14,7 @@ final class Runtime_Libraries {
 
     @Replace
     void load0(Class<?> caller, String name) {
-        if (caller == null || !caller.getModule().isNamed()) {
+        if (caller == null || !ApplicationModules.isOfJdk(caller.getModule())) {
             throw new UnsatisfiedLinkError("no " + name + ": a jkiln executable does not support JNI yet");
         }
     }

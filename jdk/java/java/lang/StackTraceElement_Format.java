@@ -1,9 +1,11 @@
 package java.lang;
 
+import jdk.internal.module.ApplicationModules;
+import jkiln.data.Settings;
 import jkiln.vm.Alias;
 import jkiln.vm.Patch;
 
-/** Every named module of an executable is the JDK's, so the format needs no look at the module system. */
+/** Without a module path, every named module is the JDK's, and the format needs no look at the module system. */
 @Patch
 public final class StackTraceElement_Format {
     @Alias private static byte BUILTIN_CLASS_LOADER;
@@ -16,10 +18,16 @@ public final class StackTraceElement_Format {
     public static StackTraceElement of(Class<?> type, String method, String file, int line) {
         ClassLoader loader = type.getClassLoader0();
         String module = type.getModule().getName();
-        StackTraceElement element = new StackTraceElement(loader == null ? null : loader.getName(), module,
-                module == null ? null : VersionProps_Access.VERSION_NUMBER, type.getName(), method, file, line);
+        boolean isOfJdk = module != null;
+        String version = isOfJdk ? VersionProps_Access.VERSION_NUMBER : null;
+        if (Settings.hasModules && module != null && !ApplicationModules.isOfJdk(type.getModule())) {
+            isOfJdk = false;
+            version = type.getModule().getDescriptor().rawVersion().orElse(null);
+        }
+        StackTraceElement element = new StackTraceElement(
+                loader == null ? null : loader.getName(), module, version, type.getName(), method, file, line);
         ((StackTraceElement_Format) (Object) element).format =
-                (byte) ((loader == null ? 0 : BUILTIN_CLASS_LOADER) | (module == null ? 0 : JDK_NON_UPGRADEABLE_MODULE));
+                (byte) ((loader == null ? 0 : BUILTIN_CLASS_LOADER) | (isOfJdk ? JDK_NON_UPGRADEABLE_MODULE : 0));
         return element;
     }
 }

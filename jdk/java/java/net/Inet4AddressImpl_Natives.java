@@ -3,6 +3,7 @@ package java.net;
 import java.io.IOException;
 import java.net.spi.InetAddressResolver.LookupPolicy;
 import jkiln.net.HostNames;
+import jkiln.net.Reachability;
 import jkiln.vm.Patch;
 import jkiln.vm.Replace;
 
@@ -22,5 +23,11 @@ final class Inet4AddressImpl_Natives {
     @Replace
     String getHostByAddr(byte[] host) throws IOException {
         return HostNames.nameOf(host);
+    }
+
+    @Replace
+    boolean isReachable0(byte[] host, int timeout, byte[] local, int hops) throws IOException {
+        InetAddress source = local == null ? null : InetAddress.getByAddress(local);
+        return Reachability.test(InetAddress.getByAddress(host), source, hops, timeout);
     }
 }

@@ -3,7 +3,6 @@ package java.net;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
-import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,6 +22,8 @@ final class NetworkInterface_Natives {
     @Alias InetAddress[] addrs;
     @Alias InterfaceAddress[] bindings;
     @Alias NetworkInterface[] childs;
+    @Alias NetworkInterface parent;
+    @Alias boolean virtual;
 
     @Replace
     static void init() {}
@@ -32,15 +33,45 @@ final class NetworkInterface_Natives {
         Map<String, NetworkInterface> byName = new LinkedHashMap<>();
         for (Interfaces.Binding binding : Interfaces.bindings()) {
             if (binding.address()[0] == Addresses.IPV4 || Sockets.usesIpv6()) {
-                byName.putIfAbsent(binding.name(),
-                        new NetworkInterface(binding.name(), binding.index(), new InetAddress[0]));
-                ((NetworkInterface_Natives) (Object) byName.get(binding.name())).add(binding);
+                // An address with a label such as eth0:1 belongs to eth0, and to a virtual interface below it.
+                int colon = binding.name().indexOf(':');
+                String name = colon < 0 ? binding.name() : binding.name().substring(0, colon);
+                NetworkInterface real = byName.computeIfAbsent(name, _ -> named(name, binding.index()));
+                self(real).add(binding);
+                if (colon >= 0) {
+                    self(self(real).child(binding.name(), binding.index())).add(binding);
+                }
             }
         }
         // HotSpot lists the kernel's last interface, and an interface's last address, first.
         List<NetworkInterface> all = new ArrayList<>(byName.values());
         Collections.reverse(all);
         return all.isEmpty() ? null : all.toArray(new NetworkInterface[0]);
+    }
+
+    private static NetworkInterface_Natives self(NetworkInterface network) {
+        return (NetworkInterface_Natives) (Object) network;
+    }
+
+    private static NetworkInterface named(String name, int index) {
+        NetworkInterface network = new NetworkInterface(name, index, new InetAddress[0]);
+        self(network).displayName = name;
+        self(network).childs = new NetworkInterface[0];
+        return network;
+    }
+
+    private NetworkInterface child(String name, int index) {
+        for (NetworkInterface child : childs) {
+            if (child.getName().equals(name)) {
+                return child;
+            }
+        }
+        NetworkInterface child = named(name, index);
+        self(child).parent = (NetworkInterface) (Object) this;
+        self(child).virtual = true;
+        childs = Arrays.copyOf(childs, childs.length + 1);
+        childs[childs.length - 1] = child;
+        return child;
     }
 
     private void add(Interfaces.Binding binding) {
@@ -66,14 +97,17 @@ final class NetworkInterface_Natives {
         System.arraycopy(earlier, 0, bindings, 1, earlier.length);
         addrs = new InetAddress[bindings.length];
         Arrays.setAll(addrs, index -> bindings[index].getAddress());
-        displayName = binding.name();
-        childs = new NetworkInterface[0];
     }
 
     private static NetworkInterface find(Predicate<NetworkInterface> test) throws SocketException {
         for (NetworkInterface candidate : Objects.requireNonNullElse(getAll(), new NetworkInterface[0])) {
             if (test.test(candidate)) {
                 return candidate;
+            }
+            for (NetworkInterface child : self(candidate).childs) {
+                if (test.test(child)) {
+                    return child;
+                }
             }
         }
         return null;
@@ -121,12 +155,11 @@ final class NetworkInterface_Natives {
 
     @Replace
     static byte[] getMacAddr0(byte[] host, String name, int index) throws SocketException {
-        byte[] address = HexFormat.ofDelimiter(":").parseHex(Interfaces.attribute(name, "address"));
-        return Arrays.equals(address, new byte[address.length]) ? null : address;
+        return Interfaces.hardwareAddress(name);
     }
 
     @Replace
     static int getMTU0(String name, int index) throws SocketException {
-        return Integer.parseInt(Interfaces.attribute(name, "mtu"));
+        return Interfaces.mtu(name);
     }
 }

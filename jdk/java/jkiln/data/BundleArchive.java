@@ -46,6 +46,31 @@ public final class BundleArchive {
         return contents;
     }
 
+    /** Whether the build keeps the data of a locale, given as a language tag or as the end of a bundle's name. */
+    public static boolean isKept(String locale) {
+        int end = locale.replace('-', '_').indexOf('_');
+        String language = end < 0 ? locale : locale.substring(0, end);
+        return language.isEmpty() || Settings.languages.contains(" " + language + " ");
+    }
+
+    /** The builder calls this, to drop the bundles of other languages. */
+    private static byte[] narrow(byte[] archive) {
+        byte[] kept = new byte[archive.length];
+        int size = 0;
+        for (Cursor entries = new Cursor(archive); entries.position < archive.length; ) {
+            int start = entries.position;
+            String name = entries.text();
+            entries.number();
+            int deflatedSize = entries.number();
+            entries.position += deflatedSize;
+            if (name.indexOf('_') < 0 || isKept(name.substring(name.indexOf('_') + 1))) {
+                System.arraycopy(archive, start, kept, size, entries.position - start);
+                size += entries.position - start;
+            }
+        }
+        return Arrays.copyOf(kept, size);
+    }
+
     private static Object value(Cursor in, ArrayList<Object> earlier) {
         int start = in.number();
         if (start >= FIRST_REFERENCE) {

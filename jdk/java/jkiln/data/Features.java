@@ -13,7 +13,7 @@ public final class Features {
     public static boolean localeProviders;
     /** Locales are shown by their names in words. */
     public static boolean localeNames;
-    /** Every charset of the JDK is in the executable. */
+    /** Every charset of the JDK is in the executable, or every one that the build has asked for. */
     public static boolean allCharsets;
     /** Currencies are named in words, and not only by symbols. */
     public static boolean currencyNames;

@@ -20,6 +20,7 @@ public final class Extract {
         return switch (name) {
             case "algorithms" -> NameTables.algorithms();
             case "charsets" -> NameTables.charsets();
+            case "modules" -> ModuleTable.lines();
             case "combiningClasses" -> CombiningClasses.extract();
             case "numberSymbols" -> LocaleTables.numberSymbols();
             case "languageTags" -> LocaleTables.languageTags();

@@ -20,6 +20,8 @@ public final class Sockets {
     // Linux's numbers.
     public static final int STREAM = 1;
     public static final int DATAGRAM = 2;
+    public static final int RAW = 3;
+    public static final int NON_BLOCKING = 04000;
     public static final int LEVEL_IP = 0;
     public static final int LEVEL_SOCKET = 1;
     public static final int LEVEL_TCP = 6;
@@ -134,13 +136,17 @@ public final class Sockets {
         checkOption(setOption(socket, level, name, bytes));
     }
 
-    private static void checkOption(int result) throws SocketException {
+    static void checkOption(int result) throws SocketException {
         if (result < 0) {
             throw new SocketException(Descriptors.describe(-result));
         }
     }
 
-    public static native int open(int family, int kind);
+    public static int open(int family, int kind) {
+        return openFor(family, kind, 0);
+    }
+
+    public static native int openFor(int family, int kind, int protocol);
 
     public static native void close(int socket);
 
@@ -172,11 +178,16 @@ public final class Sockets {
 
     public static native int setOption(int socket, int level, int name, byte[] value);
 
-    private static native int getOption(int socket, int level, int name, byte[] into);
+    /** {@code request} is an {@code ifreq}, which the kernel completes. */
+    static native int askAboutInterface(int socket, int question, byte[] request);
+
+    public static native int duplicate(int socket);
+
+    public static native int getOption(int socket, int level, int name, byte[] into);
 
     private static native int accept(int socket, byte[] peer);
 
-    private static native int getAddress(int socket, boolean ofPeer, byte[] into);
+    public static native int getAddress(int socket, boolean ofPeer, byte[] into);
 
     private static native boolean hasIpv6();
 

@@ -2,6 +2,7 @@ package jkiln.vm;
 
 import java.util.Arrays;
 import java.util.HashMap;
+import jdk.internal.module.ApplicationModules;
 
 /** The classes and resources of the executable, by name. */
 @Benign
@@ -60,6 +61,14 @@ public final class Catalog {
             for (int end = name.indexOf('/'); module == null && end > 0; end = name.indexOf('/', end + 1)) {
                 RESOURCES.putIfAbsent(name.substring(0, end), FOLDER);
                 RESOURCES.putIfAbsent(name.substring(0, end + 1), FOLDER);
+            }
+        }
+        if (module == null && !ApplicationModules.names().isEmpty()) {
+            // Any of the application's modules may be asked for it, and those that lack it must be able to say so.
+            RESOURCES.putIfAbsent(name, NONE);
+            for (String named : ApplicationModules.names()) {
+                include(named, name);
+                RESOURCES.putIfAbsent(path(named, name), NONE);
             }
         }
     }

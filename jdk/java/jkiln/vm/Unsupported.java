@@ -13,6 +13,20 @@ public final class Unsupported {
 
     @Internal
     public static Error feature(String what) {
-        return new Error(what + " is not supported in a jkiln executable yet");
+        return new Error(describe(what));
+    }
+
+    @Internal
+    static void operation(String what) {
+        throw new UnsupportedOperationException(describe(what));
+    }
+
+    @Internal
+    static void library(String what) {
+        throw new UnsatisfiedLinkError(describe(what));
+    }
+
+    private static String describe(String what) {
+        return what + " is not supported in a jkiln executable yet";
     }
 }

@@ -2,10 +2,16 @@
 
 use crate::heap::{BootedHeap, Evaluator, invoke, string};
 use ir::Constant;
+use snapshot::Outcome;
 
 /// A field of `jkiln.data.Tables`.
-pub(in crate::heap) fn table(evaluator: &mut Evaluator, name: &str) -> Constant {
-    Constant::Object(evaluator.heap.new_bytes(&evaluator.machine.tables.table(name)))
+pub(in crate::heap) fn table(evaluator: &mut Evaluator, name: &str) -> Outcome<Constant> {
+    let table = Constant::Object(evaluator.heap.new_bytes(&evaluator.machine.tables.table(name)));
+    let is_by_locale = !matches!(name, "languageTags" | "numberSymbols" | "combiningClasses");
+    if is_by_locale && evaluator.machine.launch.settings.languages.is_some() {
+        return invoke(evaluator, "jkiln/data/BundleArchive", "narrow", &[table]);
+    }
+    Ok(table)
 }
 
 impl BootedHeap<'_> {
@@ -33,6 +39,8 @@ impl BootedHeap<'_> {
         let mut content = self.world.tables.home_file(name);
         if name.starts_with("conf/") {
             content = without_comments(&content);
+        } else if let ("lib/tzdb.dat", Some(zones)) = (name, &self.world.launch.settings.time_zones) {
+            content = super::zones::narrow(&content, zones).unwrap_or(content);
         }
         let args = [string(&self.evaluator, name), Constant::Object(self.evaluator.heap.new_bytes(&content))];
         self.evaluator.evaluate(|evaluator| invoke(evaluator, "jkiln/data/HomeFiles", "add", &args));

@@ -5,7 +5,11 @@ mod arguments;
 mod files;
 mod named;
 mod patterns;
+mod plug_ins;
 mod rules;
+mod services;
+mod settings;
+mod zones;
 
 use super::{BootedHeap, text};
 use ir::Constant;
@@ -13,6 +17,7 @@ use model::{ClassId, Classes, MethodId, OrderedMap};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(super) use files::table;
+pub(super) use settings::setting;
 
 #[derive(Clone, Copy, Debug)]
 enum Need<'a> {
@@ -30,6 +35,14 @@ enum Need<'a> {
     InstancesUnder(&'a str),
     /// Likewise, the application's classes that are named in its resources whose paths end so.
     InstancesNamedIn(&'a str),
+    /// Likewise, the application's public subtypes of these classes, which a property or a file may name.
+    PlugIns(&'a [&'a str]),
+    /// A class's methods of this name, which are called by reflection.
+    Method(&'a str, &'a str),
+    /// The providers of a service, in the JDK and on the class path.
+    Service(&'a str),
+    /// The application's resources of this name, and the classes that they name.
+    Configuration(&'a str),
     /// The class path's providers of the services whose names start so.
     Providers(&'a str),
     /// What a regular expression may use.
@@ -41,6 +54,8 @@ enum Need<'a> {
     /// The handlers of the network's protocols, unless an argument shows that a URL is local.
     UrlHandlers,
     Charsets(Given<'a>),
+    /// Those that the build's options ask for.
+    RequestedCharsets,
     /// Of a type of security service, or of every type if that is empty.
     Algorithms(&'a str, Given<'a>),
     SecurityProviders,
@@ -80,6 +95,8 @@ pub(super) struct Needs {
     factories: FxHashSet<String>,
     /// Read when first needed.
     jdk_paths: Vec<String>,
+    /// Likewise.
+    subtypes: Option<classpath::Subtypes>,
     /// The tables of names that have been read.
     names: FxHashMap<&'static str, String>,
 }
@@ -165,6 +182,13 @@ impl BootedHeap<'_> {
             Need::Instances(classes) => classes.iter().for_each(|class| self.name_provider(class)),
             Need::InstancesUnder(prefix) => self.name_classes_under(prefix),
             Need::InstancesNamedIn(suffix) => self.name_classes_in(suffix),
+            Need::PlugIns(supertypes) => self.name_plug_ins(supertypes),
+            Need::Method(class, name) => self.name_method(class, name),
+            Need::Service(service) => self.include_service(self.world.class_named(service)),
+            Need::Configuration(name) => {
+                self.include_resource(None, name);
+                self.name_classes_in(name);
+            }
             Need::Providers(prefix) => {
                 for service in self.provided_services(prefix) {
                     self.include_service(self.world.class_named(&service));
@@ -175,7 +199,8 @@ impl BootedHeap<'_> {
             }
             Need::PatternFlags => self.meet(Need::Feature(FeatureSwitch::CanonicalEquivalence)),
             Need::Factory | Need::UrlHandlers => unreachable!("these depend on the arguments of a call"),
-            Need::Charsets(name) => self.include_charsets(name),
+            Need::Charsets(name) => self.include_wanted_charsets(name),
+            Need::RequestedCharsets => self.include_requested_charsets(),
             Need::Algorithms(service, name) => self.include_algorithms(service, name),
             Need::SecurityProviders => self.include_security_providers(),
         }

@@ -88,9 +88,13 @@ impl BootedHeap<'_> {
 
     /// A provider in a module may have a static factory in place of a constructor.
     pub(super) fn name_module_provider(&self, name: &str) {
-        self.name_provider(name);
-        if let Some(class) = self.world.class_named(name) {
-            self.world.knowledge().inference.look_up(self.world, class, Sort::Method, Some("provider"));
+        self.name_method(name, "provider");
+    }
+
+    pub(super) fn name_method(&self, class: &str, method: &str) {
+        self.name_provider(class);
+        if let Some(class) = self.world.class_named(class) {
+            self.world.knowledge().inference.look_up(self.world, class, Sort::Method, Some(method));
         }
     }
 
@@ -127,7 +131,7 @@ impl BootedHeap<'_> {
         });
     }
 
-    fn rows<const COLUMNS: usize>(&mut self, table: &'static str) -> Vec<[String; COLUMNS]> {
+    pub(super) fn rows<const COLUMNS: usize>(&mut self, table: &'static str) -> Vec<[String; COLUMNS]> {
         let read = || String::from_utf8_lossy(&self.world.tables.table(table)).into_owned();
         let lines = self.needs.names.entry(table).or_insert_with(read).lines();
         lines

@@ -20,6 +20,16 @@ const LOGGING: &[Need] = &[
         "java.util.logging.XMLFormatter",
     ]),
     InstancesNamedIn("logging.properties"),
+    PlugIns(&[
+        "java/util/logging/ConsoleHandler",
+        "java/util/logging/FileHandler",
+        "java/util/logging/Filter",
+        "java/util/logging/Formatter",
+        "java/util/logging/Handler",
+        "java/util/logging/LogManager",
+        "java/util/logging/SimpleFormatter",
+        "java/util/logging/StreamHandler",
+    ]),
 ];
 
 pub(super) const NETWORK_HANDLERS: Need = Instances(&[
@@ -49,9 +59,10 @@ pub(super) fn of_method(names: (&str, &str)) -> &'static [Need<'static>] {
         ("java/util/regex/Pattern", "readObject") => &[Pattern(Given::Any)],
         ("java/lang/CharacterName", "<init>") => &[Files(BASE, "java/lang/uniName.dat")],
         ("java/nio/charset/Charset", "availableCharsets") => &[Charsets(Given::Any)],
-        ("jkiln/data/Charsets", "find") => {
-            &[FeatureIfProvided("java.nio.charset.spi.CharsetProvider", Switch::CharsetProviders)]
-        }
+        ("jkiln/data/Charsets", "find") => &[
+            FeatureIfProvided("java.nio.charset.spi.CharsetProvider", Switch::CharsetProviders),
+            RequestedCharsets,
+        ],
 
         // Locales and time.
         ("jkiln/data/NumberSymbols", "lookUp")
@@ -120,7 +131,7 @@ pub(super) fn of_method(names: (&str, &str)) -> &'static [Need<'static>] {
         }
         ("sun/net/NetProperties", "loadDefaultProperties") => &[HomeFile("conf/net.properties")],
 
-        (class, method) if class.starts_with("com/sun/org/apache/") => {
+        (class, method) if class.starts_with("com/sun/org/apache/") && !class.contains("/security/") => {
             of_xml_implementation(&class["com/sun/org/apache/".len()..], method)
         }
         ("jdk/xml/internal/SecuritySupport", "getResourceBundle" | "getErrorMessage") => {
@@ -136,7 +147,7 @@ pub(super) fn of_method(names: (&str, &str)) -> &'static [Need<'static>] {
             &[Instances(&["com.sun.org.apache.xerces.internal.dom.DOMXSImplementationSourceImpl"])]
         }
         (class, "find") if class.starts_with("javax/xml/") && class.ends_with("/FactoryFinder") => &[Factory],
-        _ => &[],
+        _ => super::services::of_method(names),
     }
 }
 

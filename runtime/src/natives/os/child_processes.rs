@@ -4,6 +4,7 @@ use super::calls::{Errno, Record, call};
 use crate::api::{Array, Bytes, Exception, Failure, Handle, Mutator, Result, describe_errno, natives};
 use std::ffi::{CStr, CString, c_char};
 use std::os::fd::{AsRawFd, IntoRawFd, OwnedFd};
+use std::sync::OnceLock;
 
 /// In place of a descriptor: the stream is to be a pipe, or it has none.
 const NO_DESCRIPTOR: i32 = -1;
@@ -11,6 +12,8 @@ const NO_DESCRIPTOR: i32 = -1;
 const NOT_A_CHILD: i32 = -2;
 /// Shells add this to the number of the signal that ended a process.
 const KILLED: i32 = 0x80;
+
+static INHERITED: OnceLock<Vec<i32>> = OnceLock::new();
 
 struct Launch {
     /// The program comes first.
@@ -30,6 +33,15 @@ fn strings(block: &[u8], count: i32) -> Vec<CString> {
 
 fn pointers<'a>(strings: impl IntoIterator<Item = &'a CStr>) -> Vec<*mut c_char> {
     strings.into_iter().map(|string| string.as_ptr().cast_mut()).chain([std::ptr::null_mut()]).collect()
+}
+
+/// Those that this process has inherited, and would pass on. The runtime's own close when a program starts.
+fn inherited_descriptors() -> Vec<i32> {
+    let open = std::fs::read_dir("/proc/self/fd").into_iter().flatten().flatten();
+    let is_passed_on =
+        |&fd: &i32| call!(fcntl(fd, libc::F_GETFD)).is_ok_and(|flags| flags & libc::FD_CLOEXEC == 0);
+    let numbers = open.filter_map(|entry| entry.file_name().to_str()?.parse().ok());
+    numbers.filter(|&fd| fd > libc::STDERR_FILENO).filter(is_passed_on).collect()
 }
 
 impl Launch {
@@ -77,6 +89,9 @@ impl Launch {
             let mut status = 0;
             for (standard, stream) in (0..).zip(streams) {
                 status = status.max(libc::posix_spawn_file_actions_adddup2(&mut actions, stream, standard));
+            }
+            for &fd in INHERITED.get_or_init(inherited_descriptors) {
+                status = status.max(libc::posix_spawn_file_actions_addclose(&mut actions, fd));
             }
             if let Some(folder) = &self.folder {
                 status =

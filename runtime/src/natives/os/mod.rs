@@ -14,6 +14,7 @@ pub(super) mod memory;
 mod net;
 mod nio;
 mod platform;
+mod preferences;
 mod process_table;
 mod properties;
 mod terminal;

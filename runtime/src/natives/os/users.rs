@@ -1,7 +1,8 @@
 //! The databases of users and groups.
 
-use super::calls::{Errno, Record, c_bytes};
-use crate::api::natives;
+use super::calls::{Errno, Record, c_bytes, call};
+use super::encoding::new_optional_text;
+use crate::api::{Array, Handle, Mutator, Result, Text, natives};
 use std::ffi::{CStr, c_char};
 
 pub struct Entry {
@@ -72,6 +73,20 @@ fn own_id(get: unsafe extern "C" fn() -> u32) -> u32 {
 }
 
 natives!(
+    mod com_sun_security_auth_module_UnixSystem {
+        fn userName(m: &mut Mutator) -> Result<Option<Handle<Text>>> {
+            let name = m.blocking(current).map(|user| user.name);
+            new_optional_text(m, name)
+        }
+
+        fn readGroups(m: &mut Mutator, into: Handle<Array<i64>>) -> Result<i32> {
+            let mut groups = vec![0; m.length(into)];
+            let count = call!(getgroups(groups.len() as i32, groups.as_mut_ptr()))?;
+            m.slice_mut(into).iter_mut().zip(groups).for_each(|(element, group)| *element = group.into());
+            Ok(count)
+        }
+    }
+
     mod jdk_internal_misc_VM {
         fn getuid() -> i64 {
             own_id(libc::getuid).into()

@@ -1,5 +1,7 @@
 package jdk.internal.loader;
 
+import java.util.stream.Stream;
+import jdk.internal.access.SharedSecrets;
 import jkiln.vm.Patch;
 import jkiln.vm.Replace;
 
@@ -14,12 +16,21 @@ final class BootLoader_Image {
 
     @Replace
     static Package definePackage(Class<?> type) {
-        return jdk.internal.access.SharedSecrets.getJavaLangAccess()
+        return SharedSecrets.getJavaLangAccess()
                 .definePackage(ClassLoaders.bootLoader(), type.getPackageName(), type.getModule());
     }
 
     @Replace
     static Package getDefinedPackage(String name) {
-        return ClassLoaders.bootLoader().getDefinedPackage(name);
+        Module base = Object.class.getModule();
+        return base.getPackages().contains(name)
+                ? SharedSecrets.getJavaLangAccess().definePackage(ClassLoaders.bootLoader(), name, base)
+                : ClassLoaders.bootLoader().getDefinedPackage(name);
+    }
+
+    @Replace
+    static Stream<Package> packages() {
+        // A JVM lists the packages from which it happens to have loaded a class. These are ones that it may have.
+        return Object.class.getModule().getPackages().stream().sorted().map(BootLoader::getDefinedPackage);
     }
 }

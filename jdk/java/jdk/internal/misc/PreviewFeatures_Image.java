@@ -1,13 +1,14 @@
 package jdk.internal.misc;
 
+import jkiln.data.Settings;
 import jkiln.vm.Patch;
 import jkiln.vm.Replace;
 
-/** As under {@code java} without options. */
+/** The build decides. */
 @Patch
 final class PreviewFeatures_Image {
     @Replace
     static boolean isPreviewEnabled() {
-        return false;
+        return Settings.previews;
     }
 }

@@ -23,7 +23,12 @@ final class Net_Natives {
     private static final int MULTICAST_ALL = 49;
     private static final int IPV6_MULTICAST_HOPS = 18;
     private static final int IPV6_ONLY = 26;
+    private static final int IPV6_MULTICAST_ALL = 29;
     private static final int IPV6_TRAFFIC_CLASS = 67;
+
+    /** A smaller buffer would drop even small datagrams, since the kernel counts its own overhead. */
+    private static final int SMALLEST_RECEIVE_BUFFER = 1024;
+    private static final int TYPE_OF_SERVICE_BITS = 0xfe;
 
     @Replace
     static int socket0(boolean preferIpv6, boolean isStream, boolean reuse, boolean fastLoopback) throws IOException {
@@ -43,6 +48,7 @@ final class Net_Natives {
             }
             if (!isStream && isIpv6) {
                 Sockets.setInts(socket, Sockets.LEVEL_IPV6, IPV6_MULTICAST_HOPS, 1);
+                Sockets.setOption(socket, Sockets.LEVEL_IPV6, IPV6_MULTICAST_ALL, new byte[Integer.BYTES]);
             }
             return socket;
         } catch (IOException failure) {
@@ -122,6 +128,11 @@ final class Net_Natives {
         if (level == Sockets.LEVEL_SOCKET && name == LINGER) {
             Sockets.setInts(number, level, name, value >= 0 ? 1 : 0, Math.max(value, 0));
             return;
+        }
+        if (convert && level == Sockets.LEVEL_SOCKET && name == RECEIVE_BUFFER) {
+            value = Math.max(value, SMALLEST_RECEIVE_BUFFER);
+        } else if (convert && level == Sockets.LEVEL_IP && name == TYPE_OF_SERVICE) {
+            value &= TYPE_OF_SERVICE_BITS;
         }
         Sockets.setInts(number, level, name, value);
         if (isIpv6 && level == Sockets.LEVEL_IPV6 && name == IPV6_TRAFFIC_CLASS) {

@@ -1,8 +1,9 @@
 //! The system calls on one socket.
 
 use super::status;
-use crate::api::{Bytes, Handle, Mutator, natives};
+use crate::api::{Bytes, Handle, Mutator, Result, natives};
 use crate::natives::os::calls::{Errno, call, call_once};
+use crate::natives::os::nio::io_status;
 use libc::{sockaddr, socklen_t};
 
 /// Lets `fill` write an address or an option outside the heap, and then copies that into the array.
@@ -19,9 +20,25 @@ fn filling(
 }
 
 natives!(
+    mod sun_nio_ch_PollSelectorImpl {
+        fn poll(m: &mut Mutator, requests: i64, count: i32, milliseconds: i32) -> Result<i32> {
+            let ready = call_once!(m, poll(requests as _, count as libc::nfds_t, milliseconds));
+            Ok(io_status(ready.map(|ready| ready as isize))? as i32)
+        }
+    }
+
     mod jkiln_net_Sockets {
-        fn open(family: i32, kind: i32) -> i32 {
-            status(call!(socket(family, kind | libc::SOCK_CLOEXEC, 0))) as i32
+        fn openFor(family: i32, kind: i32, protocol: i32) -> i32 {
+            status(call!(socket(family, kind | libc::SOCK_CLOEXEC, protocol))) as i32
+        }
+
+        fn duplicate(fd: i32) -> i32 {
+            status(call!(fcntl(fd, libc::F_DUPFD_CLOEXEC, 0))) as i32
+        }
+
+        fn askAboutInterface(m: &mut Mutator, fd: i32, question: i32, request: Handle<Bytes>) -> i32 {
+            assert!(m.length(request) == size_of::<libc::ifreq>(), "not a request about an interface");
+            filling(m, request, |_, request, _| call!(ioctl(fd, question as libc::Ioctl, request)))
         }
 
         fn close(fd: i32) {
@@ -138,7 +155,8 @@ natives!(
         }
 
         fn replace(from: i32, to: i32) -> i32 {
-            status(call!(dup3(from, to, libc::O_CLOEXEC))) as i32
+            let is_standard = to <= libc::STDERR_FILENO;
+            status(call!(dup3(from, to, if is_standard { 0 } else { libc::O_CLOEXEC }))) as i32
         }
 
         /// A kernel may know IPv6 and yet have it turned off on every interface.

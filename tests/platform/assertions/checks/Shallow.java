@@ -1,0 +1,7 @@
+package checks;
+
+public class Shallow {
+    public static void check() {
+        assert false : "shallow";
+    }
+}

@@ -1,0 +1,3 @@
+module tax {
+    provides java.util.function.IntUnaryOperator with tax.internal.Rates;
+}
