@@ -9,6 +9,7 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 QUICK_JVM = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"]
+RESOURCES = {".properties", ".props", ".xml"}
 
 # It stands in the test's package, since the test's class need not be public.
 STARTER = """{package}
@@ -69,13 +70,18 @@ class Compiler:
         paths = ["-cp", self.harness, "-sourcepath", test.source.parent, "-d", draft]
         failure = self.javac(*options, *paths, test.source, source)
         if not failure:
+            # jtreg has the test's whole folder on the class path. Its other tests' files would only clash.
+            text = test.source.read_text(errors="replace")
+            for file in test.source.parent.iterdir():
+                if file.suffix in RESOURCES and re.split("[_$]", file.stem)[0] in text:
+                    shutil.copy(file, draft)
             self.classes(test).parent.mkdir(parents=True, exist_ok=True)
             draft.rename(self.classes(test))
         return failure
 
     def files(self, test):
         folder = self.classes(test)
-        return {str(path.relative_to(folder)): path for path in folder.rglob("*.class")}
+        return {str(path.relative_to(folder)): path for path in folder.rglob("*") if path.suffix in {".class", *RESOURCES}}
 
     def batches(self, tests, size):
         """Groups tests that agree on assertions and previews, and have no two classes of one name."""
