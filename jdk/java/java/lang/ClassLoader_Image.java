@@ -33,7 +33,7 @@ final class ClassLoader_Image {
 
     @Replace
     Class<?> findLoadedClass0(String name) {
-        return Catalog.findClass(name, (ClassLoader) (Object) this);
+        return name == null ? null : Catalog.findClass(name, (ClassLoader) (Object) this);
     }
 
     @Replace

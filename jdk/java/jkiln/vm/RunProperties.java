@@ -65,7 +65,6 @@ public final class RunProperties {
     private static HashMap<String, String> fixed() {
         HashMap<String, String> fixed = new HashMap<>();
         VersionProps_Access.init(fixed);
-        fixed.put("java.home", JAVA_HOME);
         fixed.put("sun.boot.library.path", JAVA_HOME + "/lib");
         fixed.put("java.vm.name", "OpenJDK 64-Bit Server VM");
         fixed.put("java.vm.info", "compiled mode");
@@ -87,6 +86,7 @@ public final class RunProperties {
     private static Map<String, String> fictitious() {
         Map<String, String> all = fixed();
         all.put(CLASS_PATH, "");
+        all.put("java.home", JAVA_HOME);
         all.put("java.io.tmpdir", "/tmp");
         all.put("file.separator", "/");
         all.put("path.separator", ":");

@@ -17,6 +17,8 @@ const DEFAULTS: &[(&str, Compute)] = &[
     ("file.separator", || Some(b"/".into())),
     ("path.separator", || Some(b":".into())),
     ("line.separator", || Some(b"\n".into())),
+    // `RunProperties.JAVA_HOME`
+    ("java.home", || Some(b"/jkiln/jdk".into())),
     ("java.io.tmpdir", || Some(b"/tmp".into())),
     ("java.library.path", library_path),
     ("os.name", || Some(b"Linux".into())),
