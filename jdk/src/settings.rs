@@ -12,6 +12,8 @@ pub struct Settings {
     /// The only languages whose locale data is wanted.
     pub languages: Option<Vec<String>>,
     pub charsets: Charsets,
+    /// Whether URLs can be opened over the network, even if the application shows no sign of doing so.
+    pub opens_urls: bool,
     /// The only time zones that are wanted. A name that ends with a slash stands for all that start so.
     pub time_zones: Option<Vec<String>>,
 }

@@ -28,6 +28,7 @@ pub fn settings(options: &Options) -> Result<Settings, Error> {
         previews: options.input.previews,
         languages: data.languages.clone().filter(|_| !data.all_locales),
         charsets: data.charsets.clone(),
+        opens_urls: data.opens_urls,
         time_zones: data.time_zones.clone(),
     })
 }

@@ -1,6 +1,6 @@
 use jdk::Charsets;
 
-use crate::options::spec::{Topic, refused, switch, value};
+use crate::options::spec::{Topic, flag, refused, switch, value};
 use crate::options::{Error, Options, Value};
 
 #[derive(Default)]
@@ -8,6 +8,7 @@ pub struct JdkData {
     pub languages: Option<Vec<String>>,
     pub all_locales: bool,
     pub charsets: Charsets,
+    pub opens_urls: bool,
     pub time_zones: Option<Vec<String>>,
 }
 
@@ -30,6 +31,15 @@ pub const TOPIC: Topic = Topic {
                 options.jdk_data.charsets = if is_on { Charsets::All } else { Charsets::Only(Vec::new()) }
             },
         ),
+        flag(
+            "--enable-http, --enable-https",
+            "Keep the handlers of network URLs, even if only the JDK's code opens them",
+            |options| options.jdk_data.opens_urls = true,
+        ),
+        value("--enable-url-protocols, -H:EnableURLProtocols=NAMES", "The same", |options, value| {
+            let is_remote = |name: &String| ["http", "https", "ftp", "mailto"].contains(&name.as_str());
+            value.list().map(|names| options.jdk_data.opens_urls |= names.iter().any(is_remote))
+        }),
         value(
             "-H:IncludeCharsets=NAMES",
             "Like `-H:-AddAllCharsets`, but keep these too",

@@ -1,7 +1,5 @@
 use crate::options::spec::{Topic, refused, unneeded};
 
-const PROTOCOLS: &str = "A URL protocol is included when the program can use it";
-
 pub const TOPIC: Topic = Topic {
     title: "Obsolete options",
     is_for_jars: true,
@@ -16,7 +14,6 @@ pub const TOPIC: Topic = Topic {
             "-H:±EnableAllSecurityServices",
             "A security service is included when the program can use it",
         ),
-        unneeded("-H:EnableURLProtocols=NAMES", PROTOCOLS),
         unneeded(
             "-H:±UseServiceLoaderFeature",
             "A service's providers are included when the program loads them",
@@ -29,9 +26,6 @@ pub const TOPIC: Topic = Topic {
         ),
         unneeded("--install-exit-handlers", "Termination signals always run the shutdown hooks"),
         unneeded("--strict-image-heap", "Only objects of initialized classes are ever in the image"),
-        unneeded("--enable-http", PROTOCOLS),
-        unneeded("--enable-https", PROTOCOLS),
-        unneeded("--enable-url-protocols=NAMES", PROTOCOLS),
         unneeded(
             "--enable-all-security-services",
             "A security service is included when the program can use it",

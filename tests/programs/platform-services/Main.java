@@ -146,6 +146,8 @@ public class Main {
             segment = arena.allocate(8);
             segment.set(ValueLayout.JAVA_LONG, 0, 42);
             System.out.println(segment.get(ValueLayout.JAVA_LONG, 0));
+            segment.setAtIndex(ValueLayout.JAVA_FLOAT.withOrder(java.nio.ByteOrder.BIG_ENDIAN), 1, -1.5f);
+            System.out.println(segment.getAtIndex(ValueLayout.JAVA_SHORT, 2) + " " + segment.get(ValueLayout.JAVA_BOOLEAN, 0));
         }
         show(() -> segment.get(ValueLayout.JAVA_LONG, 0));
     }

@@ -25,6 +25,8 @@ public final class Features {
     public static boolean logging;
     /** The application lists the security providers, or brings its own. */
     public static boolean allSecurityProviders;
+    /** The application opens URLs. Many programs only parse them, and need neither HTTP nor TLS. */
+    public static boolean urlConnections;
     /** A pattern that is compiled at run time may name a character. */
     public static boolean characterNames;
     /** Likewise, it may name a property, script or block. */

@@ -12,6 +12,12 @@ public final class Unsupported {
     }
 
     @Internal
+    public static Error connection(java.net.URL url) {
+        return new Error("The code to open " + url.getProtocol() + " URLs is not in this executable, because the program"
+                + " opens no URL itself; build with --enable-url-protocols=" + url.getProtocol());
+    }
+
+    @Internal
     public static Error feature(String what) {
         return new Error(describe(what));
     }

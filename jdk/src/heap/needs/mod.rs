@@ -56,6 +56,8 @@ enum Need<'a> {
     Charsets(Given<'a>),
     /// Those that the build's options ask for.
     RequestedCharsets,
+    /// Likewise, the network's protocols.
+    RequestedProtocols,
     /// Of a type of security service, or of every type if that is empty.
     Algorithms(&'a str, Given<'a>),
     SecurityProviders,
@@ -82,6 +84,7 @@ enum FeatureSwitch {
     Services,
     Logging,
     AllSecurityProviders,
+    UrlConnections,
     CharacterNames,
     CharacterProperties,
     CanonicalEquivalence,
@@ -200,6 +203,11 @@ impl BootedHeap<'_> {
             Need::PatternFlags => self.meet(Need::Feature(FeatureSwitch::CanonicalEquivalence)),
             Need::Factory | Need::UrlHandlers => unreachable!("these depend on the arguments of a call"),
             Need::Charsets(name) => self.include_wanted_charsets(name),
+            Need::RequestedProtocols if !self.world.launch.settings.opens_urls => {}
+            Need::RequestedProtocols => {
+                self.meet(rules::NETWORK_HANDLERS);
+                self.meet(Need::Feature(FeatureSwitch::UrlConnections));
+            }
             Need::RequestedCharsets => self.include_requested_charsets(),
             Need::Algorithms(service, name) => self.include_algorithms(service, name),
             Need::SecurityProviders => self.include_security_providers(),

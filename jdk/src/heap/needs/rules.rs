@@ -117,6 +117,10 @@ pub(super) fn of_method(names: (&str, &str)) -> &'static [Need<'static>] {
         ("sun/security/util/ResourcesMgr", _) => &[Bundles(BASE, "sun/security/util/resources/")],
 
         // The network.
+        ("java/net/HttpConnectSocketImpl", "doTunnel") => {
+            &[NETWORK_HANDLERS, Feature(Switch::UrlConnections)]
+        }
+        ("java/net/URL", "getURLStreamHandler") => &[RequestedProtocols],
         ("jdk/internal/net/http/FilterFactory", "getFilterChain") => &[Instances(&[
             "jdk.internal.net.http.AuthenticationFilter",
             "jdk.internal.net.http.CookieFilter",
@@ -162,7 +166,9 @@ fn of_xml_implementation(class: &str, method: &str) -> &'static [Need<'static>] 
             "xerces/internal/impl/dv/SchemaDVFactory" | "xerces/internal/impl/dv/DTDDVFactory",
             "getInstance",
         ) => &[Factory],
-        ("xerces/internal/impl/XMLEntityManager", "setupCurrentEntity") => &[NETWORK_HANDLERS],
+        ("xerces/internal/impl/XMLEntityManager", "setupCurrentEntity") => {
+            &[NETWORK_HANDLERS, Feature(Switch::UrlConnections)]
+        }
         ("xerces/internal/impl/xs/traversers/XSDHandler", "<init>") => {
             &[Files(XML, "jdk/xml/internal/jdkcatalog/w3c/xsd/")]
         }
@@ -211,6 +217,8 @@ pub(super) fn of_application_call(names: (&str, &str)) -> &'static [Need<'static
         ) => &[SecurityProviders],
         ("java/util/Locale", "getDisplayName") => &[Feature(Switch::LocaleNames)],
         ("java/net/URL", "<init>" | "of") | ("java/net/URI", "toURL") => &[UrlHandlers],
+        ("java/net/URL", "openConnection" | "openStream" | "getContent")
+        | ("java/net/URLClassLoader", "<init>" | "newInstance") => &[Feature(Switch::UrlConnections)],
         ("java/security/Provider$Service", "newInstance") => &[Algorithms("", Given::Any)],
         _ => &[],
     }
