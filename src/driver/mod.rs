@@ -143,7 +143,8 @@ fn produce(
     let executable = has_executable.then(prepare).transpose()?;
     let others = reports::prepare(options, mode, &path, &inputs)?;
     let needs_insight = others.reports.iter().any(|(kind, _)| kind.needs_insight());
-    let metadata = options.content.metadata.read(classes)?;
+    let mut metadata = options.content.metadata.read(classes)?;
+    features::register(options, classes, &mut metadata)?;
     metadata.warnings.iter().for_each(|warning| progress.warn(warning));
     progress.end("");
     let cache = support::cache()?;

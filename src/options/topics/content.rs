@@ -25,7 +25,8 @@ pub const TOPIC: Topic = Topic {
             "--exclude-config JARS FILES",
             "Ignore the files under `META-INF/native-image` whose jar and path match these regular expressions",
             |options, value| {
-                let exclusion = Exclusion::new(value.word(0)?, value.word(1)?);
+                // The Maven plugin adds quotes, which only an argument file would remove.
+                let exclusion = Exclusion::new(value.word(0)?, value.word(1)?.trim_matches('"'));
                 options.content.metadata.exclusions.push(exclusion.map_err(|cause| value.invalid(cause))?);
                 Ok(())
             },

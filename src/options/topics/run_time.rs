@@ -60,6 +60,14 @@ pub const TOPIC: Topic = Topic {
         switch("-R:±DisableExplicitGC", "`System.gc()` does nothing", |options, is_on| {
             add_switch(options, "DisableExplicitGC", is_on)
         }),
+        switch(
+            "-R:±ExitOnOutOfMemoryError",
+            "End the process when the heap is exhausted",
+            |options, is_on| add_switch(options, "ExitOnOutOfMemoryError", is_on),
+        ),
+        switch("-R:±HeapDumpOnOutOfMemoryError", "Dump the heap then", |options, is_on| {
+            add_switch(options, "HeapDumpOnOutOfMemoryError", is_on)
+        }),
         value("--gc=serial", "The collector. There is one, which is generational and serial", |_, value| {
             match value.choice(&[("serial", true), ("epsilon", false), ("G1", false), ("parallel", false)])? {
                 true => Ok(()),

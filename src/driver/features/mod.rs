@@ -1,12 +1,28 @@
 //! GraalVM's features: Java code that would run inside the builder, which jkiln cannot do.
 
-use crate::options::{Error, Options};
+mod junit;
 
-/// Refuses every feature that is not skipped.
+use classpath::ClassPath;
+use metadata::Metadata;
+
+use crate::options::{Error, Options, Value};
+
+fn wanted(options: &Options) -> impl Iterator<Item = &(String, Value)> {
+    let skipped = &options.graalvm.skipped_features;
+    options.graalvm.features.iter().filter(|(name, _)| !skipped.iter().any(|it| it.is_empty() || it == name))
+}
+
+/// Does the work of the features that jkiln knows.
+pub fn register(options: &Options, classes: &ClassPath, metadata: &mut Metadata) -> Result<(), Error> {
+    if wanted(options).any(|(name, _)| name == junit::FEATURE) {
+        junit::register(options, classes, metadata)?;
+    }
+    Ok(())
+}
+
+/// Refuses every other feature that is not skipped.
 pub fn check(options: &Options) -> Result<(), Error> {
-    let settings = &options.graalvm;
-    let is_skipped = |name: &String| settings.skipped_features.iter().any(|it| it.is_empty() || it == name);
-    let mut unknown: Vec<_> = settings.features.iter().filter(|(name, _)| !is_skipped(name)).collect();
+    let mut unknown: Vec<_> = wanted(options).filter(|(name, _)| name != junit::FEATURE).collect();
     unknown.sort_by_key(|(name, _)| name);
     unknown.dedup_by_key(|(name, _)| name);
     if unknown.is_empty() {
