@@ -11,6 +11,10 @@ const RUNTIME_INPUTS: [&str; 5] =
     ["runtime/src", "runtime/Cargo.toml", "abi/src", "abi/Cargo.toml", "Cargo.lock"];
 /// All that decides the machine code for a given input to Cranelift.
 const GENERATOR_SOURCES: [&str; 2] = ["codegen/src", "abi/src"];
+/// What the run-time compiler is made of, besides the runtime.
+const COMPILER_INPUTS: [&str; 6] = ["jit", "deopt/src", "optimize/src", "codegen/src", "ir/src", "model/src"];
+/// Leaves out the run-time compiler, whose archive takes minutes to build.
+const WITHOUT_JIT: &str = "JKILN_WITHOUT_JIT";
 
 fn main() -> io::Result<()> {
     let (root, out) = (path_in("CARGO_MANIFEST_DIR"), path_in("OUT_DIR"));
@@ -18,7 +22,14 @@ fn main() -> io::Result<()> {
         println!("cargo::rerun-if-changed={input}");
     }
     println!("cargo::rustc-env=CODE_GENERATOR_HASH={:x}", generator_hash(&root)?);
-    fs::copy(build_runtime(&root, &out)?, out.join("libruntime.a"))?;
+    build_archive("runtime", &root, &out)?;
+    println!("cargo::rerun-if-env-changed={WITHOUT_JIT}");
+    if env::var_os(WITHOUT_JIT).is_some() {
+        fs::write(out.join("libjit_runtime.a"), [])?;
+    } else {
+        COMPILER_INPUTS.iter().for_each(|input| println!("cargo::rerun-if-changed={input}"));
+        build_archive("jit-runtime", &root, &out)?;
+    }
     fs::write(out.join("java_api.rs"), source_table(&root.join(JAVA_API))?)?;
     fs::write(out.join("java_support.rs"), source_table(&root.join(JAVA_SUPPORT))?)
 }
@@ -28,13 +39,13 @@ fn path_in(variable: &str) -> PathBuf {
 }
 
 /// The runtime is always optimized, so all of the builder's profiles share one build of it.
-fn build_runtime(root: &Path, out: &Path) -> io::Result<PathBuf> {
+fn build_archive(package: &str, root: &Path, out: &Path) -> io::Result<()> {
     // OUT_DIR is TARGET/PROFILE/build/PACKAGE/out.
     let target = out.ancestors().nth(4).unwrap_or(out).join("runtime-archive");
     // The unwinder and the collector walk through the runtime's frames.
     let flags = ["-Cforce-frame-pointers=yes".to_owned(), format!("--remap-path-prefix={}=", root.display())];
     let status = Command::new(path_in("CARGO"))
-        .args(["rustc", "--locked", "--package=runtime", "--crate-type=staticlib", "--profile=runtime"])
+        .args(["rustc", "--locked", "--package", package, "--crate-type=staticlib", "--profile=runtime"])
         .arg("--target-dir")
         .arg(&target)
         .env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"))
@@ -45,7 +56,8 @@ fn build_runtime(root: &Path, out: &Path) -> io::Result<PathBuf> {
     if !status.success() {
         return Err(io::Error::other("the runtime does not build"));
     }
-    Ok(target.join("runtime/libruntime.a"))
+    let name = format!("lib{}.a", package.replace('-', "_"));
+    fs::copy(target.join("runtime").join(&name), out.join(name)).map(drop)
 }
 
 fn generator_hash(root: &Path) -> io::Result<u64> {

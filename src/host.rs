@@ -23,6 +23,10 @@ impl analysis::Host for Host<'_> {
         &self.heap
     }
 
+    fn annotations(&self) -> &dyn deopt::Annotations {
+        self.world
+    }
+
     fn decide(&mut self, class: ClassId) {
         self.heap.decide(class);
     }

@@ -6,6 +6,7 @@
 mod code_cache;
 mod commands;
 mod companions;
+mod compilation;
 mod demands;
 mod driver;
 mod explain;

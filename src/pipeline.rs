@@ -1,6 +1,7 @@
 //! The way from a class path to an executable.
 
 use crate::code_cache::CodeCache;
+use crate::compilation::{self, Compilation};
 use crate::explain::{Answer, NameError, Question, Subject};
 use crate::host::Host;
 use crate::lookahead::Lookahead;
@@ -14,7 +15,7 @@ use classpath::ClassPath;
 use codegen::Goal;
 use jdk::{BootedHeap, Launch, Tables, World};
 use model::{ClassId, Classes, MethodId};
-use optimize::{Context, Level, Optimizer};
+use optimize::{Context, Facts, Level, Optimizer};
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use tracing::info_span;
@@ -35,6 +36,7 @@ pub struct Job<'a> {
     pub mode: Mode,
     pub keep_symbols: bool,
     pub limits: Limits,
+    pub max_runtime_compiled: Option<usize>,
     pub reports: Reports<'a>,
     pub companions: companions::Drafts<'a>,
     pub options: &'a Options,
@@ -49,6 +51,8 @@ pub enum Error {
     Table(#[from] jdk::TableError),
     #[error(transparent)]
     Image(#[from] image::Error),
+    #[error(transparent)]
+    Compilation(#[from] compilation::Error),
     #[error(transparent)]
     Name(#[from] NameError),
     #[error(transparent)]
@@ -88,7 +92,9 @@ fn analyze<T>(job: &Job, then: impl FnOnce(&Host, &Roots, &Results) -> Result<T,
         class_path: without_folders(job.class_path),
         settings: job.settings.clone(),
     };
-    let mut world = World::new(job.classes, job.tables, launch, image::runtime_symbols(job.runtime_archive)?);
+    let widest_archive =
+        if compilation::ARCHIVE.is_empty() { job.runtime_archive } else { compilation::ARCHIVE };
+    let mut world = World::new(job.classes, job.tables, launch, image::runtime_symbols(widest_archive)?);
     world.keep_all_positions(job.mode.wants_all_positions());
     let lookahead = &Lookahead::new();
     let mut host = Host { world: &world, heap: BootedHeap::new(&world)?, progress, lookahead };
@@ -142,8 +148,11 @@ fn generate(
         Level::Size => Goal::Size,
         Level::Full => Goal::Speed,
     };
+    let compilation = Compilation::plan(host, results, job.max_runtime_compiled)?;
+    compilation.iter().for_each(|it| progress.say(&it.describe()));
+    let facts = compilation.as_ref().map_or(results as &dyn Facts, |it| it);
     let (optimizer, code_cache) = rayon::join(
-        || info_span!("survey").in_scope(|| Optimizer::new(context, results, job.level)),
+        || info_span!("survey").in_scope(|| Optimizer::new(context, facts, job.level)),
         || CodeCache::open(job.cache, &job.classes.class(job.main_class).name, goal),
     );
     let image = image::build(&image::Input {
@@ -158,12 +167,13 @@ fn generate(
         entry_points: &roots.methods,
         graph: &|method| {
             progress.count("methods optimized", optimized.fetch_add(1, Ordering::Relaxed), None);
-            optimizer.optimize(method)
+            optimizer.optimize(method).or_else(|| compilation.as_ref()?.graph(method, job.level))
         },
         locked_ranges: &|method| jdk::locked_ranges(job.classes, method),
         describes_frames: results.first_cause(host.world.method("jkiln/vm/WalkedFrame", "details")).is_some(),
         goal,
         memo: &code_cache,
+        embedding: compilation.as_ref().map(|it| it as &dyn image::Embedding),
         keep_symbols: job.keep_symbols,
         run_options: &job.options.run_time.defaults.join(" "),
         take_inventory: job.reports.need_image(),
@@ -174,7 +184,8 @@ fn generate(
     progress.compiled(&image.statistics, code_cache.misses());
 
     progress.begin("link");
-    let link = || info_span!("link").in_scope(|| image::link(&image, job.runtime_archive, output));
+    let archive = if compilation.is_some() { compilation::ARCHIVE } else { job.runtime_archive };
+    let link = || info_span!("link").in_scope(|| image::link(&image, archive, output));
     rayon::join(link, || code_cache.save()).0?;
     progress.end("");
     Ok(image)

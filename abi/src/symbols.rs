@@ -8,6 +8,8 @@ pub const CODE: &str = "jkiln_code";
 /// The page-aligned, writable bytes that start-up moves to [`IMAGE_BASE`](crate::memory::IMAGE_BASE). The
 /// image defines it; the runtime defines `main` and all that follows.
 pub const IMAGE: &str = "jkiln_image";
+/// A `u32` count of bytes, and then the run-time compiler's catalog. Only an image that has one defines it.
+pub const CATALOG: &str = "jkiln_catalog";
 
 // These stubs use `PreserveAll`, take arguments in rdi and rsi, and find the caller's frame themselves. Their
 // call sites have stack maps. One that must throw jumps to an `EntryPoint`, as if the site had called that.

@@ -1,8 +1,8 @@
 //! The program as simplification may see it after the fixed point: nothing new can come into a graph.
 
-use crate::Host;
 use crate::causes::ReadCause;
 use crate::solver::Solver;
+use crate::{Host, Key};
 use ir::{Constant, Constants, Graph, Helper, Initialization, Program};
 use model::{ClassId, Classes, FieldId, MethodId, OrderedMap};
 use std::sync::Arc;
@@ -18,8 +18,10 @@ impl<'a> ClosedWorld<'a> {
         ClosedWorld { host: solver.host, reads: &solver.causes.reads }
     }
 
-    pub fn simplify(&self, graph: &mut Graph) {
-        optimize::simplify(graph, optimize::Context { program: self, constants: self });
+    pub fn simplify(&self, graph: &mut Graph, key: Key) {
+        let unfolded = deopt::Unfolded { constants: self, annotations: self.host.annotations() };
+        let constants: &dyn Constants = if key == Key::RuntimeCompiled { &unfolded } else { self };
+        optimize::simplify(graph, optimize::Context { program: self, constants });
     }
 }
 

@@ -8,6 +8,10 @@ pub trait Host: Sync {
     fn program(&self) -> &dyn Program;
     fn constants(&self) -> &dyn Constants;
 
+    fn annotations(&self) -> &dyn deopt::Annotations {
+        &deopt::Unannotated
+    }
+
     /// Afterwards the class's [`Initialization`](ir::Initialization) is not `Undecided`.
     fn decide(&mut self, class: ClassId);
 

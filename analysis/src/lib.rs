@@ -40,6 +40,7 @@ pub use solver::FieldUse;
 pub use statistics::Statistics;
 pub use variant::{Key, Variant};
 
+use cranelift_entity::EntityRef;
 use flows::FlowGraph;
 use insight::Recording;
 use ir::Encoded;
@@ -48,6 +49,7 @@ use rayon::prelude::*;
 use solver::Solver;
 use strengthen::Strengthener;
 use tracing::info_span;
+use variant::{Marked, VariantId, VariantPreparer};
 
 pub fn analyze(host: &mut dyn Host, roots: &Roots, limits: &Limits) -> Results {
     analyze_in(Mode::Build, host, roots, limits)
@@ -56,7 +58,7 @@ pub fn analyze(host: &mut dyn Host, roots: &Roots, limits: &Limits) -> Results {
 pub fn analyze_in(mode: Mode, host: &mut dyn Host, roots: &Roots, limits: &Limits) -> Results {
     let mut recording = mode.keeps_insight().then(Recording::default);
     let mut solver = Solver::new(host, roots, limits);
-    let candidates = Candidates::default();
+    let (candidates, marked) = (Candidates::default(), Marked::default());
     loop {
         let wave = solver.solve();
         solver.host.progress(solver.causes.variants.len());
@@ -65,20 +67,33 @@ pub fn analyze_in(mode: Mode, host: &mut dyn Host, roots: &Roots, limits: &Limit
         }
         let preparer = Preparer { mode, host: solver.host, limits, candidates: &candidates };
         let prepare = |&variant| {
-            let method = solver.variant(variant).method;
+            let Variant { method, key } = solver.variant(variant);
             let _span = info_span!("prepare", method = solver.classes().describe_method(method)).entered();
-            let graph = preparer.prepare(method);
-            let mut flows = FlowGraph::build(&graph, preparer.context());
+            let (graph, mut flows) = match key {
+                Key::Original => {
+                    let graph = preparer.prepare(method);
+                    let flows = FlowGraph::build(&graph, preparer.context());
+                    (graph, flows)
+                }
+                _ => VariantPreparer { preparer: &preparer, marked: &marked }
+                    .prepare(Variant { method, key }, solver.variants.full.get(&variant).map(|it| &it.1))?,
+            };
             if limits.rapid {
                 flows.drop_predicates();
             }
-            (variant, flows, Encoded::new(&graph))
+            Ok((flows, Encoded::new(&graph)))
         };
         let prepared: Vec<_> = info_span!("wave").in_scope(|| wave.par_iter().map(prepare).collect());
         let _span = info_span!("install").entered();
-        for (variant, flows, graph) in prepared {
-            recording.iter_mut().for_each(|recording| recording.note(variant, &flows));
-            solver.install(variant, graph, flows);
+        for (variant, prepared) in wave.into_iter().zip(prepared) {
+            match prepared {
+                Ok((flows, graph)) => {
+                    recording.iter_mut().for_each(|recording| recording.note(variant, &flows));
+                    solver.keep_constant_arrays(variant, &flows);
+                    solver.install(variant, graph, flows);
+                }
+                Err(undecided) => solver.postpone(variant, undecided),
+            }
         }
     }
     rayon::spawn(move || drop(candidates));
@@ -90,11 +105,12 @@ pub fn analyze_in(mode: Mode, host: &mut dyn Host, roots: &Roots, limits: &Limit
         .keep_statistics
         .then(|| bodies.par_iter().map(measure).reduce(Default::default, Statistics::join));
     let strengthener = Strengthener::new(&solver);
-    let finish = |body| match mode {
-        Mode::Build | Mode::Report => Some(Encoded::new(&strengthener.strengthen(body))),
-        Mode::Verify => Some(Encoded::new(&verify::instrument(&solver, body))),
-        Mode::Explain => None,
+    let finish = |(index, body)| match (mode, solver.variant(VariantId::new(index)).key) {
+        (Mode::Explain, _) => None,
+        (Mode::Verify, Key::Original) => Some(Encoded::new(&verify::instrument(&solver, body))),
+        (_, key) => Some(Encoded::new(&strengthener.strengthen(body, key))),
     };
-    let graphs = info_span!("strengthen").in_scope(|| bodies.into_par_iter().filter_map(finish).collect());
+    let graphs =
+        info_span!("strengthen").in_scope(|| bodies.into_par_iter().enumerate().filter_map(finish).collect());
     Results::new(solver, graphs, recording, statistics)
 }

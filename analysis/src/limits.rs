@@ -14,6 +14,9 @@ pub struct Limits {
     pub tiny: Budget,
     /// For inlining a `@ForceInline` method, which is how handles and `Unsafe` wrappers collapse.
     pub forced: Budget,
+    /// For a runtime-compiled variant, a method that fits either. Beyond their depth it inlines as `tiny` allows.
+    pub trivial_leaf: Budget,
+    pub trivial_caller: Budget,
     /// Inlining adds no more operations than this to one method.
     pub growth: usize,
     /// A method is prepared again when a class that its live code names turns out to have constants. After
@@ -47,6 +50,8 @@ impl Default for Limits {
             rapid: false,
             tiny: Budget { nodes: 14, calls: 2, depth: 4 },
             forced: Budget { nodes: 120, calls: 30, depth: 24 },
+            trivial_leaf: Budget { nodes: 40, calls: 0, depth: 10 },
+            trivial_caller: Budget { nodes: 21, calls: 1, depth: 10 },
             growth: 4000,
             lazy_preparations: 3,
             wave: 1024,

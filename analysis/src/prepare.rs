@@ -19,21 +19,23 @@ const SHRINKAGE: usize = 4;
 pub struct Candidates(DashMap<MethodId, Option<Candidate>, FxBuildHasher>);
 
 #[derive(Clone)]
-struct Candidate {
+pub struct Candidate {
     graph: Arc<Graph>,
     nodes: usize,
     /// How many inlinings may enclose a call of it.
     depth: usize,
     is_intrinsic: bool,
+    /// It is an intrinsic, or `@ForceInline`.
+    pub is_forced: bool,
 }
 
 #[derive(Default)]
-struct Size {
-    nodes: usize,
+pub struct Size {
+    pub nodes: usize,
     calls: usize,
     /// It allocates, or calls the runtime in a way that needs a frame.
     is_heavy: bool,
-    has_loop: bool,
+    pub has_loop: bool,
     has_frameless_node: bool,
     /// It may shrink once a class has been decided.
     is_provisional: bool,
@@ -52,12 +54,21 @@ impl Preparer<'_> {
     }
 
     pub fn prepare(&self, method: MethodId) -> Graph {
-        let mut graph = self.simplified(self.host.program().graph(method));
+        self.prepare_in(method, self.context(), |_| true)
+    }
+
+    pub fn prepare_in(
+        &self,
+        method: MethodId,
+        context: Context,
+        inlines: impl Fn(&Candidate) -> bool,
+    ) -> Graph {
+        let mut graph = self.simplified(self.host.program().graph(method), context);
         let mut allowance = self.limits.growth;
         for depth in 0.. {
             let mut calls = Vec::new();
             for (call, callee) in self.choices(&graph, depth) {
-                if callee.is_intrinsic || callee.nodes <= allowance {
+                if inlines(&callee) && (callee.is_intrinsic || callee.nodes <= allowance) {
                     allowance = allowance.saturating_sub(callee.nodes);
                     calls.push((call, self.mode.inlined(callee.graph)));
                 }
@@ -66,17 +77,17 @@ impl Preparer<'_> {
                 break;
             }
             optimize::inline(&mut graph, &calls);
-            optimize::simplify(&mut graph, self.context());
+            optimize::simplify(&mut graph, context);
         }
         graph
     }
 
-    fn simplified(&self, parsed: Arc<Graph>) -> Graph {
+    fn simplified(&self, parsed: Arc<Graph>, context: Context) -> Graph {
         let mut graph = Arc::unwrap_or_clone(parsed);
         if !self.limits.keep_frame_states {
             optimize::prune_states(&mut graph);
         }
-        optimize::simplify(&mut graph, self.context());
+        optimize::simplify(&mut graph, context);
         graph
     }
 
@@ -118,7 +129,10 @@ impl Preparer<'_> {
     fn judge(&self, method: MethodId) -> (Option<Candidate>, bool) {
         let program = self.host.program();
         let info = program.classes().method(method);
-        if info.hints.contains(Hints::DONT_INLINE) || self.host.watches(method) {
+        if info.hints.contains(Hints::DONT_INLINE)
+            || self.host.watches(method)
+            || self.host.annotations().is_entrance(method)
+        {
             return (None, true);
         }
         let parsed = program.graph(method);
@@ -130,7 +144,7 @@ impl Preparer<'_> {
         if !is_intrinsic && size.nodes > SHRINKAGE * budget.nodes {
             return (None, true);
         }
-        let graph = self.simplified(parsed);
+        let graph = self.simplified(parsed, self.context());
         let size = self.measure(&graph);
         // Once inlined, the calls of an unchecked method would run under the caller's stack check.
         let needs_own_frame = info.hints.contains(Hints::UNCHECKED) && size.calls > 0;
@@ -139,12 +153,18 @@ impl Preparer<'_> {
             return (None, !size.is_provisional);
         }
         (
-            Some(Candidate { graph: Arc::new(graph), nodes: size.nodes, depth: budget.depth, is_intrinsic }),
+            Some(Candidate {
+                graph: Arc::new(graph),
+                nodes: size.nodes,
+                depth: budget.depth,
+                is_intrinsic,
+                is_forced,
+            }),
             true,
         )
     }
 
-    fn measure(&self, graph: &Graph) -> Size {
+    pub fn measure(&self, graph: &Graph) -> Size {
         let mut size = Size::default();
         let mut passed = cranelift_entity::EntitySet::with_capacity(graph.blocks.len());
         for block in graph.reverse_postorder() {
@@ -162,7 +182,7 @@ impl Preparer<'_> {
     fn count(&self, node: &Node, size: &mut Size) {
         size.has_frameless_node |= node.op.can_throw() && node.state.is_none();
         match node.op {
-            Op::Const(_) | Op::Check(_) => return,
+            Op::Const(_) | Op::Check(_) | Op::Transfer(_) => return,
             Op::Call(_) | Op::CallVirtual { .. } | Op::MonitorEnter | Op::MonitorExit => size.calls += 1,
             Op::CallNative(ref native) if native.style == NativeStyle::Full => {
                 size.calls += 1;
@@ -181,7 +201,7 @@ impl Preparer<'_> {
 }
 
 impl Size {
-    fn fits(&self, budget: Budget) -> bool {
+    pub fn fits(&self, budget: Budget) -> bool {
         self.nodes <= budget.nodes && self.calls <= budget.calls
     }
 }

@@ -1,13 +1,14 @@
 //! What the analysis found.
 
-use crate::causes::{Cause, Causes};
+use crate::causes::{CallCause, Cause, Causes};
+use crate::flows::Position;
 use crate::insight::{Insight, Recording};
 use crate::solver::{FieldUse, Solver};
 use crate::statistics::Statistics;
 use crate::variant::{Key, Variant, VariantId};
 use cranelift_entity::{PrimaryMap, SecondaryMap};
 use ir::{Encoded, Graph};
-use model::{ClassId, FieldId, MethodId};
+use model::{ClassId, FieldId, MethodId, OrderedMap};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
@@ -20,6 +21,8 @@ pub struct Results {
     graphs: PrimaryMap<VariantId, Encoded>,
     fields: SecondaryMap<FieldId, FieldUse>,
     pub(crate) causes: Causes,
+    /// The variants that are neither originals nor stubs, with the calls that made them so.
+    full: OrderedMap<VariantId, CallCause>,
     insight: Option<Insight>,
     /// If [`Limits::keep_statistics`](crate::Limits) asks for them.
     pub statistics: Option<Statistics>,
@@ -33,7 +36,7 @@ impl Results {
         statistics: Option<Statistics>,
     ) -> Results {
         let fields = solver.field_uses();
-        let Solver { causes, reached, lattice, .. } = solver;
+        let Solver { causes, reached, lattice, variants, .. } = solver;
         let instantiated: Vec<ClassId> = causes.instances.keys().copied().collect();
         let mut subtypes = FxHashMap::<ClassId, Vec<ClassId>>::default();
         let hierarchy = &lattice.hierarchy;
@@ -51,6 +54,7 @@ impl Results {
             graphs: graphs.into_iter().collect(),
             fields,
             causes,
+            full: variants.full.into_iter().map(|(variant, (cause, _))| (variant, cause)).collect(),
             statistics,
             insight: recording.map(|recording| recording.finish(lattice)),
         }
@@ -83,6 +87,29 @@ impl Results {
     pub fn first_cause(&self, method: MethodId) -> Option<Cause> {
         let variants = &self.causes.variants;
         Some(variants.get(&Variant::original(method))?.map(|source| source.entry(variants).0.method))
+    }
+
+    /// The final graphs of the full variants with this key, which is not `Original`.
+    pub fn graphs_of(&self, key: Key) -> impl Iterator<Item = Graph> {
+        let has_key = move |id: &&VariantId| id.entry(&self.causes.variants).0.key == key;
+        self.full.keys().filter(has_key).filter_map(|&id| Some(self.graphs.get(id)?.decode()))
+    }
+
+    /// The calls through which a full variant is first needed, from the innermost to that of a root.
+    pub fn calls_to(&self, variant: Variant) -> Vec<Position> {
+        let (mut calls, mut next) = (Vec::new(), VariantId::find(variant, &self.causes.variants));
+        while let Some(&Cause::Call { caller, position }) = next.and_then(|id| self.full.get(&id)) {
+            let outermost = caller.entry(&self.causes.variants).0;
+            if outermost.key == Key::Original {
+                break;
+            }
+            calls.push(position);
+            calls.extend(
+                (position.method != outermost.method).then(|| Position::somewhere_in(outermost.method)),
+            );
+            next = Some(caller);
+        }
+        calls
     }
 
     /// The call graph and the flows, if the [`Mode`](crate::Mode) keeps them.

@@ -1,11 +1,12 @@
 //! Writes what the analysis has proved into a method's graph.
 
+use crate::Key;
 use crate::closed_world::ClosedWorld;
 use crate::flows::{FlowMap, Local};
 use crate::lattice::{TypeState, Values};
 use crate::solver::{Body, FieldUse, FlowRange, Solver};
 use cranelift_entity::SecondaryMap;
-use ir::{Access, Block, BlockData, Edge, Exit, Graph, Node, Op, Place, Stamp, Type, Value};
+use ir::{Access, Block, BlockData, Edge, Exit, Graph, Node, Op, Place, Stamp, Transfer, Type, Value};
 use model::{ClassId, FieldId};
 use rustc_hash::FxHashMap;
 
@@ -19,9 +20,9 @@ impl<'a, 'host> Strengthener<'a, 'host> {
         Strengthener { solver, fields: solver.field_uses() }
     }
 
-    pub fn strengthen(&self, Body { graph, map, flows }: Body) -> Graph {
+    pub fn strengthen(&self, Body { graph, map, flows }: Body, key: Key) -> Graph {
         let graph = graph.decode();
-        let mut rewrite = Rewrite { whole: self, graph, map, flows, replaced: FxHashMap::default() };
+        let mut rewrite = Rewrite { whole: self, key, graph, map, flows, replaced: FxHashMap::default() };
         let mut live = cranelift_entity::EntitySet::new();
         live.insert(Graph::ENTRY);
         let mut pending = vec![Graph::ENTRY];
@@ -31,7 +32,7 @@ impl<'a, 'host> Strengthener<'a, 'host> {
             pending.extend(targets.filter(|&target| live.insert(target)));
         }
         let mut graph = rewrite.finish();
-        ClosedWorld::of(self.solver).simplify(&mut graph);
+        ClosedWorld::of(self.solver).simplify(&mut graph, key);
         graph
     }
 }
@@ -45,6 +46,7 @@ enum Verdict {
 
 struct Rewrite<'a, 'host> {
     whole: &'a Strengthener<'a, 'host>,
+    key: Key,
     graph: Graph,
     map: FlowMap,
     flows: FlowRange,
@@ -108,6 +110,18 @@ impl Rewrite<'_, '_> {
                 if self.whole.fields[field] == FieldUse::None =>
             {
                 Verdict::Remove
+            }
+            // The run-time compiler must see where a constant array comes from.
+            Op::Memory(Place::Field(field) | Place::Static(field), Access::Load(_))
+                if self.key == Key::RuntimeCompiled
+                    && !self.state(result).is_empty()
+                    && self.whole.solver.host.annotations().constant_dimensions(field) > Some(0) =>
+            {
+                Verdict::Keep
+            }
+            Op::Transfer(Transfer::Resume(_)) => {
+                self.value(value, kept);
+                Verdict::Keep
             }
             Op::Call(_) | Op::CallVirtual { .. } => {
                 if !self.bind(value) {

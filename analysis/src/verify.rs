@@ -38,7 +38,7 @@ pub fn instrument(solver: &Solver, Body { graph, map, flows }: Body) -> Graph {
     }
     let mut graph = verifier.builder.graph;
     graph.nodes.values_mut().filter(|node| !node.op.can_throw()).for_each(|node| node.state = None);
-    ClosedWorld::of(solver).simplify(&mut graph);
+    ClosedWorld::of(solver).simplify(&mut graph, crate::Key::Original);
     graph
 }
 

@@ -5,6 +5,7 @@
 //! `memo` skips the middle steps for an input that has been seen before.
 //! Everything about the world outside the graph comes from a [`Layout`].
 
+mod anchors;
 mod bits;
 mod code;
 mod flow;
@@ -18,6 +19,7 @@ mod polish;
 mod roots;
 mod template;
 
+pub use anchors::{Anchors, Placement};
 pub use code::{CallSite, Code, Frame, FrameId, Landing, Relocation, Target};
 pub use layout::{Initializer, InstanceTest, Layout};
 pub use memo::Memo;

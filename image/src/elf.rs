@@ -11,7 +11,7 @@ use object::{
 };
 use rustc_hash::FxHashMap;
 
-pub fn write(input: &Input, text: &Text, image: &[u8]) -> Result<Vec<u8>, Error> {
+pub fn write(input: &Input, text: &Text, image: &[u8], catalog: Option<&[u8]>) -> Result<Vec<u8>, Error> {
     let mut object = Object::new(BinaryFormat::Elf, Architecture::X86_64, Endianness::Little);
     let code = object.section_id(StandardSection::Text);
     object.set_section_data(code, text.bytes.as_slice(), text.alignment.into());
@@ -28,6 +28,13 @@ pub fn write(input: &Input, text: &Text, image: &[u8]) -> Result<Vec<u8>, Error>
     let constants = object.section_id(StandardSection::ReadOnlyData);
     object.append_section_data(constants, format!("{}\0", input.run_options).as_bytes(), 1);
     object.add_symbol(symbol(abi::options::SYMBOL, SymbolKind::Data, SymbolSection::Section(constants)));
+    if let Some(catalog) = catalog {
+        let value = object.append_section_data(constants, catalog, 4);
+        object.add_symbol(Symbol {
+            value,
+            ..symbol(symbols::CATALOG, SymbolKind::Data, SymbolSection::Section(constants))
+        });
+    }
     if input.keep_symbols {
         for (&method, placed) in &text.methods {
             object.add_symbol(Symbol {

@@ -77,6 +77,10 @@ impl Hubs {
         Hubs { classes, addresses, type_tests, dispatch }
     }
 
+    pub fn classes(&self) -> &OrderedSet<ClassId> {
+        &self.classes
+    }
+
     pub fn count(&self) -> usize {
         self.classes.len()
     }

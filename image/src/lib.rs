@@ -7,6 +7,7 @@ mod archive;
 mod code_tables;
 mod dispatch;
 mod elf;
+mod embedding;
 mod error;
 mod field_names;
 mod fields;
@@ -27,6 +28,7 @@ mod trace;
 mod type_tests;
 
 pub use archive::runtime_symbols;
+pub use embedding::Embedding;
 pub use error::Error;
 pub use inventory::{HeapRoot, Holdings, Inventory};
 pub use link::link;
@@ -62,6 +64,7 @@ pub struct Input<'a> {
     pub goal: codegen::Goal,
     /// Has the code of earlier builds, and takes this one's.
     pub memo: &'a dyn codegen::Memo,
+    pub embedding: Option<&'a dyn Embedding>,
     /// Names each method's code in the executable, for debuggers and profilers.
     pub keep_symbols: bool,
     pub take_inventory: bool,
@@ -142,7 +145,8 @@ pub fn build(input: &Input) -> Result<Image, Error> {
         hubs: hubs.count(),
         metadata_bytes: memory.bytes().len() - objects.size,
     };
-    let object = elf::write(input, &text, memory.bytes())?;
+    let catalog = input.embedding.map(|it| embedding::write(it, &layout, &text, &selectors));
+    let object = elf::write(input, &text, memory.bytes(), catalog.as_deref())?;
     let inventory = input.take_inventory.then(|| Inventory::take(input, &text, &objects.traced));
     Ok(Image { object, statistics, inventory, keep_symbols: input.keep_symbols })
 }

@@ -47,6 +47,9 @@ impl Reach {
             selectors: Selectors::default(),
             uses: Uses::default(),
         };
+        for (need, user) in input.embedding.iter().flat_map(|embedding| embedding.needs()) {
+            search.meet(need, user)?;
+        }
         let mut graphs = Vec::new();
         while graphs.len() < search.methods.len() {
             let wave: Vec<_> = search.methods.as_slice()[graphs.len()..].iter().copied().collect();

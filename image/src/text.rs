@@ -81,6 +81,9 @@ impl Text {
                 _ => text.append(method, code),
             }
         }
+        if let Some((method, code)) = layout.input.embedding.map(|embedding| embedding.code()) {
+            text.append(method, Some(code));
+        }
         if i32::try_from(text.bytes.len()).is_err() {
             return Err(Error::TooLarge("code"));
         }

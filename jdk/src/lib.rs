@@ -4,6 +4,7 @@
 //! boots the JDK in the evaluator, and gives that heap what the JVM would. The patches are in `jdk/java`.
 
 mod code;
+mod compilation;
 mod graphs;
 mod heap;
 mod initialization;
@@ -14,6 +15,7 @@ mod settings;
 mod tables;
 mod world;
 
+pub use compilation::{CALL_TARGET, MACHINE};
 pub use frontend::{AssertionScope, Assertions};
 pub use heap::{BootedHeap, Cause, Changes, Ground, Request, Unforced};
 pub use initialization::{InitializationRules, Scope};

@@ -36,7 +36,7 @@ impl World<'_> {
     }
 
     /// The names of a method's class and of the method, to match on.
-    pub(crate) fn names(&self, method: MethodId) -> (&str, &str) {
+    pub fn names(&self, method: MethodId) -> (&str, &str) {
         let method = self.classes.method(method);
         (&self.classes.class(method.class).name, &method.name)
     }

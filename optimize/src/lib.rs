@@ -11,6 +11,7 @@ mod passes;
 mod simplify;
 
 pub use context::{Context, Facts};
-pub use edit::{Duplicator, compact, inline, prune_states};
+pub use edit::{Duplicator, compact, inline, prune_states, split_block};
 pub use optimizer::{Level, Optimizer};
+pub use passes::boxes::boxed_field;
 pub use simplify::simplify;

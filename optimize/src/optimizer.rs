@@ -8,21 +8,26 @@
 
 use crate::context::{Context, Facts, World};
 use crate::edit::{compact, prune_states};
+use crate::passes::escape::{merged_boxes, merged_objects};
 use crate::passes::inlining::{self, Calls, Summaries, has_loop};
 use crate::passes::loops::{hoist, rotate, version};
 use crate::passes::{cold, escape, loads, polls, select};
 use crate::simplify;
-use ir::Graph;
-use model::MethodId;
+use ir::{Constant, Graph};
+use model::{ClassId, MethodId};
 use std::sync::Arc;
 
 /// `simplify` follows each pass that returns true.
 const PASSES: &[Pass] = &[
-    Pass::new("inline", |graph, it| inlining::run(graph, it.world, &it.summaries, Calls::AllButBoxing)),
+    Pass::new("inline", |graph, it| it.inline(graph, Calls::AllButBoxing)),
     Pass::new("loads", |graph, it| loads::run(graph, it.world.classes)),
     // Replacing one object frees those that only it held.
-    Pass::new("escape", |graph, it| escape::run(graph, it.world.classes)).up_to(4),
-    Pass::new("inline-boxing", |graph, it| inlining::run(graph, it.world, &it.summaries, Calls::Boxing)),
+    Pass::new("escape", |graph, it| escape::run(graph, it.world.classes)).up_to(6),
+    Pass::new("merged-objects", |graph, it| it.replace_objects(graph, merged_objects::run)).up_to(2),
+    Pass::new("merged-boxes", |graph, it| {
+        it.replace_objects(graph, |graph| merged_boxes::run(graph, it.world.classes, it.placeholders))
+    }),
+    Pass::new("inline-boxing", |graph, it| it.inline(graph, Calls::Boxing)),
     Pass::new("hoist", |graph, it| hoist::run(graph, it.world.classes)).for_loops(),
     Pass::new("induction", |graph, it| simplify::use_induction(graph, it.world)).for_loops(),
     Pass::new("version", |graph, it| version::run(graph, it.world)).for_loops().copying(),
@@ -74,9 +79,10 @@ pub enum Level {
 /// Any number of threads may share one. Its results do not depend on the order in which they ask.
 pub struct Optimizer<'a> {
     world: World<'a>,
-    facts: &'a dyn Facts,
     level: Level,
-    summaries: Summaries<'a>,
+    /// Nothing is inlined without them.
+    summaries: Option<Summaries<'a>>,
+    placeholders: &'a [(ClassId, Constant)],
     verifies: bool,
     skipped: Vec<String>,
     printed: Option<String>,
@@ -84,24 +90,40 @@ pub struct Optimizer<'a> {
 
 impl<'a> Optimizer<'a> {
     pub fn new(context: Context<'a>, facts: &'a dyn Facts, level: Level) -> Optimizer<'a> {
-        let world = World::new(context, Some(facts));
-        let setting = |name| std::env::var(name).ok();
-        let skipped: Vec<_> =
-            setting("JKILN_SKIP_PASSES").iter().flat_map(|list| list.split(',')).map(String::from).collect();
-        let mut summaries = Summaries::new(world, facts);
+        let mut optimizer = Optimizer::without_inlining(context, Some(facts), level);
+        let summaries = optimizer.summaries.insert(Summaries::new(optimizer.world, facts));
         summaries.is_for_size = level == Level::Size;
-        if matches!(level, Level::Size | Level::Full) && !skipped.iter().any(|name| name == "heat") {
+        if matches!(level, Level::Size | Level::Full) && !optimizer.skipped.iter().any(|name| name == "heat")
+        {
             summaries.survey();
         }
+        optimizer
+    }
+
+    pub fn without_inlining(
+        context: Context<'a>,
+        facts: Option<&'a dyn Facts>,
+        level: Level,
+    ) -> Optimizer<'a> {
+        let setting = |name| std::env::var(name).ok();
         Optimizer {
-            world,
-            facts,
+            world: World::new(context, facts),
             level,
-            summaries,
+            summaries: None,
+            placeholders: &[],
             verifies: setting("JKILN_VERIFY").is_some(),
-            skipped,
+            skipped: setting("JKILN_SKIP_PASSES")
+                .iter()
+                .flat_map(|it| it.split(','))
+                .map(String::from)
+                .collect(),
             printed: setting("JKILN_PRINT"),
         }
+    }
+
+    /// Lets boxes of these classes lose their identity. The program must never see the instances.
+    pub fn with_placeholders(self, placeholders: &'a [(ClassId, Constant)]) -> Optimizer<'a> {
+        Optimizer { placeholders, ..self }
     }
 
     /// Makes it panic, naming the pass, if one leaves a faulty graph.
@@ -118,17 +140,41 @@ impl<'a> Optimizer<'a> {
 
     /// The method's graph, ready for code generation. `None` if it is never called.
     pub fn optimize(&self, method: MethodId) -> Option<Graph> {
+        let facts = self.world.facts?;
         if self.verifies || self.printed.is_some() {
-            self.inspect(&*self.facts.graph(method)?, "analysis");
+            self.inspect(&*facts.graph(method)?, "analysis");
         }
-        let mut graph = match self.level {
-            Level::None | Level::Quick => Arc::unwrap_or_clone(self.facts.graph(method)?),
-            Level::Size | Level::Full => self.run_passes(self.summaries.get(method)?.graph.decode()),
-        };
+        Some(self.finish(match (self.level, &self.summaries) {
+            (Level::Size | Level::Full, Some(summaries)) => summaries.get(method)?.graph.decode(),
+            _ => Arc::unwrap_or_clone(facts.graph(method)?),
+        }))
+    }
+
+    /// Readies any graph that is simplified for code generation.
+    pub fn finish(&self, mut graph: Graph) -> Graph {
+        if matches!(self.level, Level::Size | Level::Full) {
+            graph = self.run_passes(graph);
+        }
         prune_states(&mut graph);
         polls::run(&mut graph, self.world);
         self.inspect(&graph, "polls");
-        Some(graph)
+        graph
+    }
+
+    fn inline(&self, graph: &mut Graph, calls: Calls) -> bool {
+        self.summaries.as_ref().is_some_and(|summaries| inlining::run(graph, self.world, summaries, calls))
+    }
+
+    /// Runs a pass that keeps objects from meeting, and then replaces those.
+    fn replace_objects(&self, graph: &mut Graph, pass: impl FnOnce(&mut Graph) -> bool) -> bool {
+        let has_changed = pass(graph);
+        if has_changed {
+            simplify::run(graph, self.world);
+            loads::run(graph, self.world.classes);
+            simplify::run(graph, self.world);
+            escape::run(graph, self.world.classes);
+        }
+        has_changed
     }
 
     fn run_passes(&self, mut graph: Graph) -> Graph {
@@ -156,7 +202,8 @@ impl<'a> Optimizer<'a> {
         graph
     }
 
-    fn inspect(&self, graph: &Graph, pass: &str) {
+    /// Prints and verifies the graph, if the environment asks for that.
+    pub fn inspect(&self, graph: &Graph, pass: &str) {
         let classes = self.world.classes;
         if self.printed.as_ref().is_some_and(|text| classes.describe_method(graph.method).contains(text)) {
             eprintln!("# after {pass}\n{}", ir::print(graph, classes));

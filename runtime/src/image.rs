@@ -32,6 +32,14 @@ pub unsafe fn text(address: ImageAddress) -> Option<&'static str> {
     })
 }
 
+pub fn is_in_image(address: u64) -> bool {
+    address.wrapping_sub(IMAGE_BASE) < header().size.into()
+}
+
+pub fn hub_of(class: KnownClass) -> ImageAddress {
+    header().known_classes[class as usize]
+}
+
 pub fn field_offset(field: KnownField) -> u64 {
     header().known_fields[field as usize].into()
 }
@@ -49,7 +57,7 @@ impl Class {
     }
 
     pub fn known(class: KnownClass) -> Class {
-        Class(header().known_classes[class as usize].0)
+        Class(hub_of(class).0)
     }
 
     /// Sorted by name.

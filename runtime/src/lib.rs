@@ -16,3 +16,6 @@ pub mod process;
 mod stack;
 mod start;
 mod threads;
+
+pub use image::{hub_of, is_in_image};
+pub use stack::{code_address, installed};

@@ -159,6 +159,7 @@ fn produce(
         level: options.code.level,
         cache: (!options.builder.skips_code_cache).then_some(&cache),
         runtime_archive: RUNTIME_ARCHIVE,
+        max_runtime_compiled: options.code.max_runtime_compiled,
         mode: if needs_insight { Mode::Report } else { mode },
         keep_symbols: options.output.keep_symbols,
         limits: options.analysis.limits.clone(),

@@ -79,7 +79,7 @@ fn label(lines: impl IntoIterator<Item = String>) -> String {
 }
 
 fn title(graph: &MethodView) -> String {
-    format!("{} [{}]", graph.method, graph.variant)
+    format!("{} [{}{}]", graph.method, graph.variant, if graph.is_stub { ", stub" } else { "" })
 }
 
 fn heading(flow: &FlowView) -> String {
@@ -134,7 +134,12 @@ mod tests {
 
     fn graphs() -> [MethodView; 1] {
         let flow = FlowView { kind: "load", subject: ODD_NAME.into(), enabled: true, ..FlowView::default() };
-        [MethodView { method: ODD_NAME.into(), variant: "Original".into(), flows: vec![flow] }]
+        [MethodView {
+            method: ODD_NAME.into(),
+            variant: "Original".into(),
+            is_stub: false,
+            flows: vec![flow],
+        }]
     }
 
     #[test]

@@ -2,7 +2,7 @@
 
 use super::target::Target;
 use super::{Answer, Subject, join_lines};
-use analysis::{Explainer, Step};
+use analysis::{Explainer, Key, PositionView, Step, Variant};
 use classpath::Owner;
 use ir::{Constants, Initialization};
 use jdk::{Cause, Ground, Request};
@@ -48,6 +48,17 @@ impl Teller<'_, '_> {
             (Some(_), Some(_)) => "is reachable",
         };
         self.tell(format!("The method {name} {verdict}"), chain);
+        for (key, is_stub) in results.insight().iter().flat_map(|insight| insight.other_variants(method)) {
+            let (name, calls) = (format!("Its {key:?} variant"), results.calls_to(Variant { method, key }));
+            self.lines.push(match key {
+                _ if is_stub => format!("{name} is a stub."),
+                Key::DeoptTarget => format!("{name} resumes its frames."),
+                _ if calls.is_empty() => format!("{name} is a root."),
+                _ => format!("{name} is called:"),
+            });
+            let calls = calls.into_iter().filter(|_| key == Key::RuntimeCompiled);
+            self.lines.extend(calls.map(|call| format!("  at {}", PositionView::new(classes, call))));
+        }
         if &*classes.method(method).name == "<clinit>" {
             self.initialization(classes.method(method).class);
         }

@@ -44,6 +44,8 @@ pub(super) struct Builder<'a> {
     /// These two are given to each new flow.
     pub predicate: Local,
     pub frame: Option<State>,
+    /// The graph is a runtime-compiled variant's.
+    pub has_entries: bool,
     pub tests: FxHashMap<Value, Test>,
     /// Each value's flow at this point of the dominator tree.
     current: SecondaryMap<Value, PackedOption<Local>>,
@@ -61,6 +63,7 @@ impl FlowGraph {
             out: FlowGraph::default(),
             predicate: Local::ALWAYS,
             frame: None,
+            has_entries: graph.states.values().any(|state| state.entry.is_some()),
             tests: FxHashMap::default(),
             current: SecondaryMap::with_capacity(graph.nodes.len()),
             shadowed: Vec::new(),

@@ -7,6 +7,9 @@
 mod builder;
 mod control;
 mod operations;
+mod transfers;
+
+pub use transfers::Transfer;
 
 use crate::lattice::Filter;
 use cranelift_entity::packed_option::PackedOption;
@@ -82,6 +85,7 @@ pub enum FlowKind {
     /// Holds back the code after it until the class is decided, and for good if that makes the graph stale.
     Decide(ClassId),
     Initialize(ClassId),
+    Transfer(Transfer),
 }
 
 /// An access of a reference that names no field.
@@ -136,7 +140,7 @@ pub struct Position {
 }
 
 impl Position {
-    pub(crate) fn of(frame: &FrameState) -> Position {
+    pub fn of(frame: &FrameState) -> Position {
         Position { method: frame.method, bci: frame.bci, line: frame.line }
     }
 

@@ -47,6 +47,9 @@ impl Builder<'_> {
                 result
             }
         };
+        if self.has_entries {
+            self.leave_through(node, result);
+        }
         self.define(value, result);
         self.out.map.nodes[value].after = outcome.normal.predicate;
         outcome
@@ -100,6 +103,7 @@ impl Builder<'_> {
             }
             Op::Thread(_) => self.unknown(node.ty, node.stamp),
             Op::IsBuildTime => self.add(FlowKind::Constant(false.into()), &[]),
+            Op::Transfer(transfer) => self.transfer(transfer, node),
             Op::Fence(_) | Op::KeepAlive | Op::Poll => Local::ALWAYS,
             Op::Param
             | Op::Const(_)
@@ -107,8 +111,7 @@ impl Builder<'_> {
             | Op::Call(_)
             | Op::CallVirtual { .. }
             | Op::CallAddress
-            | Op::Spill
-            | Op::Transfer(_) => {
+            | Op::Spill => {
                 unreachable!("{:?} is not a plain operation", node.op)
             }
         }

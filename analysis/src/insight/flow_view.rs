@@ -1,7 +1,7 @@
 //! A method's flow graph as plain data, with every name spelled out.
 
 use super::{Analyzed, Insight};
-use crate::flows::{Direction, FlowKind, Local, LocalFlow, Position, SlotAccess};
+use crate::flows::{Direction, FlowKind, Local, LocalFlow, Position, SlotAccess, Transfer};
 use crate::lattice::{Filter, TypeState, Values};
 use cranelift_entity::EntityRef;
 use ir::{Check, Constant, Stamp};
@@ -17,6 +17,8 @@ pub struct MethodView {
     /// Such as `java.lang.String.charAt(I)C`.
     pub method: String,
     pub variant: String,
+    /// Calls are linked to it, but nothing has needed its code.
+    pub is_stub: bool,
     /// Each one's `id` is its index. The fields that the method accesses come last.
     pub flows: Vec<FlowView>,
 }
@@ -150,7 +152,9 @@ impl Viewer<'_> {
                 FlowKind::Load(loaded) => (vec![(field(loaded), this)], vec![first]),
                 FlowKind::Slots(_) => (vec![(second, this)], vec![first]),
                 FlowKind::Failure(Check::Store) => (vec![], vec![first, second]),
-                FlowKind::Copy | FlowKind::Return | FlowKind::Failure(_) => (vec![(first, this)], vec![]),
+                FlowKind::Copy | FlowKind::Return | FlowKind::Failure(_) | FlowKind::Transfer(_) => {
+                    (vec![(first, this)], vec![])
+                }
                 FlowKind::Call(index) => {
                     let (site, arguments) = &self.variant.calls[index as usize];
                     let mut arguments = arguments.iter().copied().map(index_of);
@@ -169,7 +173,12 @@ impl Viewer<'_> {
             flow.observers.dedup();
         }
         let variant = format!("{:?}", self.variant.key);
-        MethodView { method: self.classes.describe_method(self.method), variant, flows }
+        MethodView {
+            method: self.classes.describe_method(self.method),
+            variant,
+            is_stub: self.variant.is_stub,
+            flows,
+        }
     }
 
     fn flow(&self, id: usize, &(flow, state): &(LocalFlow, TypeState)) -> FlowView {
@@ -179,7 +188,10 @@ impl Viewer<'_> {
         let enabled = !state_of(predicate).is_empty();
         // The solver keeps no state for a flow that only passes one on.
         let passed = match flow.kind {
-            FlowKind::Forward | FlowKind::Return | FlowKind::Store(_) => Some(flow.inputs[0]),
+            FlowKind::Forward
+            | FlowKind::Return
+            | FlowKind::Store(_)
+            | FlowKind::Transfer(Transfer::Save { .. }) => Some(flow.inputs[0]),
             FlowKind::Slots(SlotAccess { direction: Direction::Store, .. }) => Some(flow.inputs[1]),
             _ => None,
         };
@@ -216,6 +228,9 @@ impl Viewer<'_> {
     fn kind(&self, kind: FlowKind) -> (&'static str, String) {
         let bare = |name| (name, String::new());
         let word = |variant: &dyn fmt::Debug| format!("{variant:?}");
+        let place = |method, entry| format!("{} {entry}", self.classes.describe_method(method));
+        let slot =
+            |index| if index == Transfer::RESULT { "result".to_owned() } else { format!("slot {index}") };
         match kind {
             FlowKind::Merge => bare("merge"),
             FlowKind::Copy => bare("filter"),
@@ -246,6 +261,16 @@ impl Viewer<'_> {
             FlowKind::Helper(helper) => ("helper", word(&helper)),
             FlowKind::Decide(class) => ("decide", self.class(class)),
             FlowKind::Initialize(class) => ("initialize", self.class(class)),
+            FlowKind::Transfer(Transfer::Enter { method, entry }) => ("enter", place(method, entry)),
+            FlowKind::Transfer(Transfer::Save { method, entry, index }) => {
+                ("save", format!("{} {}", place(method, entry), slot(index)))
+            }
+            FlowKind::Transfer(Transfer::Finish { method, entry, callee }) => {
+                ("finish", format!("{} by {}", place(method, entry), self.classes.describe_method(callee)))
+            }
+            FlowKind::Transfer(Transfer::Restore { entry, index }) => {
+                ("restore", format!("{entry} {}", slot(index)))
+            }
         }
     }
 

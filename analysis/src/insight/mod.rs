@@ -74,6 +74,7 @@ pub struct Insight {
 /// One variant of a method, at the fixed point.
 struct Analyzed {
     key: Key,
+    is_stub: bool,
     flows: Vec<(LocalFlow, TypeState)>,
     frames: PrimaryMap<State, (Position, Option<State>)>,
     /// Every call, live or not, with the flows of its arguments.
@@ -104,6 +105,11 @@ impl Insight {
                 .iter()
                 .map(move |(site, arguments)| (site, move || arguments.iter().map(constant).collect()))
         })
+    }
+
+    /// Its variants besides the original, each with whether it is a stub.
+    pub fn other_variants(&self, method: MethodId) -> impl Iterator<Item = (Key, bool)> {
+        self.variants(method).iter().filter(|it| it.key != Key::Original).map(|it| (it.key, it.is_stub))
     }
 
     fn variants(&self, method: MethodId) -> &[Analyzed] {

@@ -42,6 +42,8 @@ impl Recording {
         let frames = graph.states.values().map(|it| (Position::of(it), it.caller));
         let mut analyzed = Analyzed {
             key: solver.variant(variant).key,
+            is_stub: solver.variant(variant).key != crate::Key::Original
+                && !solver.variants.full.contains_key(&variant),
             flows: flows.iter().map(|(id, &flow)| (flow, state(id))).collect(),
             frames: frames.collect(),
             calls: Vec::new(),

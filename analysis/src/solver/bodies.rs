@@ -120,6 +120,12 @@ impl Solver<'_> {
         method.is_pending = false;
     }
 
+    pub(super) fn prepare_again(&mut self, variant: VariantId) {
+        if !std::mem::replace(&mut self.methods[variant].is_pending, true) {
+            self.pending.push_back(variant);
+        }
+    }
+
     pub(super) fn add_root(&mut self, method: MethodId) {
         self.enter(method, CallCause::Root, 0);
     }
@@ -198,9 +204,7 @@ impl Solver<'_> {
         if !is_stale {
             return self.add(flow, TypeState::ANY_PRIMITIVE);
         }
-        if !std::mem::replace(&mut self.methods[variant].is_pending, true) {
-            self.pending.push_back(variant);
-        }
+        self.prepare_again(variant);
         if self.methods[variant].preparations >= self.limits.lazy_preparations {
             for class in std::mem::take(&mut self.methods[variant].undecided.classes) {
                 self.decide(class);

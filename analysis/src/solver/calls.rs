@@ -121,21 +121,33 @@ impl Solver<'_> {
             self.link_callee(id, callee);
         }
         let receivers = constant.unwrap_or_else(|| self.lattice.only(ty));
-        if let Some(&this) = self.methods[callee].parameters.first() {
-            self.add(this, receivers.into());
+        let others = self.variants.receivers.get(&(self.variant(caller).key, callee)).cloned();
+        for variant in std::iter::once(callee).chain(others.into_iter().flatten()) {
+            if let Some(&this) = self.methods[variant].parameters.first() {
+                self.add(this, receivers.into());
+            }
         }
     }
 
-    fn link_callee(&mut self, id: SiteId, callee: VariantId) {
-        let site = &mut self.calls.sites[id];
-        site.callees.push(callee);
+    fn link_flows(&mut self, id: SiteId, callee: VariantId, passes_arguments: bool) {
+        let site = &self.calls.sites[id];
         let pairs = site.arguments.iter().copied().zip(self.methods[callee].parameters.iter().copied());
-        let pairs: SmallVec<[_; 8]> = pairs.skip(site.is_virtual.into()).collect();
+        let pairs: SmallVec<[_; 8]> =
+            pairs.skip(site.is_virtual.into()).filter(|_| passes_arguments).collect();
         let result = site.result;
         for (argument, parameter) in pairs {
             self.connect(argument, parameter);
         }
         self.connect(self.methods[callee].result, result);
+    }
+
+    fn link_callee(&mut self, id: SiteId, callee: VariantId) {
+        let Site { caller, position, ref mut callees, .. } = self.calls.sites[id];
+        callees.push(callee);
+        self.link_flows(id, callee, true);
+        self.link_variants(callee, caller, position, |solver, other, passes| {
+            solver.link_flows(id, other, passes)
+        });
         let method = self.variant(callee).method;
         if self.host.watches(method) {
             self.calls.watched.push((id, method));

@@ -40,6 +40,7 @@ impl Solver<'_> {
             FlowKind::Helper(helper) => self.call_helper(helper, owner, first),
             FlowKind::Decide(class) => self.pass_decision(id, class),
             FlowKind::Initialize(class) => self.initialize(class, owner),
+            FlowKind::Transfer(transfer) => self.enable_transfer(id, transfer, first),
             FlowKind::Binary(_)
             | FlowKind::Compare(_)
             | FlowKind::Test(_)

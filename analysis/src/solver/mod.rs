@@ -11,6 +11,7 @@ mod heap;
 mod instances;
 mod pools;
 mod slots;
+mod variants;
 
 pub use bodies::{Body, FlowRange};
 pub use calls::Site;
@@ -97,6 +98,7 @@ pub struct Solver<'a> {
     methods: PrimaryMap<VariantId, bodies::MethodFlows>,
     /// The variants whose graphs the next waves prepare.
     pending: VecDeque<VariantId>,
+    pub variants: variants::Variants,
     calls: calls::Calls,
     types: SecondaryMap<TypeId, instances::TypeFlows>,
     fields: SecondaryMap<FieldId, fields::FieldFlows>,
@@ -123,6 +125,7 @@ impl<'a> Solver<'a> {
             tasks: VecDeque::new(),
             methods: PrimaryMap::new(),
             pending: VecDeque::new(),
+            variants: variants::Variants::default(),
             calls: calls::Calls::default(),
             types: SecondaryMap::new(),
             fields: SecondaryMap::new(),

@@ -139,7 +139,9 @@ impl ClassPath {
             }
             (Role::Replace(_), Some(target)) => {
                 let replaced = &mut draft.methods[target];
-                if replaced.method.hints.contains(Hints::SUPPORT) {
+                // The API's classes are compiled with the support, and patched like the JDK's.
+                let is_api = self.support.class(&draft.class.name).is_some();
+                if replaced.method.hints.contains(Hints::SUPPORT) && !is_api {
                     return Err("replaces a method that the support has replaced or added already");
                 }
                 replaced.implementation = data.implementation;

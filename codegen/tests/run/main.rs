@@ -4,7 +4,6 @@
 #![expect(unsafe_code, reason = "the tests run generated code")]
 
 mod arithmetic;
-mod deoptimization;
 mod heap;
 mod machine;
 mod memo;

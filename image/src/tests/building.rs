@@ -53,6 +53,7 @@ impl Tiny {
             graph: &|method| Some(Arc::unwrap_or_clone(sample.graph(method))),
             goal: codegen::Goal::Speed,
             memo: &Forgetful,
+            embedding: None,
             keep_symbols,
             take_inventory: false,
             run_options: "",

@@ -2,9 +2,9 @@
 //! all this.
 
 use super::ssa::{Ssa, Variable};
-use super::{EdgeId, Edit, map_exit_uses};
+use super::{EdgeId, Edit, map_exit_uses, map_state_values};
 use cranelift_entity::SecondaryMap;
-use ir::{Block, Dominators, Exit, FrameState, Graph, State, Value};
+use ir::{Block, Dominators, Exit, Graph, State, Value};
 use rustc_hash::FxHashMap;
 
 /// Until [`Duplicator::finish`], a value and its copies are one variable, and every use names the original.
@@ -127,15 +127,7 @@ impl Renamer<'_> {
         found
     }
 
-    /// Nodes share states, so one that changes is copied.
     fn rename_state(&mut self, graph: &mut Graph, state: State) -> State {
-        let caller = graph.states[state].caller.map(|caller| self.rename_state(graph, caller));
-        let old = &graph.states[state];
-        if caller == old.caller && old.values.iter().flatten().all(|&value| self.variables[value].is_none()) {
-            return state;
-        }
-        let mut new = FrameState { caller, ..old.clone() };
-        new.values.iter_mut().flatten().for_each(|value| *value = self.reaching(graph, *value));
-        graph.states.push(new)
+        map_state_values(graph, state, &mut |graph, value| self.reaching(graph, value))
     }
 }

@@ -12,7 +12,7 @@ pub use duplicate::Duplicator;
 pub use inline::inline;
 pub(crate) use ssa::{Ssa, Variable};
 
-use ir::{Block, BlockData, Constant, Edge, Exit, Graph, Node, Op, Type, Value};
+use ir::{Block, BlockData, Constant, Edge, Exit, FrameState, Graph, Node, Op, State, Type, Value};
 
 /// One of a block's edges, by its index.
 pub(crate) type EdgeId = (Block, usize);
@@ -87,6 +87,15 @@ impl Edit for Graph {
     }
 }
 
+/// Moves the block's nodes from `index` on, and its exit, to a new block, to which it then jumps.
+pub fn split_block(graph: &mut Graph, block: Block, index: usize) -> Block {
+    let rest = graph.blocks.next_key();
+    let data = &mut graph.blocks[block];
+    let exit = std::mem::replace(&mut data.exit, Exit::Jump(Edge::new(rest, &[])));
+    let data = BlockData { params: Vec::new(), body: data.body.split_off(index), exit, cold: data.cold };
+    graph.blocks.push(data)
+}
+
 /// The argument that `edge` gives to the parameter with this index; `None` for a caught exception.
 pub(crate) fn argument(graph: &Graph, edge: EdgeId, param: usize) -> Option<Value> {
     let skipped = usize::from(graph.blocks[edge.0].exit.is_exceptional(edge.1));
@@ -101,6 +110,22 @@ pub(crate) fn tried_node(block: &BlockData) -> Option<Value> {
 /// The values that an exit uses, its edges' arguments included.
 pub(crate) fn exit_uses(exit: &Exit) -> impl Iterator<Item = Value> + '_ {
     exit.operand().into_iter().chain(exit.edges().iter().flat_map(|edge| edge.args.iter().copied()))
+}
+
+/// Maps the values of a state and of its callers. Nodes share states, so one that changes is copied.
+pub(crate) fn map_state_values(
+    graph: &mut Graph,
+    state: State,
+    map: &mut impl FnMut(&mut Graph, Value) -> Value,
+) -> State {
+    let caller = graph.states[state].caller.map(|caller| map_state_values(graph, caller, map));
+    let mut values = graph.states[state].values.clone();
+    values.iter_mut().flatten().for_each(|value| *value = map(graph, *value));
+    let old = &graph.states[state];
+    if (caller, &values) == (old.caller, &old.values) {
+        return state;
+    }
+    graph.states.push(FrameState { caller, values, ..*old })
 }
 
 pub(crate) fn map_exit_uses(exit: &mut Exit, mut map: impl FnMut(Value) -> Value) {

@@ -1,6 +1,6 @@
 //! The passes that run after the analysis. Each returns whether it has left work for `simplify`.
 
-mod boxes;
+pub(crate) mod boxes;
 pub(crate) mod cold;
 mod effects;
 pub(crate) mod escape;

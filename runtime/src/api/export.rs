@@ -18,6 +18,7 @@ use crate::threads::Carrier;
 /// The module is the class's name with `_` for `/` and `$`; an overloaded method is named like `write__LII`.
 /// A function that starts with the mutator may collect, block and fail; a null for a plain `Handle` throws
 /// `NullPointerException`. Any other function is a leaf, which takes and returns only primitives.
+#[macro_export]
 macro_rules! natives {
     ($(mod $class:ident { $($(#[$note:meta])* fn $name:ident $parameters:tt $(-> $result:ty)? $body:block)* })*) => {$(
         #[allow(non_snake_case, clippy::too_many_arguments)]
@@ -27,12 +28,12 @@ macro_rules! natives {
             $(
                 $(#[$note])*
                 pub(crate) fn $name $parameters $(-> $result)? $body
-                $crate::api::natives!(@export $class $name $parameters ($($result)?));
+                $crate::natives!(@export $class $name $parameters ($($result)?));
             )*
         }
     )*};
     (@export $class:ident $name:ident $parameters:tt ()) => {
-        $crate::api::natives!(@export $class $name $parameters (()));
+        $crate::natives!(@export $class $name $parameters (()));
     };
     (@export $class:ident $name:ident ($m:ident: &mut Mutator $(, $argument:ident: $type:ty)* $(,)?) ($result:ty)) => {
         const _: () = {
@@ -59,8 +60,6 @@ macro_rules! natives {
         };
     };
 }
-
-pub(crate) use natives;
 
 /// The first argument of a full native method.
 #[repr(transparent)]

@@ -14,6 +14,11 @@ impl<T> Handle<T> {
         Handle { index: index as u32, class: PhantomData }
     }
 
+    /// Accesses check the object's class, so a wrong type panics at worst.
+    pub fn cast<U>(self) -> Handle<U> {
+        Handle::new(self.index as usize)
+    }
+
     /// Forgets the type.
     pub fn any(self) -> Handle {
         Handle::new(self.index as usize)

@@ -8,11 +8,13 @@ pub mod export;
 mod failure;
 mod handle;
 mod mutator;
+mod raw;
 mod strings;
 
+pub use crate::natives;
 pub use abi::known::{KnownClass, KnownField};
-pub(crate) use export::natives;
 pub use failure::{Exception, Failure, Result, describe_errno, errno};
 pub use handle::{Any, Array, Bytes, Handle, Objects, Primitive, Text};
 pub use mutator::Mutator;
+pub use raw::Detached;
 pub use strings::Characters;

@@ -101,7 +101,7 @@ natives!(
 
     mod jdk_internal_reflect_Reflection {
         fn getCallerClass(m: &mut Mutator) -> Option<Handle> {
-            let offsets = m.carrier.thread_frames().map(|frame| frame.return_offset);
+            let offsets = m.carrier.thread_frames().flat_map(|frame| frame.positions());
             let caller = stack::source_frames(offsets, &mut m.carrier.sites.borrow_mut())
                 .skip_while(|frame| frame.method_name() == "getCallerClass")
                 .skip(1)

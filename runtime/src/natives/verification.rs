@@ -17,7 +17,7 @@ natives!(
                 None => String::new(),
             };
             process::report(&["Error: the analysis ruled out ", Claim::DESCRIPTIONS[claim as usize], &value]);
-            let offsets = m.carrier.frames().map(|frame| frame.return_offset);
+            let offsets = m.carrier.frames().flat_map(|frame| frame.positions());
             for frame in stack::source_frames(offsets, &mut m.carrier.sites.borrow_mut()).take(MOST_FRAMES) {
                 let line = if frame.line() > 0 { format!(":{}", frame.line()) } else { String::new() };
                 let (class, file) = (frame.class(), frame.class().source_file().unwrap_or("Unknown Source"));

@@ -1,5 +1,6 @@
 //! Walking machine frames by their frame pointers.
 
+use super::installed;
 use crate::{image, process};
 use abi::code_map::{self, Site};
 use abi::known::EntryPoint;
@@ -43,8 +44,17 @@ pub struct Frame {
 }
 
 impl Frame {
+    /// The executable's own sites whose positions are this frame's.
+    pub fn positions(self) -> impl Iterator<Item = CodeOffset> {
+        let installed = installed::find(self.return_offset).map(|found| found.1);
+        installed.into_iter().flatten().copied().chain(installed.is_none().then_some(self.return_offset))
+    }
+
     pub fn reference_slots(self, site: &Site) -> impl Iterator<Item = *mut u64> + use<> {
-        let map = site.stack_map.0 as usize as *const u16;
+        let is_installed = self.return_offset.0 > image::header().code_size;
+        let map =
+            if is_installed { code_address(CodeOffset(site.stack_map.0)) } else { site.stack_map.0.into() };
+        let map = map as *const u16;
         // SAFETY: a stack map is a count, then that many distances.
         let read = move |index: usize| unsafe { map.add(index).read_unaligned() };
         let count = if map.is_null() { 0 } else { usize::from(read(0)) };
@@ -83,7 +93,7 @@ impl Iterator for Frames {
     fn next(&mut self) -> Option<Frame> {
         // A call may be the last instruction, but never ends at the first.
         let offset = self.return_address.wrapping_sub(self.code);
-        if offset.wrapping_sub(1) >= self.code_size {
+        if offset.wrapping_sub(1) >= self.code_size && !installed::contains(offset) {
             return None;
         }
         let frame = Frame { pointer: self.pointer, return_offset: CodeOffset(offset as u32) };
@@ -109,6 +119,10 @@ impl SiteCache {
 
     #[cold]
     fn load(&mut self, index: usize, return_offset: CodeOffset) -> Site {
+        // Such a site is not kept, since its code may be freed.
+        if let Some((site, _)) = installed::find(return_offset) {
+            return site;
+        }
         let site = find_site(return_offset).unwrap_or_else(|| {
             process::fail(&[
                 "the code map lacks the call at offset ",

@@ -10,6 +10,7 @@
 mod continuation;
 mod frames;
 mod frozen;
+pub mod installed;
 mod interrupted;
 mod null_checks;
 mod relocation;

@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 
 /// The return offsets of up to `limit` machine frames, as Java's `int`s.
 pub fn capture(frames: impl Iterator<Item = Frame>, limit: usize) -> SmallVec<[i32; 128]> {
-    frames.take(limit).map(|frame| frame.return_offset.0 as i32).collect()
+    frames.flat_map(|frame| frame.positions()).take(limit).map(|offset| offset.0 as i32).collect()
 }
 
 /// The Java frames behind some machine frames, innermost first, without the hidden ones.
@@ -23,7 +23,7 @@ pub fn source_frames(
 /// Likewise, but it never allocates, so that a signal handler can use it.
 #[inline(never)]
 pub fn visit_source_frames(frames: &mut dyn Iterator<Item = Frame>, visit: &mut dyn FnMut(SourceFrame)) {
-    for site in frames.filter_map(|frame| find_site(frame.return_offset)) {
+    for site in frames.flat_map(Frame::positions).filter_map(find_site) {
         inlined_at(site.position).for_each(&mut *visit);
     }
 }

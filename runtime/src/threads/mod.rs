@@ -9,7 +9,7 @@ pub use carrier::Carrier;
 pub use event::Event;
 #[cfg(test)]
 pub use safepoint::unregister;
-pub use safepoint::{StoppedWorld, register};
+pub use safepoint::{StoppedWorld, pauses, register};
 pub use spawn::Unstarted;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};

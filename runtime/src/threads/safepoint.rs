@@ -7,7 +7,7 @@ use super::event::{sleep_while, wake_all};
 use super::{Carrier, lock_briefly};
 use crate::heap::Root;
 use smallvec::SmallVec;
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed, Ordering::SeqCst};
+use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed, Ordering::SeqCst};
 use std::sync::{Mutex, MutexGuard};
 use std::time::Duration;
 
@@ -22,6 +22,12 @@ type Carriers = SmallVec<[&'static Carrier; 2]>;
 /// Whoever stops the world holds this lock throughout.
 static CARRIERS: Mutex<Carriers> = Mutex::new(SmallVec::new_const());
 static IS_STOPPED: AtomicU32 = AtomicU32::new(0);
+static PAUSES: AtomicU64 = AtomicU64::new(0);
+
+/// How often the world has been stopped. Objects stay where they are for as long as this does.
+pub fn pauses() -> u64 {
+    PAUSES.load(Relaxed)
+}
 
 /// Makes the roots of a carrier that is not running yet known. `caller` is the current thread's, if it is running.
 pub fn register(carrier: &'static Carrier, caller: Option<&Carrier>) {
@@ -147,6 +153,7 @@ impl<'c> StoppedWorld<'c> {
         for carrier in carriers.iter().filter(|&&carrier| !std::ptr::eq(carrier, stopper)) {
             await_zero(&carrier.is_running, patience);
         }
+        PAUSES.fetch_add(1, Relaxed);
         StoppedWorld { stopper, carriers }
     }
 

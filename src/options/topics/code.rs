@@ -5,12 +5,13 @@ use crate::options::spec::{Topic, flag, refused, value};
 
 pub struct Code {
     pub level: Level,
+    pub max_runtime_compiled: Option<usize>,
     pub assertions: Assertions,
 }
 
 impl Default for Code {
     fn default() -> Code {
-        Code { level: Level::Full, assertions: Assertions::default() }
+        Code { level: Level::Full, max_runtime_compiled: None, assertions: Assertions::default() }
     }
 }
 
@@ -32,7 +33,11 @@ pub const TOPIC: Topic = Topic {
         refused("-march=MACHINE", "The code is always for x86-64-v3"),
         refused("--pgo-instrument", NO_PROFILES),
         refused("--pgo[=FILES]", NO_PROFILES),
-        refused("--max-runtime-compile-methods=COUNT", "Executables compile nothing at run time"),
+        value(
+            "--max-runtime-compile-methods=COUNT",
+            "Fail if more methods than this can be compiled at run time. By default there is no limit",
+            |options, value| value.number().map(|count| options.code.max_runtime_compiled = Some(count)),
+        ),
         value(
             "-ea, -enableassertions[:NAME]",
             "Enable the application's assertions, or those of a class or of `PACKAGE...`",

@@ -1,11 +1,17 @@
 //! The unit of the analysis: a method, in one of the forms in which it can be compiled.
 
+mod policy;
+mod prepare;
+
+pub(crate) use policy::{Extent, linkages};
+pub(crate) use prepare::{Marked, VariantPreparer};
+
 use cranelift_entity::{EntityRef, entity_impl};
 use model::{MethodId, OrderedMap};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Key {
-    /// Compiled ahead of time. Every call links this variant, whatever the caller's key.
+    /// Compiled ahead of time. Every call links this variant, and `policy` says which others.
     Original,
     /// Kept as a graph, to be compiled while the program runs.
     RuntimeCompiled,

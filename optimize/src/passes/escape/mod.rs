@@ -1,22 +1,21 @@
 //! Replaces objects that never leave the method by a variable for each field, and drops their locks.
+//!
+//! A block that ends in a deoptimization may use such an object in any way: it starts by making the real one.
 
-use super::boxes::boxed_field;
-use super::effects::is_referent;
+mod materialize;
+pub(crate) mod merged_boxes;
+pub(crate) mod merged_objects;
+mod objects;
+
 use super::loads::forward;
-use crate::edit::{Aliases, Edit, Ssa, Variable, exit_uses, tried_node};
-use ir::{Access, Block, Constant, Dominators, Graph, Node, Op, Place, Stamp, Type, Value};
-use model::{Classes, Kind, OrderedMap};
+use crate::edit::{Aliases, Edit, Ssa, Variable, tried_node};
+use ir::{Block, Constant, Dominators, Exit, Graph, Place, Stamp, Type, Value};
+use model::{Classes, Kind};
+use objects::{Objects, Slot, accessed_slot};
 use rustc_hash::FxHashMap;
 
-const MAX_ARRAY_LENGTH: i32 = 16;
-
-/// A field, or the element with this index.
-type Slot = (Place, i32);
-/// The objects to replace, each with the slots that are accessed.
-type Objects = OrderedMap<Value, Vec<Slot>>;
-
 pub(crate) fn run(graph: &mut Graph, classes: &dyn Classes) -> bool {
-    let objects = find_local_objects(graph, classes);
+    let objects = objects::find_local(graph, classes);
     if objects.is_empty() {
         return false;
     }
@@ -31,16 +30,19 @@ pub(crate) fn run(graph: &mut Graph, classes: &dyn Classes) -> bool {
             );
         }
     }
+    let (exits, mut blocks): (Vec<_>, Vec<_>) =
+        dominators.reverse_postorder().iter().partition(|&&block| deoptimizes(graph, block));
+    let locks = materialize::held_locks(graph, &dominators, &objects, !exits.is_empty());
     let mut pass =
         Pass { classes, objects, variables, ssa, aliases: Aliases::default(), open_loads: Vec::new() };
-    let mut blocks = dominators.reverse_postorder().to_vec();
     blocks.retain(|&block| pass.rewrite(graph, block));
 
-    let Pass { mut ssa, mut aliases, open_loads, .. } = pass;
-    for OpenLoad { load, block, variable, place } in open_loads {
-        let value = ssa.at_start(graph, variable, block);
-        forward(graph, &mut aliases, load, value, place.kind(classes));
+    for OpenLoad { load, block, variable, place } in std::mem::take(&mut pass.open_loads) {
+        let value = pass.ssa.at_start(graph, variable, block);
+        forward(graph, &mut pass.aliases, load, value, place.kind(classes));
     }
+    exits.into_iter().for_each(|block| pass.materialize(graph, block, &locks[block]));
+    let Pass { ssa, aliases, .. } = pass;
     ssa.finish(graph);
     aliases.apply(graph, dominators.reverse_postorder());
     blocks.into_iter().for_each(|block| graph.drop_handler(block));
@@ -50,64 +52,14 @@ pub(crate) fn run(graph: &mut Graph, classes: &dyn Classes) -> bool {
     true
 }
 
+fn deoptimizes(graph: &Graph, block: Block) -> bool {
+    matches!(graph.blocks[block].exit, Exit::Deoptimize(_))
+}
+
 fn declared_stamp(place: Place, classes: &dyn Classes) -> Stamp {
     let field = if let Place::Field(field) = place { Some(classes.field(field)) } else { None };
     let reference = field.filter(|field| field.kind == Kind::Reference);
     Stamp::declared(reference.and_then(|field| classes.find_type(&field.descriptor)))
-}
-
-fn int_constant(graph: &Graph, value: Value) -> Option<i32> {
-    graph.constant(value)?.integer()?.try_into().ok()
-}
-
-/// The slot of its first argument that a node loads or stores.
-fn accessed_slot(graph: &Graph, node: &Node, classes: &dyn Classes) -> Option<Slot> {
-    let Op::Memory(place, Access::Load(_) | Access::Store(_)) = node.op else { return None };
-    match (place, &graph.nodes[*node.args.first()?]) {
-        (Place::Field(field), Node { op: Op::New(_), .. }) if !is_referent(field, classes) => {
-            Some((place, 0))
-        }
-        (Place::Element(_), Node { op: Op::NewArray(_), args, .. }) => {
-            let index = int_constant(graph, node.args[1])?;
-            (0..int_constant(graph, args[0])?).contains(&index).then_some((place, index))
-        }
-        _ => None,
-    }
-}
-
-fn find_local_objects(graph: &Graph, classes: &dyn Classes) -> Objects {
-    let order = graph.reverse_postorder();
-    let values = || order.iter().flat_map(|&block| &graph.blocks[block].body).copied();
-    let is_candidate = |&value: &Value| match &graph.nodes[value] {
-        Node { op: Op::New(_), .. } => true,
-        Node { op: Op::NewArray(_), args, .. } => {
-            int_constant(graph, args[0]).is_some_and(|length| (0..=MAX_ARRAY_LENGTH).contains(&length))
-        }
-        node => boxed_field(&node.op, classes).is_some(),
-    };
-    let mut objects: Objects = values().filter(is_candidate).map(|value| (value, Vec::new())).collect();
-    if objects.is_empty() {
-        return objects;
-    }
-    for node in values().map(|value| &graph.nodes[value]) {
-        let slot = accessed_slot(graph, node, classes);
-        if let Some((slot, slots)) = slot.and_then(|slot| Some((slot, objects.get_mut(&node.args[0])?)))
-            && !slots.contains(&slot)
-        {
-            slots.push(slot);
-        }
-        // Others may lock a cached box.
-        let locks = matches!(node.op, Op::MonitorEnter | Op::MonitorExit)
-            && !matches!(graph.nodes[node.args[0]].op, Op::Call(_));
-        for escaping in &node.args[usize::from(slot.is_some() || locks)..] {
-            objects.swap_remove(escaping);
-        }
-    }
-    let in_states = graph.states.values().flat_map(|state| state.values.iter().flatten().copied());
-    for escaping in order.iter().flat_map(|&block| exit_uses(&graph.blocks[block].exit)).chain(in_states) {
-        objects.swap_remove(&escaping);
-    }
-    objects
 }
 
 /// A load of what an earlier block has stored.
