@@ -140,13 +140,6 @@ public final class BytecodeRoutine extends GuestRoutine {
         }
     }
 
-    /** Returns whether the loop has been compiled. */
-    private boolean countIteration(LoopEntry entry) {
-        reportLoop(1);
-        entry.reportLoop(1);
-        return entry.isCompiled();
-    }
-
     /** Clears the slot, since compiled code would have to keep a stale value for the case that it deoptimizes. */
     private static Object take(Object[] frame, int slot) {
         Object value = frame[slot];

@@ -1,6 +1,7 @@
 package ember.runtime;
 
 import ember.syntax.Ast;
+import jkiln.jit.CallTarget;
 import jkiln.jit.CompilationFinal;
 import jkiln.jit.ExplodeLoop;
 
@@ -9,6 +10,9 @@ import jkiln.jit.ExplodeLoop;
  * which is never stored anywhere. So compiled code has no such array, and no boxes for the numbers in it.
  */
 public abstract class GuestRoutine extends Routine {
+    /** What a run of a compiled loop counts as, since that reports nothing. */
+    private static final int ITERATIONS_PER_HANDOVER = 1000;
+
     @CompilationFinal(dimensions = 1)
     private final boolean[] capturedParameters;
 
@@ -46,6 +50,13 @@ public abstract class GuestRoutine extends Routine {
             frame[captures[index].inner()] = ((Closure) args[0]).cells()[index];
         }
         return frame;
+    }
+
+    /** Makes this function and the target for one of its loops hotter. Returns whether that target is compiled. */
+    public final boolean countIteration(CallTarget loop) {
+        loop.reportLoop(1);
+        reportLoop(loop.isCompiled() ? ITERATIONS_PER_HANDOVER : 1);
+        return loop.isCompiled();
     }
 
     /** A loop that is compiled on its own works on a copy, since the original frame is a real array. */

@@ -27,9 +27,7 @@ final class Loop extends CallTarget implements Statement {
         while (condition.test(frame)) {
             body.run(frame);
             if (!Directives.inCompiledCode()) {
-                owner.reportLoop(1);
-                reportLoop(1);
-                if (isCompiled() && (Boolean) call(frame)) {
+                if (owner.countIteration(this) && (Boolean) call(frame)) {
                     return;
                 }
             }
