@@ -121,7 +121,10 @@ fn analyze<T>(job: &Job, then: impl FnOnce(&Host, &Roots, &Results) -> Result<T,
     drop(span);
     progress.analyzed(&results);
     if progress.verbosity == Verbosity::Verbose {
-        host.heap.describe_needs().for_each(|need| progress.say(&format!("  {need}")));
+        host.heap
+            .describe_needs()
+            .chain(host.heap.describe_exposures())
+            .for_each(|need| progress.say(&format!("  {need}")));
     }
     let product = then(&host, &roots, &results);
     // The process is about to end, and freeing all this would only delay that.

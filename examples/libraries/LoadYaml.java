@@ -82,7 +82,7 @@ public class LoadYaml {
         try {
             typed.load("owner: nobody");
         } catch (YAMLException failure) {
-            System.out.println(failure.getMessage());
+            System.out.println(failure.getCause().getMessage());
         }
     }
 }

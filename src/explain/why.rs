@@ -5,7 +5,7 @@ use super::{Answer, Subject, join_lines};
 use analysis::{Explainer, Key, PositionView, Step, Variant};
 use classpath::Owner;
 use ir::{Constants, Initialization};
-use jdk::{Cause, Ground, Request};
+use jdk::{Cause, Request};
 use model::{ClassId, Classes, FieldId, Flags, MethodId};
 
 pub fn answer(subject: Subject, targets: &[Target]) -> Answer {
@@ -112,7 +112,9 @@ impl Teller<'_, '_> {
             }
             Cause::Call(request) => (request, verdict),
             Cause::Guess(request, ground) => {
-                let ground = self.ground(*ground).map_or(String::new(), |ground| format!(" ({ground})"));
+                let ground = ground
+                    .describe(self.subject.classes)
+                    .map_or(String::new(), |ground| format!(" ({ground})"));
                 (
                     request,
                     format!("{verdict}, since a call whose argument is no constant may ask for it{ground}"),
@@ -122,22 +124,6 @@ impl Teller<'_, '_> {
         let Request { caller, callee, ref arguments } = **request;
         let chain = self.explainer.call(caller, callee, arguments).or_else(|| self.explainer.method(callee));
         self.tell(verdict, Some(chain.unwrap_or_default()));
-    }
-
-    fn ground(&self, ground: Ground) -> Option<String> {
-        let name = |class| self.subject.classes.class(class).java_name();
-        Some(match ground {
-            Ground::Any => return None,
-            Ground::Argument => "the program passes it there".into(),
-            Ground::Literal(holder) => format!("the class is a literal in {}", name(holder)),
-            Ground::Name => "the program's text names the class".into(),
-            Ground::Orphan => "no code can name the class, and its package looks up classes".into(),
-            Ground::Instance => "the class is in use".into(),
-            Ground::PartOf(outer) => format!("the declaration of {} leads to the class", name(outer)),
-            Ground::Annotation => "an annotation names the class".into(),
-            Ground::Annotated => "it has an annotation that the program asks for".into(),
-            Ground::Word => "its name is in the program's text".into(),
-        })
     }
 
     fn initialization(&mut self, class: ClassId) {

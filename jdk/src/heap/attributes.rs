@@ -2,7 +2,7 @@
 
 use crate::World;
 use classpath::{Entry, Owner};
-use model::ClassId;
+use model::{ClassId, Classes};
 
 /// One entry of `InnerClasses`.
 pub(super) struct Nesting<'a> {
@@ -61,6 +61,13 @@ impl World<'_> {
                 .filter_map(|index| self.pool_text(class, index))
                 .collect(),
         )
+    }
+
+    /// The class around a local one and, unless it is in an initializer, the name and descriptor of the method.
+    pub(super) fn enclosing_method(&self, class: ClassId) -> Option<(ClassId, Option<(&str, &str)>)> {
+        let [outer, method] = self.words(Owner::Class(class), "EnclosingMethod")?[..] else { return None };
+        let outer = self.classes.find_class(self.pool_text(class, outer)?)?;
+        Some((outer, self.classes.pool(class)?.name_and_type(method).ok()))
     }
 
     /// The names and flags in `MethodParameters`.

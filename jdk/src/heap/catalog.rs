@@ -11,10 +11,17 @@ pub(super) fn known_paths(evaluator: &mut Evaluator) -> Outcome<Constant> {
         .into_iter()
         .map(|name| name + ".class")
         .chain(classes.resource_names());
-    let mut hashes: Vec<i32> = application
-        .chain(classes.jdk_paths().filter(|path| !path.starts_with("META-INF/")))
-        .map(|path| hash_code(&path))
-        .collect();
+    sorted_hashes(
+        evaluator,
+        application.chain(classes.jdk_paths().filter(|path| !path.starts_with("META-INF/"))),
+    )
+}
+
+pub(super) fn sorted_hashes(
+    evaluator: &mut Evaluator,
+    paths: impl Iterator<Item = String>,
+) -> Outcome<Constant> {
+    let mut hashes: Vec<i32> = paths.map(|path| hash_code(&path)).collect();
     hashes.sort_unstable();
     hashes.dedup();
     let int = evaluator.classes.find_type("I").expect("primitive types always exist");

@@ -4,7 +4,6 @@ use super::inference::{Open, Permission, Question, Sort};
 use super::{BootedHeap, Cause, Request, invoke, string, text};
 use crate::World;
 use crate::names::{CATALOG, CLASS, UNSAFE};
-use classpath::Owner;
 use ir::Constant;
 use model::{ClassId, Classes, MethodId, Origin};
 use std::sync::Arc;
@@ -29,7 +28,7 @@ enum Lookup {
     /// `Lookup.bind`: a method of some object.
     Bound,
     /// The member that a local class is declared in.
-    Enclosing(Sort),
+    Enclosing,
     ClassByName(usize),
     Initialization(usize),
     Array(usize),
@@ -63,8 +62,7 @@ fn lookup_by(world: &World, method: MethodId) -> Option<Lookup> {
             | "newInstance",
         ) => members(Sort::Constructor, 0, None),
         ("java/beans/Introspector", "getBeanInfo") => members(Sort::Method, 0, None),
-        (CLASS, "getEnclosingMethod") => Lookup::Enclosing(Sort::Method),
-        (CLASS, "getEnclosingConstructor") => Lookup::Enclosing(Sort::Constructor),
+        (CLASS, "getEnclosingMethod" | "getEnclosingConstructor") => Lookup::Enclosing,
         (CLASS, "forName") => {
             Lookup::ClassByName(usize::from(world.is_member(method, "forName(Ljava/lang/Module")))
         }
@@ -109,6 +107,7 @@ fn lookup_by(world: &World, method: MethodId) -> Option<Lookup> {
             Lookup::Always(Open::Generics)
         }
         ("sun/reflect/annotation/AnnotationParser", "parseAnnotation2") => Lookup::Always(Open::Annotations),
+        ("java/lang/Package", "getPackageInfo") => Lookup::Always(Open::Packages),
         ("java/util/ResourceBundle", "getBundle") => Lookup::Bundle,
         ("java/util/ServiceLoader", "load" | "loadInstalled") => Lookup::Service,
         _ => return None,
@@ -162,15 +161,11 @@ impl BootedHeap<'_> {
                 (Some(class), name) => look_up(class, sort, name.flatten()),
                 (None, _) => {}
             },
-            Lookup::Enclosing(sort) if is_open => {
-                let host = world.classes.nest_host(class_at(0).unwrap_or(world.classes.method(caller).class));
-                let members = world.class_list(host, Owner::Class(host), "NestMembers").unwrap_or_default();
-                for class in
-                    members.into_iter().filter_map(|name| world.classes.find_class(name)).chain([host])
-                {
-                    world.knowledge().inference.list(class, sort);
-                }
-            }
+            Lookup::Enclosing => match class_at(0) {
+                Some(class) => self.list_enclosing_members(class),
+                None if is_open => self.open(Open::Enclosing),
+                None => {}
+            },
             Lookup::Bound => {
                 self.open(Open::ExactCalls);
                 if !world.launch.metadata.is_exact {
@@ -231,7 +226,7 @@ impl BootedHeap<'_> {
             Lookup::Service => {
                 self.include_providers((0..arguments.len()).find_map(class_at), world.is_application(caller))
             }
-            Lookup::Enclosing(_) | Lookup::Open(_) => {}
+            Lookup::Open(_) => {}
         }
     }
 
@@ -283,10 +278,15 @@ impl BootedHeap<'_> {
     }
 
     pub(super) fn include_resource(&mut self, module: Option<&str>, path: &str) {
-        if !self.resource_causes.contains_key(path) {
-            self.resource_causes
-                .extend(self.world.knowledge().inference.cause.clone().map(|it| (path.into(), it)));
+        if let Some(cause) = self.world.knowledge().inference.cause.clone() {
+            self.resource_causes.entry(path.into()).or_insert(cause);
+        }
+        if module.is_none() {
+            if !self.included_paths.insert(path.into()) {
+                return;
+            }
             self.search.note_resource(path.into());
+            self.note_included_path(path);
         }
         let args = [
             module.map_or(Constant::Null, |name| string(&self.evaluator, name)),

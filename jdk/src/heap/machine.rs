@@ -27,6 +27,7 @@ impl<'a> Machine for World<'a> {
             ("jkiln/data/Tables", _) => needs::table(evaluator, &field.name).map(Some),
             ("jkiln/data/Settings", _) => Ok(Some(needs::setting(evaluator, &field.name))),
             (CATALOG, _) => catalog::known_paths(evaluator).map(Some),
+            (super::folders::FOLDERS, _) => super::folders::known(evaluator).map(Some),
             (member_tables::TABLE, _) => member_tables::compute(evaluator, object, &field.name),
             _ => members::compute(evaluator, object, &field.name),
         }

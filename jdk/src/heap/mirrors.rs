@@ -199,16 +199,8 @@ fn package_attributes(evaluator: &mut Evaluator, class: ClassId) -> Outcome<Cons
 /// The enclosing class, and the name and descriptor of the method if there is one.
 fn enclosing_method(evaluator: &mut Evaluator, class: ClassId) -> Outcome<Constant> {
     let world = evaluator.machine;
-    let Some(&[outer, method]) = world.words(Owner::Class(class), "EnclosingMethod").as_deref() else {
-        return Ok(Constant::Null);
-    };
-    let Some(outer) = world.pool_text(class, outer).and_then(|name| world.classes.find_class(name)) else {
-        return Ok(Constant::Null);
-    };
-    let [name, descriptor] = match world.classes.pool(class).and_then(|pool| pool.name_and_type(method).ok())
-    {
-        Some((name, descriptor)) => [string(evaluator, name), string(evaluator, descriptor)],
-        None => [Constant::Null; 2],
-    };
+    let Some((outer, method)) = world.enclosing_method(class) else { return Ok(Constant::Null) };
+    let [name, descriptor] =
+        method.map_or([Constant::Null; 2], |(name, ty)| [name, ty].map(|it| string(evaluator, it)));
     evaluator.array_of(world.class(OBJECT), &[Constant::Class(outer), name, descriptor])
 }

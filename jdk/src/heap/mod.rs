@@ -7,6 +7,7 @@ mod batches;
 mod boot;
 mod build_natives;
 mod catalog;
+mod folders;
 mod folding;
 mod forcing;
 mod inference;
@@ -82,8 +83,11 @@ pub struct BootedHeap<'a> {
     search: inference::Search,
     needs: needs::Needs,
     resource_causes: FxHashMap<String, Cause>,
+    /// The paths that have been looked for on the class path.
+    included_paths: FxHashSet<String>,
+    tree: Option<folders::Tree>,
     /// The classes that the image has.
-    reached: FxHashSet<ClassId>,
+    reached: OrderedSet<ClassId>,
     /// The classes that are instantiated or have live code.
     used: Vec<ClassId>,
     in_use: FxHashSet<ClassId>,
@@ -100,7 +104,9 @@ impl<'a> BootedHeap<'a> {
             search: Default::default(),
             needs: Default::default(),
             resource_causes: FxHashMap::default(),
-            reached: FxHashSet::default(),
+            included_paths: FxHashSet::default(),
+            tree: None,
+            reached: OrderedSet::default(),
             used: Vec::new(),
             in_use: FxHashSet::default(),
             lambda_hosts: FxHashSet::default(),

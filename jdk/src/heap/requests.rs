@@ -3,7 +3,7 @@
 use super::BootedHeap;
 use classpath::Owner;
 use ir::Constant;
-use model::{ClassId, MethodId};
+use model::{ClassId, Classes, MethodId};
 use std::sync::Arc;
 
 /// A live call of a watched method.
@@ -35,6 +35,8 @@ pub enum Ground {
     Name,
     /// Only reflection can reach it.
     Orphan,
+    /// It is part of the program itself.
+    Own,
     Instance,
     /// It is the type of a member of this class.
     PartOf(ClassId),
@@ -45,6 +47,25 @@ pub enum Ground {
     /// Its name is a word in the program's text.
     Word,
     Any,
+}
+
+impl Ground {
+    pub fn describe(self, classes: &dyn Classes) -> Option<String> {
+        let name = |class| classes.class(class).java_name();
+        Some(match self {
+            Ground::Any => return None,
+            Ground::Argument => "the program passes it there".into(),
+            Ground::Literal(holder) => format!("the class is a literal in {}", name(holder)),
+            Ground::Name => "the program's text names the class".into(),
+            Ground::Orphan => "no code can name the class, and its package looks up classes".into(),
+            Ground::Own => "the class is the program's own".into(),
+            Ground::Instance => "the class is in use".into(),
+            Ground::PartOf(outer) => format!("the declaration of {} leads to the class", name(outer)),
+            Ground::Annotation => "an annotation names the class".into(),
+            Ground::Annotated => "it has an annotation that the program asks for".into(),
+            Ground::Word => "its name is in the program's text".into(),
+        })
+    }
 }
 
 impl Cause {

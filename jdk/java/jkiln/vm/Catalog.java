@@ -3,12 +3,12 @@ package jkiln.vm;
 import java.util.Arrays;
 import java.util.HashMap;
 import jdk.internal.module.ApplicationModules;
+import jkiln.resources.ResourceFolders;
 
 /** The classes and resources of the executable, by name. */
 @Benign
 public final class Catalog {
     private static final byte[][] NONE = {};
-    private static final byte[][] FOLDER = {{}};
 
     /** The sorted hash codes of the paths of every class and resource that the builder could have included. */
     @Computed private static int[] knownPaths;
@@ -33,6 +33,13 @@ public final class Catalog {
     /** The contents of each resource of that name in a JDK module, or on the class path if that is null. */
     public static byte[][] findResources(String module, String name) {
         byte[][] found = Build.isBuildTime() ? read(module, name) : RESOURCES.get(path(module, name));
+        if ((found == null || found == NONE) && module == null && ResourceFolders.exists(name)) {
+            if (Build.isBuildTime()) {
+                // That leaves the lookup to run time, so that the analysis sees it and includes the files.
+                throw LeftOut.folder(name);
+            }
+            return ResourceFolders.FOLDER;
+        }
         if (found == null && isKnown(name)) {
             throw LeftOut.resource(module, name);
         }
@@ -58,10 +65,6 @@ public final class Catalog {
         byte[][] found = RESOURCES.containsKey(path(module, name)) ? null : read(module, name);
         if (found != null) {
             RESOURCES.put(path(module, name), found);
-            for (int end = name.indexOf('/'); module == null && end > 0; end = name.indexOf('/', end + 1)) {
-                RESOURCES.putIfAbsent(name.substring(0, end), FOLDER);
-                RESOURCES.putIfAbsent(name.substring(0, end + 1), FOLDER);
-            }
         }
         if (module == null && !ApplicationModules.names().isEmpty()) {
             // Any of the application's modules may be asked for it, and those that lack it must be able to say so.

@@ -66,6 +66,10 @@ public final class LeftOut {
         return error("The resource ".concat(name), MetadataEntries.resource(module, name));
     }
 
+    public static Error folder(String name) {
+        return error("Some file of the folder ".concat(name), MetadataEntries.folder(name));
+    }
+
     /** What the process ends with, if the program asks for {@code status}. */
     public static int exitStatus(int status) {
         return status == 0 && reported != null ? STATUS : status;

@@ -30,11 +30,19 @@ public final class MetadataEntries {
     }
 
     public static String resource(String module, String name) {
+        return "{\"glob\": " + quoted(literalGlob(name)) + (module == null ? "" : ", \"module\": ".concat(quoted(module))) + "}";
+    }
+
+    public static String folder(String name) {
+        return "{\"glob\": " + quoted(literalGlob(name).concat("/**")) + "}";
+    }
+
+    private static String literalGlob(String name) {
         StringBuilder glob = new StringBuilder();
         for (int i = 0; i < name.length(); i++) {
             glob.append(name.charAt(i) == '*' ? "\\" : "").append(name.charAt(i));
         }
-        return "{\"glob\": " + quoted(glob.toString()) + (module == null ? "" : ", \"module\": ".concat(quoted(module))) + "}";
+        return glob.toString();
     }
 
     static boolean isResource(String entry) {

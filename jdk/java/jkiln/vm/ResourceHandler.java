@@ -8,12 +8,16 @@ import java.net.MalformedURLException;
 import java.net.URL;
 import java.net.URLConnection;
 import java.net.URLStreamHandler;
+import jkiln.resources.ResourceFolders;
 import sun.net.www.ParseUtil;
 
 /** Serves {@code resource://module/path#version}. The class path has no module, and its first version no number. */
 public final class ResourceHandler extends URLStreamHandler {
     public static final String PROTOCOL = "resource";
     public static final ResourceHandler INSTANCE = new ResourceHandler();
+
+    /** Whether any resource has been located. */
+    public static boolean isUsed;
 
     private ResourceHandler() {}
 
@@ -23,6 +27,7 @@ public final class ResourceHandler extends URLStreamHandler {
             // An initializer may keep the URL, to open it at run time.
             Catalog.include(module, name);
         }
+        isUsed = true;
         String file = "/" + ParseUtil.encodePath(name, false) + (version == 0 ? "" : "#" + version);
         try {
             return new URL(PROTOCOL, module == null ? "" : module, -1, file, INSTANCE);
@@ -56,12 +61,13 @@ public final class ResourceHandler extends URLStreamHandler {
         @Override
         public void connect() throws IOException {
             String module = url.getHost() == null || url.getHost().isEmpty() ? null : url.getHost();
-            byte[][] versions = Catalog.findResources(module, ParseUtil.decode(url.getPath().substring(1)));
+            String name = ParseUtil.decode(url.getPath().substring(1));
+            byte[][] versions = Catalog.findResources(module, name);
             int version = url.getRef() == null ? 0 : Integer.parseInt(url.getRef());
             if (version >= versions.length) {
                 throw new FileNotFoundException(url.toString());
             }
-            content = versions[version];
+            content = ResourceFolders.content(name, versions, version);
             connected = true;
         }
 

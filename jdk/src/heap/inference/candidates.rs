@@ -16,7 +16,9 @@ pub(super) struct Candidates {
     pub roles: Roles,
     /// It only grows.
     pub list: OrderedMap<(ClassId, Exposure), Ground>,
-    /// How many of those have had their members' types added.
+    /// The JDK's other public classes whose instances can get there. Only members that are asked for by name are open.
+    pub strangers: OrderedSet<ClassId>,
+    /// How many of the list have had their members' types added.
     followed: usize,
     /// The classes that the program's own code refers to.
     pub familiar: OrderedSet<ClassId>,
@@ -78,7 +80,11 @@ impl Candidates {
             Role::Library => &[Exposure::Properties, Exposure::Constructible],
             Role::Machinery if self.familiar.contains(&class) => &[Exposure::Properties],
             Role::Machinery => &[Exposure::Listed],
-            Role::Jdk if !is_data(world, class) && !self.familiar.contains(&class) => &[],
+            Role::Jdk if !is_data(world, class) && !self.familiar.contains(&class) => {
+                self.strangers
+                    .extend(world.classes.class(class).flags.contains(Flags::PUBLIC).then_some(class));
+                &[]
+            }
             Role::Jdk if is_container(world, class) => &[Exposure::Properties, Exposure::Constructible],
             Role::Jdk if is_plain(world, class) => &[Exposure::Properties],
             Role::Jdk => &[Exposure::Listed],
@@ -99,7 +105,7 @@ impl Candidates {
                     self.note_present(world, part);
                 }
                 let inner = self.exposure_of_part(world, part, exposure, role);
-                inner.into_iter().for_each(|inner| self.add(world, part, inner, Ground::PartOf(class)));
+                self.add(world, part, inner, Ground::PartOf(class));
             }
         }
     }
@@ -119,27 +125,19 @@ impl Candidates {
             && !self.present.iter().any(is_adapted)
     }
 
-    fn exposure_of_part(
-        &mut self,
-        world: &World,
-        part: ClassId,
-        outer: Exposure,
-        role: Role,
-    ) -> Option<Exposure> {
+    fn exposure_of_part(&mut self, world: &World, part: ClassId, outer: Exposure, role: Role) -> Exposure {
         let is_made = outer != Exposure::Properties;
-        Some(match (self.roles.of(world, part), role) {
+        match (self.roles.of(world, part), role) {
             (Role::Own, _) => Exposure::Whole,
             (Role::Jdk, Role::Own) if is_data(world, part) => Exposure::Bean,
             (Role::Jdk, _) if is_made && is_data(world, part) => Exposure::Constructible,
-            (Role::Jdk, Role::Own) => Exposure::Listed,
-            (Role::Jdk, _) if is_data(world, part) => Exposure::Listed,
-            (Role::Jdk, _) => return None,
+            (Role::Jdk, _) => Exposure::Listed,
             (Role::Library, Role::Own | Role::Library) | (Role::Machinery, Role::Machinery) if is_made => {
                 Exposure::Bean
             }
             (Role::Library, _) => Exposure::Properties,
             (Role::Machinery, _) => Exposure::Listed,
-        })
+        }
     }
 
     fn add(&mut self, world: &World, class: ClassId, exposure: Exposure, ground: Ground) {

@@ -173,8 +173,19 @@ impl BootedHeap<'_> {
             self.read_configuration(&names, &path);
         }
         while let Some(package) = self.search.clues.naming_packages.get_index(self.search.clues.orphaned) {
+            let is_own = self.search.candidates.roles.of_package(world, package) == Role::Own;
             for class in orphans(world, &names, package) {
                 self.guess(class, Exposure::Bean, Ground::Orphan);
+            }
+            // A program that loads plug-ins may mean any class of its own.
+            for name in names.0.iter().filter(|_| is_own) {
+                if self.search.candidates.roles.of_package(world, package_of(name)) == Role::Own {
+                    world
+                        .classes
+                        .find_class(name)
+                        .into_iter()
+                        .for_each(|it| self.guess(it, Exposure::Whole, Ground::Own));
+                }
             }
             self.search.clues.orphaned += 1;
         }
@@ -192,10 +203,10 @@ impl BootedHeap<'_> {
         let world = self.world;
         if !world.classes.class(class).is_jdk() || (is_data(world, class) && !is_outside_base(world, class)) {
             self.search.candidates.add_named(world, class, exposure, ground);
-        } else if is_outside_base(world, class) {
+        } else if is_outside_base(world, class) && exposure == Exposure::Whole {
             world.knowledge().inference.permit(class, Permission::Find);
         } else {
-            world.knowledge().inference.name(class);
+            self.search.candidates.add_named(world, class, Exposure::Listed, ground);
         }
     }
 
@@ -246,24 +257,21 @@ impl BootedHeap<'_> {
             return;
         }
         let world = self.world;
-        let own = self.own_texts(path).join("\n");
-        let versions =
-            world.classes.resource(path).into_iter().filter(|it| it.bytes.len() <= LARGEST_CONFIGURATION);
-        for version in versions {
+        let is_own = !self.own_texts(path).is_empty();
+        for version in
+            world.classes.resource(path).into_iter().filter(|it| it.bytes.len() <= LARGEST_CONFIGURATION)
+        {
             let text = String::from_utf8_lossy(&version.bytes);
-            for word in
-                text.split(|c: char| !c.is_alphanumeric() && !"._$".contains(c)).filter(|it| it.contains('.'))
-            {
-                // In a binary file, the length before a name may look like a letter.
-                for name in [word, word.get(1..).unwrap_or_default()] {
-                    if names.contains(&name.replace('.', "/"))
-                        || (name.starts_with("java.") && !own.is_empty())
-                    {
-                        world
-                            .class_named(name)
-                            .into_iter()
-                            .for_each(|it| self.guess(it, Exposure::Bean, Ground::Name));
-                    }
+            let words = text.split(|c: char| !c.is_alphanumeric() && !"._$".contains(c));
+            for word in words.filter(|word| is_own || word.contains('.')).collect::<OrderedSet<_>>() {
+                // A member's name may follow and, in a binary file, a length that looks like a letter may come first.
+                let forms = [Some(word), word.rsplit_once('.').map(|(class, _)| class), word.get(1..)];
+                let exists =
+                    |name: &&str| name.starts_with("java.") || names.contains(&name.replace('.', "/"));
+                if let Some(class) =
+                    forms.into_iter().flatten().filter(exists).find_map(|name| world.class_named(name))
+                {
+                    self.guess(class, Exposure::Bean, Ground::Name);
                 }
             }
         }

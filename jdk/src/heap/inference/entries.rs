@@ -107,8 +107,10 @@ impl BootedHeap<'_> {
             (_, Some(_)) => classes.jdk_paths().filter(|path| pattern.matches(path)).collect(),
             (Pattern::Matching(regex), None) => {
                 let files = self.search.entries.files.get_or_insert_with(|| classes.resource_names());
-                // A pattern for everything does not mean the classes.
-                let class_names = regex.as_str().contains("class").then(|| classes.application_class_names());
+                // A pattern for every folder does not mean the classes, unless it says so.
+                let start = regex.as_str().trim_start_matches(['^', '(', '?', ':']);
+                let means_classes = start.starts_with(char::is_alphabetic) || start.contains("class");
+                let class_names = means_classes.then(|| classes.application_class_names());
                 let class_files = class_names.into_iter().flatten().map(|name| name + ".class");
                 files.iter().cloned().chain(class_files).filter(|path| pattern.matches(path)).collect()
             }

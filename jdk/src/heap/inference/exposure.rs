@@ -26,7 +26,7 @@ const PLAIN_TYPES: [&str; 9] = [
 ];
 
 /// At every level the members can be listed, and those can be used that have an annotation which the program asks for.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Exposure {
     Listed,
     /// The constructor without parameters, and an enum's constants.

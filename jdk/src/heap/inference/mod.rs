@@ -50,6 +50,10 @@ pub(super) enum Open {
     ExactCalls,
     /// Parsing generic signatures.
     Generics,
+    /// Asking for the method that a local class is declared in.
+    Enclosing,
+    /// Reading the annotations of packages.
+    Packages,
     Proxies,
     Services,
     Serialization,

@@ -3,12 +3,14 @@
 use super::candidates::Candidates;
 use super::clues::Clues;
 use super::entries::Entries;
+use super::exposure::Exposure;
 use super::flows::Flows;
-use super::roles::references;
+use super::roles::{package_of, references};
 use super::signatures::classes_in;
 use super::sites::Sites;
-use super::{Open, Permission};
+use super::{Open, Permission, Sort};
 use crate::heap::BootedHeap;
+use classpath::Owner;
 use ir::{Constants, Initialization};
 use model::{ClassId, Classes, OrderedSet};
 use rustc_hash::FxHashMap;
@@ -30,7 +32,7 @@ pub(in crate::heap) struct Search {
     pub(super) candidates: Candidates,
     pub(super) clues: Clues,
     pub(super) entries: Entries,
-    /// How many of the classes in use each step has been taken for.
+    /// How many classes each step has been taken for.
     taken: FxHashMap<Step, usize>,
     /// The application's classes that code in use refers to, and that are not in use themselves.
     bordering: OrderedSet<ClassId>,
@@ -83,12 +85,46 @@ impl BootedHeap<'_> {
         if resume(Open::Services) {
             self.include_reached_services();
         }
+        if resume(Open::Enclosing) {
+            for class in self.newly_reached_by_application(Open::Enclosing) {
+                self.list_enclosing_members(class);
+            }
+        }
+        if resume(Open::Packages) {
+            for class in self.newly_reached_by_application(Open::Packages) {
+                let info = format!("{}/package-info", package_of(&world.classes.class(class).name));
+                world
+                    .classes
+                    .find_class(&info)
+                    .into_iter()
+                    .for_each(|info| world.knowledge().inference.name(info));
+            }
+        }
         if resume(Open::Generics) {
+            // A local class may use the type variables of its method.
+            for class in self.newly_reached_by_application(Open::Generics) {
+                let signature =
+                    world.attribute_text(class, Owner::Class(class), "Signature").unwrap_or_default();
+                if ["<T", ";T", "[T", "+T", "-T"].iter().any(|variable| signature.contains(variable)) {
+                    self.list_enclosing_members(class);
+                }
+            }
             let knowledge = &mut *world.knowledge();
             for class in knowledge.signatures.drain(..).flat_map(|signature| classes_in(world, &signature)) {
                 knowledge.inference.permit(class, Permission::Find);
             }
         }
+    }
+
+    /// A line for each of the classes whose members are open to lookups that could mean any class.
+    pub fn describe_exposures(&self) -> impl Iterator<Item = String> {
+        let classes = self.world.classes;
+        let open =
+            self.search.candidates.list.iter().filter(|((_, exposure), _)| *exposure != Exposure::Listed);
+        open.map(move |(&(class, exposure), ground)| {
+            let reason = ground.describe(classes).unwrap_or_default();
+            format!("{} is exposed as {exposure:?}, since {reason}", classes.class(class).java_name())
+        })
     }
 
     /// Code that ran at build time may have left classes and names behind, so it counts as in use too.
@@ -128,6 +164,26 @@ impl BootedHeap<'_> {
         let (reached, others) = services.into_iter().partition(|service| self.reached.contains(service));
         self.search.services = Some(others);
         Vec::into_iter(reached).for_each(|service| self.include_listed_providers(service));
+    }
+
+    /// Lists the methods or constructors among which the JDK looks for the one that declares a local class.
+    pub(in crate::heap) fn list_enclosing_members(&self, class: ClassId) {
+        let world = self.world;
+        if let Some((outer, Some((name, _)))) = world.enclosing_method(class) {
+            world
+                .knowledge()
+                .inference
+                .list(outer, if name == "<init>" { Sort::Constructor } else { Sort::Method });
+        }
+    }
+
+    fn newly_reached_by_application(&mut self, operation: Open) -> Vec<ClassId> {
+        let first = self.search.taken.insert(Step::For(operation), self.reached.len()).unwrap_or_default();
+        self.reached[first..]
+            .iter()
+            .copied()
+            .filter(|&class| !self.world.classes.class(class).is_jdk())
+            .collect()
     }
 
     pub(super) fn newly_used_by_application(&mut self, step: Step) -> Vec<ClassId> {

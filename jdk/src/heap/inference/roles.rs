@@ -38,7 +38,11 @@ pub(super) fn package_of(path: &str) -> &str {
 /// The names of the classes that a class's constant pool refers to.
 pub(super) fn references<'a>(world: &'a World, class: ClassId) -> impl Iterator<Item = &'a str> {
     let pool = world.classes.pool(class).into_iter();
-    pool.flat_map(|pool| pool.indices().filter_map(|index| pool.class(index).ok()))
+    let names = pool.flat_map(|pool| pool.indices().filter_map(|index| pool.class(index).ok()));
+    names.filter_map(|name| match name.strip_prefix('[') {
+        Some(component) => component.trim_start_matches('[').strip_prefix('L')?.strip_suffix(';'),
+        None => Some(name),
+    })
 }
 
 impl Roles {
@@ -60,11 +64,12 @@ impl Roles {
 
     pub fn of(&mut self, world: &World, class: ClassId) -> Role {
         let class = world.classes.class(class);
-        if class.is_jdk() {
-            return Role::Jdk;
-        }
+        if class.is_jdk() { Role::Jdk } else { self.of_package(world, package_of(&class.name)) }
+    }
+
+    pub fn of_package(&mut self, world: &World, package: &str) -> Role {
         let verdicts = self.verdicts.take().unwrap_or_else(|| self.judge(world));
-        self.verdicts.insert(verdicts).get(package_of(&class.name)).copied().unwrap_or(Role::Library)
+        self.verdicts.insert(verdicts).get(package).copied().unwrap_or(Role::Library)
     }
 
     fn judge(&mut self, world: &World) -> FxHashMap<Package, Role> {

@@ -7,6 +7,7 @@ use super::open::{Search, Step};
 use super::roles::Role;
 use super::summary::Place;
 use super::{Open, Permission, Sort, supertypes};
+use crate::World;
 use crate::heap::members::members_of;
 use crate::heap::requests::{Cause, Ground, Request};
 use crate::heap::{BootedHeap, text};
@@ -50,13 +51,21 @@ enum Want {
     Permission(Permission),
 }
 
+#[derive(Clone, Default)]
+struct Progress {
+    /// The first call that has the want.
+    cause: Option<Cause>,
+    /// How many of each it has been applied to.
+    candidates: usize,
+    strangers: usize,
+}
+
 #[derive(Default)]
 pub(super) struct Sites {
     list: Vec<(Arc<Request>, Question)>,
     /// How many of those have been answered, given the code that is in use.
     answered: usize,
-    /// Each with the first call that has it, and how many candidates it has been applied to.
-    wants: OrderedMap<Want, (Option<Cause>, usize)>,
+    wants: OrderedMap<Want, Progress>,
     /// The types of the objects whose classes get to wide lookups, and how many classes in use have been tried.
     instances: OrderedMap<ClassId, usize>,
     /// How many of the candidates have been made findable, if they are named.
@@ -247,7 +256,7 @@ impl BootedHeap<'_> {
 
     fn want(&mut self, want: Want) {
         let cause = self.world.knowledge().inference.cause.clone();
-        self.search.sites.wants.entry(want).or_insert((cause, 0));
+        self.search.sites.wants.entry(want).or_insert(Progress { cause, ..Progress::default() });
     }
 
     /// Gives each wide lookup what it wants of each candidate.
@@ -272,17 +281,25 @@ impl BootedHeap<'_> {
             candidates.follow_members(world);
         }
         self.name_candidates();
-        for index in 0..self.search.sites.wants.len() {
-            let count = self.search.candidates.list.len();
-            let (want, (cause, applied)) =
-                self.search.sites.wants.get_index_mut(index).expect("it is in range");
-            let (want, cause) = (want.clone(), cause.clone());
-            for number in std::mem::replace(applied, count)..count {
-                let (&(class, exposure), &ground) =
-                    self.search.candidates.list.get_index(number).expect("likewise");
-                world.knowledge().inference.cause = cause.as_ref().map(|cause| cause.on(ground));
+        for (want, mut progress) in self.search.sites.wants.clone() {
+            let blame =
+                |ground| world.knowledge().inference.cause = progress.cause.as_ref().map(|it| it.on(ground));
+            while let Some((&(class, exposure), &ground)) =
+                self.search.candidates.list.get_index(progress.candidates)
+            {
+                progress.candidates += 1;
+                blame(ground);
                 self.apply(&want, class, exposure);
             }
+            while let Some(&class) = self.search.candidates.strangers.get_index(progress.strangers) {
+                progress.strangers += 1;
+                if matches!(&want, Want::Named(Sort::Method, name) if has_exported_method(world, class, name))
+                {
+                    blame(Ground::Instance);
+                    self.apply(&want, class, Exposure::Listed);
+                }
+            }
+            self.search.sites.wants.insert(want, progress);
         }
         self.allow_annotated_members();
         self.allow_members_in_words();
@@ -301,9 +318,8 @@ impl BootedHeap<'_> {
             // The name of any candidate may be written out, and read back.
             inference.cause = cause.as_ref().map(|cause| cause.on(ground));
             inference.permit(class, Permission::Find);
-            if matches!(ground, Ground::Name | Ground::Orphan)
-                || candidates.roles.of(world, class) == Role::Own
-            {
+            let is_named = matches!(ground, Ground::Name | Ground::Orphan) && !is_outside_base(world, class);
+            if is_named || candidates.roles.of(world, class) == Role::Own {
                 inference.permit(class, Permission::Initialize);
             }
         }
@@ -362,7 +378,7 @@ impl BootedHeap<'_> {
             .wants
             .iter()
             .find(|(want, _)| matches!(want, Want::Members(_)))
-            .and_then(|(_, it)| it.0.as_ref());
+            .and_then(|(_, it)| it.cause.as_ref());
         inference.cause = cause.map(|cause| cause.on(Ground::Annotated));
         sites.annotated.retain(|annotation, members| {
             let is_asked_for = candidates.referenced.contains(annotation);
@@ -376,7 +392,7 @@ impl BootedHeap<'_> {
     /// Templates and expressions call methods of the library classes that the program deals with, by name.
     fn allow_members_in_words(&mut self) {
         let (world, Search { candidates, sites, clues, .. }) = (self.world, &mut self.search);
-        let Some((cause, _)) = sites.wants.get(&Want::Members(Sort::Method)) else { return };
+        let Some(Progress { cause, .. }) = sites.wants.get(&Want::Members(Sort::Method)) else { return };
         let counts = [clues.words.len(), candidates.familiar.len()];
         if std::mem::replace(&mut sites.matched, counts) == counts {
             return;
@@ -400,4 +416,15 @@ impl BootedHeap<'_> {
             inference.allow_members(world, class, Sort::Method, is_named);
         }
     }
+}
+
+/// Leaves out those of `Object`, which every class has.
+fn has_exported_method(world: &World, class: ClassId, name: &str) -> bool {
+    let lineage = std::iter::successors(Some(world.classes.class(class)), |class| {
+        Some(world.classes.class(class.superclass?))
+    });
+    let methods = lineage.filter(|class| class.superclass.is_some()).flat_map(|class| &class.methods);
+    let mut methods = methods.map(|&method| world.classes.method(method));
+    world.classes.class(class).name.starts_with("java")
+        && methods.any(|method| &*method.name == name && method.flags.contains(Flags::PUBLIC))
 }

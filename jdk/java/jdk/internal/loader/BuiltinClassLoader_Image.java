@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Enumeration;
 import java.util.List;
+import jkiln.resources.ResourceFolders;
 import jkiln.vm.Alias;
 import jkiln.vm.Benign;
 import jkiln.vm.Catalog;
@@ -76,7 +77,7 @@ class BuiltinClassLoader_Image {
     @Replace
     InputStream findResourceAsStream(String module, String name) {
         byte[][] versions = contents(module, name);
-        return versions.length == 0 ? null : new ByteArrayInputStream(versions[0]);
+        return versions.length == 0 ? null : new ByteArrayInputStream(ResourceFolders.content(name, versions, 0));
     }
 
     /** Overrides the inherited method, whose detour through a URL would bring in every protocol. */

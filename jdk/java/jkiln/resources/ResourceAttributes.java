@@ -1,0 +1,59 @@
+package jkiln.resources;
+
+import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.FileTime;
+
+/** A resource has no times, since the same input gives the same executable. */
+final class ResourceAttributes implements BasicFileAttributes {
+    /** Null for a folder. */
+    final byte[] content;
+
+    ResourceAttributes(byte[] content) {
+        this.content = content;
+    }
+
+    @Override
+    public FileTime lastModifiedTime() {
+        return FileTime.fromMillis(0);
+    }
+
+    @Override
+    public FileTime lastAccessTime() {
+        return lastModifiedTime();
+    }
+
+    @Override
+    public FileTime creationTime() {
+        return lastModifiedTime();
+    }
+
+    @Override
+    public boolean isRegularFile() {
+        return content != null;
+    }
+
+    @Override
+    public boolean isDirectory() {
+        return content == null;
+    }
+
+    @Override
+    public boolean isSymbolicLink() {
+        return false;
+    }
+
+    @Override
+    public boolean isOther() {
+        return false;
+    }
+
+    @Override
+    public long size() {
+        return content == null ? 0 : content.length;
+    }
+
+    @Override
+    public Object fileKey() {
+        return null;
+    }
+}

@@ -1,0 +1,2 @@
+@Deprecated(since = "1")
+package plugins;
