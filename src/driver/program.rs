@@ -121,7 +121,11 @@ impl Program {
         {
             paths.push(default_class_path());
         }
-        paths.iter().flat_map(env::split_paths).map(or_current_folder).collect()
+        let modules = options.input.modules.path.iter().flat_map(env::split_paths).map(|place| {
+            let holds_modules = place.is_dir() && !place.join("module-info.class").exists();
+            if holds_modules { place.join("*") } else { place }
+        });
+        paths.iter().flat_map(env::split_paths).map(or_current_folder).chain(modules).collect()
     }
 
     pub fn output(&self, classes: &ClassPath, main_class: ClassId) -> PathBuf {

@@ -155,3 +155,59 @@ fn take_effect(spec: Spec, value: Value, options: &mut Options) -> Result<(), Er
     }
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use std::os::unix::ffi::OsStringExt;
+
+    use super::*;
+    use crate::options::Origin;
+
+    #[test]
+    fn no_two_options_have_one_name() {
+        let mut names: Vec<_> = Parser::new(&[], true).names.into_iter().map(|(name, _)| name).collect();
+        names.sort();
+        assert_eq!(names.windows(2).find(|pair| pair[0] == pair[1]), None);
+    }
+
+    #[test]
+    fn any_arguments_take_effect_or_are_named_in_an_error() {
+        const PIECES: &[&[u8]] = &[
+            b"=",
+            b":",
+            b",",
+            b"/",
+            b"a.b",
+            b"-1",
+            b"9999999999999999999999",
+            b"1g",
+            b"\xFF",
+            b"\xC3\xA9",
+            b"(",
+            b"\\Q",
+        ];
+        let (parser, mut random) = (Parser::new(&[], true), fastrand::Rng::with_seed(1));
+        for _ in 0..5_000 {
+            let argument = |_| {
+                let mut text = parser.names[random.usize(..parser.names.len())].0.clone().into_bytes();
+                text.truncate(if random.u8(..10) == 0 { random.usize(..text.len()) } else { text.len() });
+                text.extend(random.bool().then_some(b'='));
+                (0..random.usize(..3)).for_each(|_| text.extend(PIECES[random.usize(..PIECES.len())]));
+                Argument { text: OsString::from_vec(text), origin: Origin::CommandLine }
+            };
+            let arguments = [(); 2].map(argument);
+            if let Err(error) = parser.apply(&arguments, &mut Options::default()) {
+                assert!(
+                    arguments.iter().any(|it| error.what.contains(&*it.text.to_string_lossy())),
+                    "{error}"
+                );
+            }
+            let mut options = Options::default();
+            parser.apply_from_jar(&arguments, true, &mut options);
+            assert!(
+                options.output.file.is_none() && options.analysis.build_output.is_none(),
+                "{arguments:?}"
+            );
+        }
+    }
+}

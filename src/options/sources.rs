@@ -52,7 +52,13 @@ pub fn from_jar(entry: &Path, file: &str, bytes: &[u8]) -> Result<Vec<Argument>,
         let words = property(&properties, key).split_whitespace();
         words.map(move |word| [prefix, &word.replace("${.}", folder)].concat())
     };
-    let all = words("ImageName", "-H:Name=").chain(words("JavaArgs", "-J")).chain(words("Args", ""));
+    let name =
+        Some(property(&properties, "ImageName").trim().trim_matches('"')).filter(|name| !name.is_empty());
+    let all = name
+        .map(|name| format!("-H:Name={name}"))
+        .into_iter()
+        .chain(words("JavaArgs", "-J"))
+        .chain(words("Args", ""));
     checked(all, &Origin::Jar { entry: entry.into(), file: file.into() })
 }
 

@@ -36,7 +36,8 @@ fn what_builds_for_graalvm_pass_is_accepted() {
         --enable-all-security-services -H:+UnlockExperimentalVMOptions -H:-UnlockExperimentalVMOptions -J-Xmx4g \
         --color=never --color -H:+ReportExceptionStackTraces --gc=serial --future-defaults=all --parallelism 2 \
         -R:MaxHeapSize=1g -R:MinHeapSize=1m -R:MaxNewSize=64M -H:Name=a -H:Path=. -Dkey=value -Ename=value -Werror \
-        --initialize-at-build-time --initialize-at-run-time=a.b,c --link-at-build-time --enable-sbom=false";
+        --initialize-at-build-time --initialize-at-run-time=a.b,c --link-at-build-time --enable-sbom=false \
+        --add-exports=org.graalvm.nativeimage.builder/com.oracle.svm.core.jdk=ALL-UNNAMED";
     let (words, warnings) = dry_run(&mut project.jkiln(options));
     assert_eq!((words, &*warnings), (options.split_whitespace().map(Into::into).collect(), ""));
 }

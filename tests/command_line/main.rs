@@ -151,8 +151,15 @@ fn a_folder_gives_only_the_resources_that_the_program_points_to() {
     fs::create_dir(project.0.join("texts")).unwrap();
     project.write("texts/greeting", "included");
     project.write("greeting.key", "a private key");
-    project.build("-cp . Reader.java");
-    let output = project.output_of("reader", &["greeting"]);
+    project.build("-cp . Reader.java -H:+GenerateEmbeddedResourcesFile");
+    let listed: serde_json::Value = serde_json::from_slice(&project.read("embedded-resources.json")).unwrap();
+    assert_eq!(
+        listed,
+        serde_json::json!([{ "name": "texts/greeting", "entries": [{ "origin": ".", "size": 8 }] }])
+    );
+    let outcome = harness::run(Command::new(project.0.join("reader")).arg("greeting"));
+    assert_eq!(outcome.status.code(), Some(172));
+    let output = String::from_utf8(outcome.stdout).unwrap();
     assert!(output.starts_with("included\nThe resource greeting.key is not in this executable"), "{output}");
     assert!(!String::from_utf8_lossy(&project.read("reader")).contains("a private key"));
 }

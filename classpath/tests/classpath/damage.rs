@@ -107,3 +107,67 @@ fn a_mutated_jar_never_yields_wrong_bytes() {
         }
     });
 }
+
+#[test]
+fn a_jdk_with_a_mutated_index_is_reported_or_usable() {
+    let workspace = Workspace::new();
+    let original = fs::read(JDK.modules()).unwrap();
+    workspace.write("jdk/lib/modules", &original);
+    let jdk = classpath::Jdk { home: workspace.path("jdk"), ..JDK.clone() };
+    let file = fs::File::options().write(true).open(jdk.modules()).unwrap();
+    let index = &original[..1 << 20];
+    let config =
+        Config { cases: 100, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() };
+    // Few of the index's bytes matter to any one class, and all of the header's do.
+    let changes =
+        prop::collection::vec((prop_oneof![1 => 0..28usize, 2000 => 0..index.len()], any::<u8>()), 0..3000);
+    let result = TestRunner::new(config).run(&changes, |changes| {
+        let mut bytes = index.to_vec();
+        changes.into_iter().for_each(|(position, byte)| bytes[position] = byte);
+        std::os::unix::fs::FileExt::write_all_at(&file, &bytes, 0).unwrap();
+        match ClassPath::open(&jdk, &workspace.path("support"), &[]) {
+            Err(error) => assert!(matches!(error, classpath::Error::DamagedJdk { .. }), "{error}"),
+            Ok(classes) => {
+                for name in
+                    classes.jdk_paths().take(50).filter_map(|it| it.strip_suffix(".class").map(str::to_owned))
+                {
+                    assert!(classes.find_class(&name).is_none_or(|class| *classes.class(class).name == name));
+                }
+            }
+        }
+        Ok(())
+    });
+    result.unwrap();
+}
+
+#[test]
+fn a_mutated_substitution_is_reported_applied_or_left_out() {
+    let workspace = sample();
+    let annotation = |name: &str, body: &str| {
+        let head = "package com.oracle.svm.core.annotate; import java.lang.annotation.*; @Retention(RetentionPolicy.RUNTIME)";
+        format!("{head} public @interface {name} {{ {body} }}")
+    };
+    let substitution = r#"import com.oracle.svm.core.annotate.*;
+        @TargetClass(className = "Sample") class Target {
+            @RecomputeFieldValue(kind = RecomputeFieldValue.Kind.FromAlias) static long WIDE = 1;
+            @Substitute public void run() { Runnable task = () -> WIDE++; }
+        }"#;
+    let sources = [
+        ("TargetClass.java", &*annotation("TargetClass", "String className();")),
+        ("Substitute.java", &annotation("Substitute", "")),
+        (
+            "RecomputeFieldValue.java",
+            &annotation("RecomputeFieldValue", "enum Kind { FromAlias } Kind kind();"),
+        ),
+        ("Target.java", substitution),
+    ];
+    workspace.compile("-d classes", &sources);
+    fs::remove_dir_all(workspace.path("classes/com")).unwrap();
+    let is_applied = || {
+        let mut classes = workspace.open(&["classes"]);
+        classes.find_substitutions();
+        classes.find_class("Sample").is_some_and(|class| classes.class_initializer(class).is_some())
+    };
+    assert!(is_applied());
+    with_mutations(&workspace, "classes/Target.class", || _ = is_applied());
+}

@@ -54,17 +54,17 @@ pub const TOPIC: Topic = Topic {
         value(
             "--add-exports=MODULE/PACKAGE=TARGETS",
             "Export a package to modules, or to `ALL-UNNAMED`",
-            |options, value| edge(value, 2).map(|edge| options.input.modules.exports.push(edge)),
+            |options, value| edge(value, 2).map(|edge| options.input.modules.exports.extend(edge)),
         )
         .also_for_jars(),
         value(
             "--add-opens=MODULE/PACKAGE=TARGETS",
             "Likewise, open it to deep reflection",
-            |options, value| edge(value, 2).map(|edge| options.input.modules.opens.push(edge)),
+            |options, value| edge(value, 2).map(|edge| options.input.modules.opens.extend(edge)),
         )
         .also_for_jars(),
         value("--add-reads=MODULE=TARGETS", "Let a module read others", |options, value| {
-            edge(value, 1).map(|edge| options.input.modules.reads.push(edge))
+            edge(value, 1).map(|edge| options.input.modules.reads.extend(edge))
         })
         .also_for_jars(),
         unneeded("--enable-native-access=MODULES", "Executables call no native libraries").also_for_jars(),
@@ -84,13 +84,20 @@ fn main_module(options: &mut Options, value: &Value) -> Result<(), Error> {
     Ok(())
 }
 
-/// A source with so many parts between slashes, an equals sign, and targets between commas.
-fn edge(value: &Value, parts: usize) -> Result<String, Error> {
+/// A source with so many parts between slashes, an equals sign, and targets between commas. `None` if the source
+/// is a module of GraalVM's builder, which libraries open for their features and substitutions.
+fn edge(value: &Value, parts: usize) -> Result<Option<String>, Error> {
     let text = value.text()?;
     let is_whole = text.split_once('=').is_some_and(|(source, targets)| {
         source.split('/').count() == parts
             && source.split('/').all(|part| !part.is_empty())
             && targets.split(',').any(|target| !target.is_empty())
     });
-    is_whole.then(|| text.into()).ok_or_else(|| value.invalid("a part of it is missing"))
+    let is_builder =
+        ["org.graalvm.nativeimage", "org.graalvm.sdk/", "jdk.graal.", "jdk.internal.vm.compiler"]
+            .iter()
+            .any(|it| text.starts_with(it));
+    is_whole
+        .then(|| (!is_builder).then(|| text.into()))
+        .ok_or_else(|| value.invalid("a part of it is missing"))
 }
