@@ -1,8 +1,11 @@
 //! The order of a graph's blocks, and which of them run rarely.
 
 use cranelift_entity::{EntitySet, SecondaryMap};
-use ir::{Block, BlockData, Dominators, Edge, Exit, Graph, Loops, Type, Value};
+use ir::{Block, BlockData, Dominators, Edge, Exit, Graph, Loops, Op, Type, Value};
 use smallvec::SmallVec;
+
+/// A block with more allocations than this builds a table, which hardly happens often.
+const TABLE_ALLOCATIONS: usize = 16;
 
 pub struct Flow {
     /// Reverse postorder.
@@ -15,6 +18,7 @@ pub struct Flow {
     rank: SecondaryMap<Block, usize>,
     handlers: EntitySet<Block>,
     cold: EntitySet<Block>,
+    tables: EntitySet<Block>,
 }
 
 impl Flow {
@@ -29,9 +33,14 @@ impl Flow {
             rank: SecondaryMap::with_capacity(graph.blocks.len()),
             handlers: EntitySet::new(),
             cold: EntitySet::new(),
+            tables: EntitySet::new(),
         };
         for (rank, &block) in flow.order.iter().enumerate() {
             flow.rank[block] = rank;
+            let allocates = |&&value: &&Value| matches!(graph.nodes[value].op, Op::New(_) | Op::NewArray(_));
+            if graph.blocks[block].body.iter().filter(allocates).count() > TABLE_ALLOCATIONS {
+                flow.tables.insert(block);
+            }
         }
         for &block in flow.order.iter().rev() {
             let exit = &graph.blocks[block].exit;
@@ -67,7 +76,8 @@ impl Flow {
 
     /// Whether an allocation there is not worth the size of inline code.
     pub fn calls_allocator(&self, block: Block) -> bool {
-        self.is_cold(block) || (self.is_for_size && !self.is_in_frequent_loop(block))
+        self.is_cold(block)
+            || ((self.is_for_size || self.tables.contains(block)) && !self.is_in_frequent_loop(block))
     }
 
     pub fn is_cold(&self, block: Block) -> bool {

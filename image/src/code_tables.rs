@@ -36,15 +36,19 @@ pub fn write(layout: &ImageLayout, text: &Text, memory: &mut Memory) -> CodeTabl
         bytes,
         written,
     };
-    let mut sites = Vec::new();
+    let (mut sites, mut stack_maps) = (Vec::new(), FxHashMap::default());
     for (method, code) in text.compiled() {
         let start = text.offset(method).0;
-        let mut known = SecondaryMap::new();
+        let mut known = SecondaryMap::with_capacity(code.frames.len());
+        // Methods hardly share positions, and a small table is much faster.
+        positions.written = FxHashMap::with_capacity_and_hasher(code.frames.len(), Default::default());
         for site in &code.sites {
             let position = positions.of_frame(site.frame, code, &mut known);
             let stack_map = match site.stack_map.len() {
                 0 => ImageAddress::default(),
-                count => memory.shared(&[&[count as u16], &site.stack_map[..]].concat()),
+                count => *stack_maps
+                    .entry(&site.stack_map[..])
+                    .or_insert_with_key(|map| memory.table(&[&[count as u16], *map].concat()).start),
             };
             let handler = site.handler.map(|landing| Handler {
                 landing: CodeOffset(start + landing.offset),

@@ -20,6 +20,7 @@ mod libraries;
 mod link;
 mod memory;
 mod objects;
+mod order;
 mod reach;
 #[cfg(test)]
 mod tests;
@@ -95,20 +96,22 @@ pub struct Statistics {
 
 pub fn build(input: &Input) -> Result<Image, Error> {
     let hierarchy = hierarchy::Hierarchy::new(input.program.classes(), input.instantiated);
-    let reach::Reach { graphs, selectors, uses } = reach::Reach::find(input, &hierarchy)?;
+    let reach::Reach { mut graphs, selectors, uses } = reach::Reach::find(input, &hierarchy)?;
 
     let span = info_span!("lay out").entered();
     let known = header::Known::find(input.program.classes())?;
-    let with_hubs = hubs::classes_with_hubs(input, &uses);
+    let order = order::Order::new(input.program.classes(), hubs::classes_with_hubs(input, &uses));
+    graphs.sort_by_cached_key(|&(method, _)| order.of_method(method));
     let used = || uses.fields.iter().chain(known.fields()).copied();
     let holders = used().map(|field| input.program.classes().field(field).class);
-    let fields = fields::FieldLayout::new(input, with_hubs.iter().copied().chain(holders), &used().collect());
+    let fields =
+        fields::FieldLayout::new(input, order.sorted.iter().copied().chain(holders), &used().collect());
     let (traced, numbering) = rayon::join(
         || trace::trace(input, &uses, &fields, &known),
-        || hubs::Numbering::new(&hierarchy, with_hubs, &selectors),
+        || hubs::Numbering::new(&hierarchy, order.sorted.clone(), &selectors),
     );
     let mut memory = memory::Memory::new();
-    let objects = objects::Objects::place(input, traced?, &mut memory);
+    let objects = objects::Objects::place(input, traced?, &order, &mut memory);
     let hubs = hubs::Hubs::place(numbering?, &mut memory);
     memory.check_size()?;
     drop(span);

@@ -3,12 +3,14 @@
 use crate::Input;
 use crate::layout::ImageLayout;
 use crate::memory::Memory;
+use crate::order::Order;
 use crate::trace::{Cause, Traced};
 use abi::header::Table;
 use abi::known::KnownField;
 use abi::memory::{CARD_SHIFT, ImageAddress, OBJECT_ALIGNMENT, compress};
 use abi::object::{HEADER_SIZE, HUB_OFFSET, LENGTH_OFFSET, elements_offset};
 use model::{Kind, ObjectId};
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 const CARD_SIZE: usize = 1 << CARD_SHIFT;
@@ -38,7 +40,7 @@ pub struct Objects {
 }
 
 impl Objects {
-    pub fn place(input: &Input, traced: Traced, memory: &mut Memory) -> Objects {
+    pub fn place(input: &Input, traced: Traced, places: &Order, memory: &mut Memory) -> Objects {
         let heap = input.heap;
         let group = |object, cause| match (cause, traced.fields[&heap.class_of(object)].has_references) {
             (Cause::Cell(_), false) => Group::PrimitiveCells,
@@ -48,9 +50,11 @@ impl Objects {
             _ if heap.is_interned(object) => Group::Literals,
             _ => Group::WithReferences,
         };
-        let mut order: Vec<_> =
-            traced.objects.iter().map(|(&object, &cause)| (group(object, cause), object)).collect();
-        order.sort_by_key(|&(group, _)| group);
+        let placed = traced.objects.iter().zip(places.of_objects(&traced));
+        let mut order =
+            Vec::from_iter(placed.map(|((&object, &cause), place)| (group(object, cause), place, object)));
+        order.par_sort_by_key(|&(group, place, _)| (group, place));
+        let order = Vec::from_iter(order.into_iter().map(|(group, _, object)| (group, object)));
         let (before, rest) =
             order.split_at(order.partition_point(|&(group, _)| group < Group::ReferenceCells));
         let (scanned, after) =

@@ -169,7 +169,7 @@ impl<M: Machine> Evaluator<'_, M> {
     fn load(&mut self, slot: Slot) -> Outcome<Constant> {
         if let Some(field) = slot.field
             && self.classes.field(field).hints.contains(Hints::COMPUTED)
-            && !self.computed.contains(&(slot.object, field))
+            && !self.is_computed(slot.object, field)
         {
             // What the builder computes belongs to no initializer, and is charged to none.
             let outer = (self.attempt, self.trusted);
@@ -196,7 +196,7 @@ impl<M: Machine> Evaluator<'_, M> {
         self.heap.store(object, offset, kind, value);
         if let Some(id) = field {
             let field = self.classes.field(id);
-            if field.hints.contains(Hints::COMPUTED) && self.computed.insert((object, id)) {
+            if field.hints.contains(Hints::COMPUTED) && self.computed.entry(id).or_default().insert(object) {
                 self.journal.push(Undo::Computed(object, id));
             }
             if kind == Kind::Reference {

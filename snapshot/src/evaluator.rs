@@ -5,10 +5,10 @@ use crate::initialization::{Attempt, Progress, Timing, Undo};
 use crate::interpreter::Callee;
 use crate::{Outcome, Reason, Refusal};
 use abi::object::{STATUS_OFFSET, array_size, status};
-use cranelift_entity::SecondaryMap;
+use cranelift_entity::{EntitySet, SecondaryMap};
 use ir::{Constant, Program};
 use model::{ClassId, Classes, FieldId, Kind, MethodId, ObjectId, OrderedSet};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 pub const STEP_BUDGET: u64 = 8_000_000;
 
@@ -66,7 +66,8 @@ pub struct Evaluator<'a, M: Machine> {
     pub(crate) refusals: FxHashMap<ClassId, Refusal>,
     pub(crate) journal: Vec<Undo>,
     pub(crate) changed: OrderedSet<ObjectId>,
-    pub(crate) computed: FxHashSet<(ObjectId, FieldId)>,
+    /// The objects in which each computed field has its value.
+    pub(crate) computed: FxHashMap<FieldId, EntitySet<ObjectId>>,
     pub(crate) callees: SecondaryMap<MethodId, Option<Callee<M>>>,
     /// The values of every active frame.
     pub(crate) values: Vec<Constant>,
@@ -94,7 +95,7 @@ impl<'a, M: Machine> Evaluator<'a, M> {
             refusals: FxHashMap::default(),
             journal: Vec::new(),
             changed: OrderedSet::default(),
-            computed: FxHashSet::default(),
+            computed: FxHashMap::default(),
             callees: SecondaryMap::new(),
             values: Vec::new(),
             frames: Vec::new(),
@@ -131,7 +132,7 @@ impl<'a, M: Machine> Evaluator<'a, M> {
 
     /// Whether a field with `Hints::COMPUTED` has its value yet.
     pub fn is_computed(&self, object: ObjectId, field: FieldId) -> bool {
-        self.computed.contains(&(object, field))
+        self.computed.get(&field).is_some_and(|objects| objects.contains(object))
     }
 
     /// Gives up in the innermost method, which a build native is.

@@ -33,7 +33,7 @@ impl<M: Machine> Constants for Evaluator<'_, M> {
         let (object, field) = (self.heap.object(object)?, self.classes.field(id));
         // Code that is about to fail a cast may ask about an object of another class.
         let exists = self.classes.is_subtype(self.heap.class_of(object), field.class)
-            && (!field.hints.contains(Hints::COMPUTED) || self.computed.contains(&(object, id)));
+            && (!field.hints.contains(Hints::COMPUTED) || self.is_computed(object, id));
         exists.then(|| self.heap.field(object, id)).filter(|&value| is_settled(field, value))
     }
 

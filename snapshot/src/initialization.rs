@@ -209,7 +209,7 @@ impl<M: Machine> Evaluator<'_, M> {
             match undo {
                 Undo::Write { object, offset, kind, old } => self.heap.set_bits(object, offset, kind, old),
                 Undo::Computed(object, field) => {
-                    self.computed.remove(&(object, field));
+                    self.computed.entry(field).or_default().remove(object);
                 }
                 Undo::Initialized(class) => {
                     self.progress[class] = Progress::Undecided;

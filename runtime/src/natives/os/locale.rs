@@ -25,7 +25,7 @@ pub fn current() -> &'static Locale {
     static CURRENT: OnceLock<Locale> = OnceLock::new();
     CURRENT.get_or_init(|| {
         // SAFETY: the name ends with a zero. Unlike `setlocale`, this changes nothing for other threads.
-        let locale = unsafe { libc::newlocale(libc::LC_ALL_MASK, c"".as_ptr(), std::ptr::null_mut()) };
+        let locale = unsafe { libc::newlocale(categories(), c"".as_ptr(), std::ptr::null_mut()) };
         // SAFETY: the locale is valid and is never freed, so its strings last.
         let item = |item| (!locale.is_null()).then(|| unsafe { c_bytes(libc::nl_langinfo_l(item, locale)) });
         // The C library's `_NL_LOCALE_NAME`.
@@ -43,6 +43,26 @@ pub fn current() -> &'static Locale {
             format: parts(libc::LC_CTYPE),
         }
     })
+}
+
+/// Loading a category takes five system calls. Unless some have locales of their own, those that are read speak for all.
+fn categories() -> i32 {
+    const OWN: [&str; 12] = [
+        "LC_CTYPE",
+        "LC_NUMERIC",
+        "LC_TIME",
+        "LC_COLLATE",
+        "LC_MONETARY",
+        "LC_MESSAGES",
+        "LC_PAPER",
+        "LC_NAME",
+        "LC_ADDRESS",
+        "LC_TELEPHONE",
+        "LC_MEASUREMENT",
+        "LC_IDENTIFICATION",
+    ];
+    let differ = OWN.iter().any(|name| std::env::var_os(name).is_some());
+    if differ { libc::LC_ALL_MASK } else { libc::LC_CTYPE_MASK | libc::LC_MESSAGES_MASK }
 }
 
 impl Parts {
