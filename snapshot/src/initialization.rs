@@ -176,6 +176,8 @@ impl<M: Machine> Evaluator<'_, M> {
             (self.attempt, self.trusted) = (attempt, self.booting);
             let result = initialize_supertypes(self).and_then(|()| self.call(initializer, &[]));
             (self.attempt, self.trusted) = outer;
+            // Its graph may be huge, and runs again only after a rollback.
+            self.callees[initializer] = None;
             result?;
         } else {
             // With no code of its own, the class is as far along as its supertypes.

@@ -3,6 +3,7 @@
 //! The solver runs on one thread and takes its work first come, first served, which is what makes the results
 //! reproducible.
 
+mod arena;
 mod bodies;
 mod calls;
 mod evaluate;
@@ -22,6 +23,7 @@ use crate::flows::{FlowKind, Local};
 use crate::lattice::{Filter, ImageObject, Lattice, Remainder, TypeId, TypeState, Values};
 use crate::variant::VariantId;
 use crate::{Host, Limits, Roots};
+use arena::Arena;
 use cranelift_entity::packed_option::PackedOption;
 use cranelift_entity::{PrimaryMap, SecondaryMap, entity_impl};
 use ir::Stamp;
@@ -92,8 +94,8 @@ pub struct Solver<'a> {
     pub causes: Causes,
     /// The classes that need a hub and a mirror.
     pub reached: OrderedSet<ClassId>,
-    flows: PrimaryMap<FlowId, Flow>,
-    links: PrimaryMap<LinkId, Link>,
+    flows: Arena<FlowId, Flow>,
+    links: Arena<LinkId, Link>,
     tasks: VecDeque<Task>,
     methods: PrimaryMap<VariantId, bodies::MethodFlows>,
     /// The variants whose graphs the next waves prepare.
@@ -120,8 +122,8 @@ impl<'a> Solver<'a> {
             lattice: Lattice::new(limits.saturation),
             causes: Causes::default(),
             reached: OrderedSet::default(),
-            flows: PrimaryMap::new(),
-            links: PrimaryMap::new(),
+            flows: Arena::new(),
+            links: Arena::new(),
             tasks: VecDeque::new(),
             methods: PrimaryMap::new(),
             pending: VecDeque::new(),
@@ -193,14 +195,6 @@ impl<'a> Solver<'a> {
     }
 
     fn new_flow(&mut self, kind: FlowKind, filter: Filter, inputs: [FlowId; 2]) -> FlowId {
-        // Growing copies them all, while room that is never touched costs nothing.
-        if self.flows.len().is_power_of_two() {
-            self.flows.reserve(if self.flows.len().ilog2().is_multiple_of(2) {
-                3 * self.flows.len()
-            } else {
-                0
-            });
-        }
         self.flows.push(Flow {
             kind,
             filter,
