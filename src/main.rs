@@ -11,6 +11,7 @@ mod demands;
 mod driver;
 mod explain;
 mod host;
+mod linking_report;
 mod lookahead;
 mod options;
 mod pipeline;

@@ -45,6 +45,7 @@ impl Reports<'_> {
             results,
             entry_points,
             reason: &|class| host.heap.reason(class),
+            dynamic_sites: &|| crate::linking_report::dynamic_sites(job.classes, host, results),
             entry_name: &|entry| self.entry_name(job, entry),
         };
         let resources = host.heap.resource_contents();

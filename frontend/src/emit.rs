@@ -2,7 +2,7 @@
 
 use classpath::LinkError;
 use ir::{Access, Builder, Constant, Edge, Exit, Op, Order, Place, Stamp, Type, Value};
-use model::{ClassId, Classes, Kind, MethodId};
+use model::{ClassId, Classes, Kind, MethodId, Shape};
 
 pub const OBJECT: &str = "Ljava/lang/Object;";
 pub const STRING: &str = "Ljava/lang/String;";
@@ -39,8 +39,12 @@ pub fn result_of(method_descriptor: &str) -> &str {
 }
 
 pub fn descriptor_of(classes: &dyn Classes, class: ClassId) -> String {
-    let name = &classes.class(class).name;
-    if name.starts_with('[') { name.to_string() } else { format!("L{name};") }
+    let class = classes.class(class);
+    match class.shape {
+        Shape::Instance => format!("L{};", class.name),
+        Shape::Array { .. } => class.name.to_string(),
+        Shape::Primitive(kind) => kind.map_or('V', Kind::letter).to_string(),
+    }
 }
 
 /// Ends the block by throwing the `LinkageError` with this internal name.
@@ -95,6 +99,7 @@ pub fn array(builder: &mut Builder, class_name: &str, elements: &[Value]) -> Val
 
 pub fn array_of_class(builder: &mut Builder, class: ClassId, elements: &[Value]) -> Value {
     let kind = builder.classes.class(class).element().unwrap_or(Kind::Reference);
+    let kind = if kind == Kind::Boolean { Kind::Byte } else { kind };
     let length = builder.constant(elements.len() as i32);
     let array = builder.push(Op::NewArray(class), &[length]);
     for (index, &element) in (0..).zip(elements) {

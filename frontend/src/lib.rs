@@ -17,9 +17,10 @@ mod parser;
 
 pub use adapt::{adapt, wrapper};
 pub use assertions::{AssertionScope, Assertions};
-pub use emit::{synchronize, throw_error};
+pub use bootstraps::{DynamicSite, Linking};
+pub use emit::{array_of_class, catch, descriptor_of, synchronize, throw_error, unless};
 
-use bootstraps::Generated;
+use bootstraps::{Generated, Subject};
 use bytecode::Invalid;
 use classpath::{Body, ClassPath};
 use dashmap::DashMap;
@@ -41,10 +42,10 @@ pub struct Frontend<'a> {
 
 enum Definition {
     Graph(Graph),
-    /// The initializer of the class that holds a constant or a call site from the pool of `user`.
-    Constant {
+    /// A method of the class that holds a constant or a call site from the pool of `user`.
+    Holder {
         user: MethodId,
-        index: u16,
+        subject: Subject,
     },
 }
 
@@ -77,8 +78,8 @@ impl<'a> Frontend<'a> {
             Body::Fails(error) => throwing(&|it| emit::throw_link_error(it, &error)),
             Body::Generated => match self.definitions.remove(&method) {
                 Some((_, Definition::Graph(graph))) => graph,
-                Some((_, Definition::Constant { user, index })) => {
-                    bootstraps::initialize_holder(self, method, user, index)
+                Some((_, Definition::Holder { user, subject })) => {
+                    bootstraps::generate_for_holder(self, method, user, subject)
                 }
                 None => without_code(),
             },
@@ -92,6 +93,15 @@ impl<'a> Frontend<'a> {
         let messages = self.null_messages.entry(method).or_insert_with(find);
         let index = messages.binary_search_by_key(&bci, |&(bci, _)| bci).ok()?;
         Some(messages[index].1.clone())
+    }
+
+    /// Those of the methods that have been parsed, in no particular order.
+    pub fn dynamic_sites(&self) -> Vec<DynamicSite> {
+        let with_line = |site: &DynamicSite| match self.classes.body(site.method) {
+            Body::Code(code) => DynamicSite { line: parser::line_at(&code.lines, site.bci), ..site.clone() },
+            _ => site.clone(),
+        };
+        self.generated.sites.iter().map(|site| with_line(&site)).collect()
     }
 
     /// Gives a generated method its code.

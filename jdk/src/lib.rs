@@ -17,7 +17,7 @@ mod world;
 
 pub use compilation::{CALL_TARGET, MACHINE};
 pub use frontend::{AssertionScope, Assertions};
-pub use heap::{BootedHeap, Cause, Changes, Ground, Request, Unforced};
+pub use heap::{BootedHeap, Cause, Changes, Ground, LinkedSite, Request, Unforced, Way};
 pub use initialization::{InitializationRules, Scope};
 pub use locks::locked_ranges;
 pub use modules::{ModuleError, Modules};

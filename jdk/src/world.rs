@@ -29,7 +29,7 @@ pub struct World<'a> {
     pub(crate) main_thread: OnceLock<Constant>,
     pub(crate) generated: DashMap<Recipe, MethodId, FxBuildHasher>,
     pub(crate) recipes: DashMap<MethodId, Recipe, FxBuildHasher>,
-    frontend: Frontend<'a>,
+    pub(crate) frontend: Frontend<'a>,
     pub(crate) graphs: crate::graphs::Graphs,
     helpers: DashMap<Helper, MethodId, FxBuildHasher>,
     knowledge: Mutex<Knowledge>,

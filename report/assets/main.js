@@ -6,6 +6,7 @@ const VIEWS = {
   flows: { title: "Flow graphs", build: flowView },
   saturated: { title: "Saturated calls", build: saturatedView },
   initialization: { title: "Initialization", build: initializationView },
+  linking: { title: "Linking", build: linkingView },
   search: { title: "Search results", build: searchView },
 };
 

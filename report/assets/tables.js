@@ -67,3 +67,19 @@ function initializationView(model) {
     ],
     (type) => `${nameAndOrigin(type)} ${type.initialization.time} time ${reason(type)}`);
 }
+
+function linkingView({ data }) {
+  const ways = ["late", "evaluated", "offline"];
+  const groups = ways.map((way) => data.dynamic_sites.filter((site) => site.way === way));
+  const counts = groups.map((sites, index) => `${sites.length.toLocaleString("en")} ${ways[index]}`);
+  return listView(
+    `How each invokedynamic and dynamic constant is linked: ${counts.join(", ")}.`,
+    groups.flat(),
+    [
+      { title: "Site", cell: (site) => site.place },
+      { title: "Bootstrap method", cell: (site) => faint(site.bootstrap) },
+      { title: "Linked", isNumber: true, cell: ({ way }) => html("span", { class: way === "late" ? "warm" : "faint" }, way) },
+      { title: "Because linking it", cell: (site) => site.reason },
+    ],
+    (site) => `${site.place} ${site.bootstrap} ${site.way} ${site.reason}`);
+}

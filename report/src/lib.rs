@@ -43,6 +43,7 @@ pub struct Analyzed<'a> {
     pub entry_points: &'a [MethodId],
     /// Why a class is initialized at run time.
     pub reason: &'a dyn Fn(ClassId) -> Option<String>,
+    pub dynamic_sites: &'a dyn Fn() -> Vec<page::DynamicSite>,
     /// What to call one of the class path's entries.
     pub entry_name: &'a dyn Fn(usize) -> String,
 }

@@ -107,7 +107,7 @@ async function large({ page, step, shows, follow, find }) {
     await follow("#details", "Flow graph");
     await shows(".flow", MARKUP);
   });
-  for (const tab of ["What would go", "Saturated calls", "Initialization"]) {
+  for (const tab of ["What would go", "Saturated calls", "Initialization", "Linking"]) {
     await step(tab.toLowerCase(), async () => {
       await follow("#tabs", tab);
       await shows("#tabs [aria-current]", tab);

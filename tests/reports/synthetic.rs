@@ -22,6 +22,14 @@ fn main() -> io::Result<()> {
         classes: (0..CLASSES).map(class).collect(),
         items: (0..METHODS + SATURATED_CALLS).map(|id| item(id, random)).collect(),
         roots: vec![ItemId(0)],
+        dynamic_sites: (0..200)
+            .map(|id| report::page::DynamicSite {
+                place: format!("{MARKUP}{id}"),
+                bootstrap: MARKUP.into(),
+                way: "late",
+                reason: MARKUP.into(),
+            })
+            .collect(),
         ..Page::default()
     };
     for id in 1..page.items.len() {

@@ -6,6 +6,7 @@
 mod derive;
 mod draft;
 mod generate;
+mod hidden;
 mod hints;
 mod layout;
 mod patch;

@@ -3,7 +3,8 @@
 //! Call sites with the same shape, such as string, int, string, share one generated method, to which they pass
 //! their literals too.
 
-use super::{CallSite, hidden_member, load_constant};
+use super::constants::load_constant;
+use super::{CallSite, hidden_member};
 use crate::emit::{self, OBJECT, STRING};
 use crate::failure::Failure;
 use crate::link::Site;

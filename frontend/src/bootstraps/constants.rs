@@ -1,8 +1,8 @@
 //! What `ldc` loads.
 
 use super::handle::Handle;
-use super::holder::{self, Scope};
-use super::{Bootstrap, custom};
+use super::holder::{self, Subject};
+use super::{Bootstrap, custom, scala};
 use crate::adapt;
 use crate::bytecode::FieldAccess;
 use crate::emit::{self, OBJECT, STRING};
@@ -15,6 +15,19 @@ use model::Classes;
 pub const CLASS: &str = "Ljava/lang/Class;";
 pub const METHOD_TYPE: &str = "Ljava/lang/invoke/MethodType;";
 pub const METHOD_HANDLE: &str = "Ljava/lang/invoke/MethodHandle;";
+
+/// As [`load_constant`], for an instruction.
+pub fn load_instruction_constant<'a>(
+    site: &Site<'a>,
+    builder: &mut Builder,
+    index: u16,
+) -> Result<(Value, &'a str), Failure> {
+    let (value, descriptor) = load_constant(site, builder, index)?;
+    if let Entry::Dynamic { .. } = site.pool.get(index)? {
+        Bootstrap::at(*site, index)?.record_held(Subject::Constant(index), descriptor);
+    }
+    Ok((value, descriptor))
+}
 
 /// Also returns the constant's descriptor.
 pub fn load_constant<'a>(
@@ -40,19 +53,22 @@ pub fn load_constant<'a>(
     if let Some(literal) = site.literal(&entry) {
         return Ok((site.constant(builder, literal), descriptor));
     }
-    Ok((holder::load(site, builder, index, descriptor, Scope::Class), descriptor))
+    Ok((holder::load(site, builder, Subject::Constant(index), descriptor), descriptor))
 }
 
-/// The code of a holder's initializer.
+/// What a holder computes.
 pub fn compute(site: &Site, builder: &mut Builder, index: u16) -> Result<Value, Failure> {
     match site.pool.get(index)? {
         Entry::MethodType(descriptor) => method_type(site, builder, descriptor),
         Entry::MethodHandle { kind, member } => method_handle(site, builder, kind, &member),
-        Entry::Dynamic { bootstrap, name, descriptor } => {
-            dynamic(&Bootstrap::new(*site, bootstrap, name, descriptor)?, builder)
-        }
-        Entry::InvokeDynamic { bootstrap, name, descriptor } => {
-            custom::link_site(&Bootstrap::new(*site, bootstrap, name, descriptor)?, builder)
+        Entry::Dynamic { .. } => dynamic(&Bootstrap::at(*site, index)?, builder),
+        Entry::InvokeDynamic { .. } => {
+            let bootstrap = Bootstrap::at(*site, index)?;
+            match (bootstrap.method.class, bootstrap.method.name) {
+                (scala::SYMBOL_LITERAL, "bootstrap") => scala::symbol(&bootstrap, builder),
+                (scala::STRUCTURAL_CALL_SITE, "bootstrap") => scala::structural_cache(&bootstrap, builder),
+                _ => custom::link_site(&bootstrap, builder),
+            }
         }
         _ => Err("Invalid type in ldc".into()),
     }

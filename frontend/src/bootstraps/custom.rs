@@ -1,18 +1,20 @@
-//! Any bootstrap method that has no replacement is called, as on the JVM, when its instruction first runs.
+//! Any bootstrap method that has no replacement is called by its holder: at build time if it can be, or else when its
+//! instruction first runs.
 
 use super::constants::{self, CLASS, METHOD_HANDLE, METHOD_TYPE};
 use super::handle::Handle;
-use super::holder::{self, Scope};
-use super::{Bootstrap, CallSite};
+use super::holder::{self, Subject};
+use super::{Bootstrap, CallSite, twins};
 use crate::adapt;
 use crate::bytecode::InvokeKind;
 use crate::emit::{self, LINKAGE, STRING};
 use crate::failure::Failure;
+use crate::link::Site;
 use classpath::MemberRef;
-use ir::{Builder, Constant, Value};
+use ir::{Builder, Check, Constant, Value};
 
 const CALL_SITE: &str = "Ljava/lang/invoke/CallSite;";
-const LOOKUP: &str = "Ljava/lang/invoke/MethodHandles$Lookup;";
+pub const LOOKUP: &str = "Ljava/lang/invoke/MethodHandles$Lookup;";
 
 /// Calls the current target of the linked site.
 pub fn call(call: &CallSite, builder: &mut Builder) -> Result<Value, Failure> {
@@ -24,20 +26,28 @@ pub fn call(call: &CallSite, builder: &mut Builder) -> Result<Value, Failure> {
         is_interface: false,
     };
     let invoke = site.callee(InvokeKind::Virtual, &member)?;
-    let linked = holder::load(&site, builder, call.index, CALL_SITE, Scope::Instruction);
-    let target =
-        emit::call(builder, LINKAGE, "targetOf", &format!("({CALL_SITE}){METHOD_HANDLE}"), &[linked]);
+    let subject = Subject::CallSite(call.bootstrap.entry);
+    call.bootstrap.record_held(subject, METHOD_HANDLE);
+    let target = holder::load(&site, builder, subject, METHOD_HANDLE);
+    builder.check(Check::NotNull, &[target]);
     Ok(site.call(builder, &invoke, &[&[target], call.arguments].concat()))
 }
 
+/// Gives a handle that calls the site's current target.
 pub fn link_site(bootstrap: &Bootstrap, builder: &mut Builder) -> Result<Value, Failure> {
+    if twins::twin_of(bootstrap).is_some() {
+        return twins::link_site(bootstrap, builder);
+    }
     let wanted = constants::method_type(&bootstrap.site, builder, bootstrap.descriptor)?;
     let linked = run(bootstrap, builder, (wanted, METHOD_TYPE), CALL_SITE)?;
-    let descriptor = format!("({CALL_SITE}{METHOD_TYPE}){CALL_SITE}");
-    Ok(emit::call(builder, LINKAGE, "checkCallSite", &descriptor, &[linked, wanted]))
+    let descriptor = format!("({CALL_SITE}{METHOD_TYPE}){METHOD_HANDLE}");
+    Ok(emit::call(builder, LINKAGE, "invokerOf", &descriptor, &[linked, wanted]))
 }
 
 pub fn link_constant(bootstrap: &Bootstrap, builder: &mut Builder) -> Result<Value, Failure> {
+    if twins::twin_of(bootstrap).is_some() {
+        return twins::link_constant(bootstrap, builder);
+    }
     let wanted = builder.constant(Constant::Class(bootstrap.site.type_of(bootstrap.descriptor)?));
     run(bootstrap, builder, (wanted, CLASS), bootstrap.descriptor)
 }
@@ -49,10 +59,14 @@ fn run(
     result: &str,
 ) -> Result<Value, Failure> {
     let handle = Handle::resolve(bootstrap.site, bootstrap.kind, bootstrap.method)?;
-    let caller = builder.constant(Constant::Class(bootstrap.site.host()));
-    let descriptor = format!("({CLASS}){LOOKUP}");
-    let lookup = emit::call(builder, "java/lang/invoke/MethodHandles", "lookup", &descriptor, &[caller]);
+    let lookup = lookup(&bootstrap.site, builder);
     let leading = [(lookup, LOOKUP), (builder.string(bootstrap.name), STRING), wanted];
     let value = constants::invoke(bootstrap, builder, &handle, &leading, &bootstrap.constants)?;
     Ok(adapt(builder, value, &handle.result, result))
+}
+
+/// That of the class with the instruction.
+pub fn lookup(site: &Site, builder: &mut Builder) -> Value {
+    let caller = builder.constant(Constant::Class(site.host()));
+    emit::call(builder, "java/lang/invoke/MethodHandles", "lookup", &format!("({CLASS}){LOOKUP}"), &[caller])
 }

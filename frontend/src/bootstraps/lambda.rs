@@ -30,7 +30,8 @@ pub fn link(call: &CallSite, builder: &mut Builder, is_alternative: bool) -> Res
     let site = call.bootstrap.site;
     let lambda = Lambda::read(call, is_alternative)?;
     let host = site.classes.method(site.method);
-    let name = hidden_class_name(&site, "Lambda", (&host.name, &host.descriptor, site.bci));
+    let name =
+        hidden_class_name(&site, "Lambda", (&host.name, &host.descriptor, site.bci, call.bootstrap.entry));
     let class = *site.frontend.generated.classes.entry(name.clone()).or_insert_with(|| lambda.define(name));
 
     builder.push(Op::Initialize(class), &[]);
@@ -221,7 +222,7 @@ impl<'a> Lambda<'a> {
 }
 
 /// A static argument that is a well-formed method descriptor.
-fn method_type<'a>(bootstrap: &Bootstrap<'a>, position: usize) -> Result<&'a str, Failure> {
+pub fn method_type<'a>(bootstrap: &Bootstrap<'a>, position: usize) -> Result<&'a str, Failure> {
     bootstrap.constant(position, |entry| match entry {
         Entry::MethodType(descriptor) => model::split_descriptor(descriptor).map(|_| descriptor),
         _ => None,

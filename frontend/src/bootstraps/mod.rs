@@ -1,5 +1,6 @@
 //! Links `invokedynamic` and dynamic constants at build time, to ordinary code that does what the bootstrap
-//! method's result would. `custom` is for the bootstrap methods that are not known here.
+//! method's result would. `custom` is for the bootstrap methods that are not known here, and `twins` for those of
+//! them that have an offline twin.
 
 mod concat;
 mod constants;
@@ -8,10 +9,14 @@ mod handle;
 mod holder;
 mod lambda;
 mod records;
+mod scala;
+mod sites;
 mod switches;
+mod twins;
 
-pub use constants::load_constant;
-pub use holder::initialize_holder;
+pub use constants::load_instruction_constant;
+pub use holder::{Subject, generate as generate_for_holder};
+pub use sites::{DynamicSite, Linking};
 
 use crate::failure::Failure;
 use crate::link::Site;
@@ -27,11 +32,15 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 pub struct Generated {
     classes: DashMap<String, ClassId, FxBuildHasher>,
     concatenations: DashMap<String, MethodId, FxBuildHasher>,
+    /// By method and bci.
+    pub sites: DashMap<(MethodId, u16), DynamicSite, FxBuildHasher>,
 }
 
 /// A bootstrap method, with the name and type that a call site or a constant passes to it.
 struct Bootstrap<'a> {
     site: Site<'a>,
+    /// The pool index of the call site or the constant.
+    entry: u16,
     /// Of the bootstrap method's handle.
     kind: u8,
     method: MemberRef<'a>,
@@ -43,8 +52,6 @@ struct Bootstrap<'a> {
 
 pub struct CallSite<'a> {
     bootstrap: Bootstrap<'a>,
-    /// In the pool.
-    index: u16,
     arguments: &'a [Value],
     /// The descriptors of the arguments.
     parameters: Vec<&'a str>,
@@ -52,26 +59,15 @@ pub struct CallSite<'a> {
 }
 
 impl<'a> CallSite<'a> {
-    pub fn new(
-        site: Site<'a>,
-        index: u16,
-        bootstrap: u16,
-        name: &'a str,
-        descriptor: &'a str,
-        arguments: &'a [Value],
-    ) -> Result<CallSite<'a>, Failure> {
-        let (parameters, result) = model::split_descriptor(descriptor).ok_or("Bad descriptor")?;
-        Ok(CallSite {
-            bootstrap: Bootstrap::new(site, bootstrap, name, descriptor)?,
-            index,
-            arguments,
-            parameters,
-            result,
-        })
+    pub fn new(site: Site<'a>, index: u16, arguments: &'a [Value]) -> Result<CallSite<'a>, Failure> {
+        let bootstrap = Bootstrap::at(site, index)?;
+        let (parameters, result) = model::split_descriptor(bootstrap.descriptor).ok_or("Bad descriptor")?;
+        Ok(CallSite { bootstrap, arguments, parameters, result })
     }
 
     /// Emits what the call does, and returns its result.
     pub fn link(&self, builder: &mut Builder) -> Result<Value, Failure> {
+        self.bootstrap.record(Linking::Offline);
         match (self.bootstrap.method.class, self.bootstrap.method.name) {
             ("java/lang/invoke/LambdaMetafactory", "metafactory") => lambda::link(self, builder, false),
             ("java/lang/invoke/LambdaMetafactory", "altMetafactory") => lambda::link(self, builder, true),
@@ -82,18 +78,35 @@ impl<'a> CallSite<'a> {
             ("java/lang/runtime/ObjectMethods", "bootstrap") => records::link(self, builder),
             ("java/lang/runtime/SwitchBootstraps", "typeSwitch") => switches::link(self, builder, false),
             ("java/lang/runtime/SwitchBootstraps", "enumSwitch") => switches::link(self, builder, true),
+            ("scala/runtime/LambdaDeserialize", "bootstrap") => scala::deserialize_lambda(self, builder),
+            (scala::SYMBOL_LITERAL | scala::STRUCTURAL_CALL_SITE, "bootstrap") => scala::load(self, builder),
             _ => custom::call(self, builder),
         }
     }
 }
 
 impl<'a> Bootstrap<'a> {
-    fn new(site: Site<'a>, index: u16, name: &'a str, descriptor: &'a str) -> Result<Bootstrap<'a>, Failure> {
-        let bootstrap = site.pool.bootstrap(index)?;
+    /// That of the call site or the dynamic constant with this pool index.
+    fn at(site: Site<'a>, entry: u16) -> Result<Bootstrap<'a>, Failure> {
+        let (Entry::Dynamic { bootstrap, name, descriptor }
+        | Entry::InvokeDynamic { bootstrap, name, descriptor }) = site.pool.get(entry)?
+        else {
+            return Err("Illegal type at constant pool entry".into());
+        };
+        let bootstrap = site.pool.bootstrap(bootstrap)?;
         let Entry::MethodHandle { kind, member } = site.pool.get(bootstrap.handle)? else {
             return Err("A bootstrap method is not a method handle".into());
         };
-        Ok(Bootstrap { site, kind, method: member, name, descriptor, constants: bootstrap.arguments })
+        Ok(Bootstrap { site, entry, kind, method: member, name, descriptor, constants: bootstrap.arguments })
+    }
+
+    /// Records that the bootstrap method, or its twin, runs in the subject's holder.
+    fn record_held(&self, subject: Subject, descriptor: &str) {
+        let linking = match twins::twin_of(self) {
+            Some(_) => Linking::Twin(holder::holder(&self.site, Subject::Plan(self.entry), twins::PLAN)),
+            None => Linking::Bootstrap(holder::holder(&self.site, subject, descriptor)),
+        };
+        self.record(linking);
     }
 
     /// The pool index of a static argument.

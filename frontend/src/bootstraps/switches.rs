@@ -133,8 +133,8 @@ fn read_label(
 
 /// A static argument that is a dynamic constant, made by the `of` method of this class.
 fn factory_call<'a>(outer: &Bootstrap<'a>, position: usize, class: &str) -> Result<Bootstrap<'a>, Failure> {
-    if let Entry::Dynamic { bootstrap, name, descriptor } = outer.constant(position, Some)? {
-        let inner = Bootstrap::new(outer.site, bootstrap, name, descriptor)?;
+    if let Entry::Dynamic { .. } = outer.constant(position, Some)? {
+        let inner = Bootstrap::at(outer.site, outer.index(position)?)?;
         if let Entry::MethodHandle { member, .. } = inner.constant(0, Some)?
             && (inner.method.name, member.class, member.name) == ("invoke", class, "of")
         {

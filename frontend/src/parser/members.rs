@@ -82,11 +82,11 @@ impl Parser<'_> {
     }
 
     pub(super) fn invoke_dynamic(&mut self, index: u16) -> Result<(), Failure> {
-        let Entry::InvokeDynamic { bootstrap, name, descriptor } = self.site.pool.get(index)? else {
+        let Entry::InvokeDynamic { descriptor, .. } = self.site.pool.get(index)? else {
             return Err("Illegal type at constant pool entry".into());
         };
         let (arguments, result) = self.pop_arguments(descriptor)?;
-        let call = bootstraps::CallSite::new(self.site, index, bootstrap, name, descriptor, &arguments)?;
+        let call = bootstraps::CallSite::new(self.site, index, &arguments)?;
         let value = call.link(&mut self.builder)?;
         self.push_declared(value, result);
         Ok(())

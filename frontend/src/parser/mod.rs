@@ -292,9 +292,7 @@ impl Parser<'_> {
 
     /// Like HotSpot: the first entry that starts at the bci, or else the last one before it.
     fn line(&self) -> u16 {
-        let lines = &self.code.lines;
-        let (before, after) = lines.split_at(lines.partition_point(|entry| entry.0 < self.site.bci));
-        after.first().filter(|entry| entry.0 == self.site.bci).or(before.last()).map_or(0, |entry| entry.1)
+        line_at(&self.code.lines, self.site.bci)
     }
 
     fn mark(&self) -> (Block, usize) {
@@ -390,4 +388,10 @@ impl Parser<'_> {
         }
         operand.value
     }
+}
+
+/// Zero if unknown.
+pub fn line_at(lines: &[(u16, u16)], bci: u16) -> u16 {
+    let (before, after) = lines.split_at(lines.partition_point(|entry| entry.0 < bci));
+    after.first().filter(|entry| entry.0 == bci).or(before.last()).map_or(0, |entry| entry.1)
 }

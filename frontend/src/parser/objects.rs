@@ -9,7 +9,8 @@ use model::{ClassId, Classes, Kind};
 
 impl Parser<'_> {
     pub(super) fn load_constant(&mut self, index: u16, is_wide: bool) -> Result<(), Failure> {
-        let (value, descriptor) = bootstraps::load_constant(&self.site, &mut self.builder, index)?;
+        let (value, descriptor) =
+            bootstraps::load_instruction_constant(&self.site, &mut self.builder, index)?;
         if emit::kind_of(descriptor).is_none_or(|kind| frame::is_wide(kind.into()) != is_wide) {
             return Err("Invalid type in ldc".into());
         }

@@ -4,16 +4,17 @@ mod assertions;
 mod boxing;
 mod constant_members;
 mod formats;
+mod handles;
 mod initializers;
 mod intrinsics;
 mod invokers;
 mod literal_patterns;
-mod method_handles;
+mod lowering;
 mod natives;
+mod proxies;
 mod specialize;
 mod unsafe_access;
 mod unsupported;
-mod var_handles;
 
 use crate::World;
 use classpath::{Body, NewClass, NewMember};
@@ -21,6 +22,7 @@ use ir::{Builder, Graph};
 use model::{ClassId, Classes, Flags, Hints, MethodId};
 
 pub(crate) use invokers::Invocation;
+pub(crate) use proxies::{Proxied, ProxyCode};
 
 /// A method that jkiln generates, once for each distinct recipe.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -31,8 +33,8 @@ pub(crate) enum Recipe {
     Invoker(Invocation),
     /// Likewise, where each instance has a target of its own, in the batch with this number.
     Batch(usize),
-    /// Passes the call to a proxy's handler, with the `Method` at this index. It is declared with its class.
-    ProxyMethod { index: i32 },
+    /// A method of a class that implements interfaces on behalf of a handler or of method handles.
+    Proxy(ProxyCode),
     /// `invoke` or `invokeExact`, with its call site's descriptor.
     MethodHandleCall { call: MethodId },
     /// A virtual method of `Invoker` with that descriptor.
@@ -63,8 +65,8 @@ impl World<'_> {
             Recipe::MethodHandleCall { call } => self.method_handle_call(builder, call),
             Recipe::TypedCall { .. } => builder.graph,
             Recipe::TypedInvoker { invoker, .. } => self.typed_invoker(builder, invoker),
-            Recipe::ProxyMethod { index } => self.proxy_method(builder, index),
-            Recipe::VarHandleAccess { handle, call } => self.var_handle_access(builder, handle, call),
+            Recipe::Proxy(code) => self.proxy_code(builder, code),
+            Recipe::VarHandleAccess { handle, call } => self.var_handle_method(builder, handle, call),
         }
     }
 
@@ -84,7 +86,7 @@ impl World<'_> {
             Recipe::Initializer(class) => self
                 .classes
                 .define_method(class, member("<initialize>", "()V", Flags::STATIC, Hints::DONT_INLINE)),
-            Recipe::ProxyMethod { .. } => unreachable!("it is declared with its class"),
+            Recipe::Proxy(code) => self.declare_proxy_code(code),
             Recipe::Invoker(_) | Recipe::Batch(_) => {
                 let invoke = self.classes.method(self.method("jkiln/vm/Invoker", "invoke"));
                 let (host, number) = self.invoker_identity(recipe);
@@ -115,9 +117,8 @@ impl World<'_> {
         let is_polymorphic = matches!(self.classes.body(call), Body::Polymorphic);
         Some(self.method_for(match (self.recipe_of(call), self.names(call)) {
             (Some(Recipe::TypedCall { call }), _) => Recipe::TypedInvoker { invoker: receiver, call },
-            (_, ("java/lang/invoke/VarHandle", _)) if is_polymorphic => {
-                Recipe::VarHandleAccess { handle: receiver, call }
-            }
+            (Some(Recipe::Proxy(ProxyCode::Dispatch(method))), _) => self.handler_for(receiver, method),
+            (_, ("java/lang/invoke/VarHandle", _)) => Recipe::VarHandleAccess { handle: receiver, call },
             (_, (_, "invoke" | "invokeExact")) if is_polymorphic => Recipe::MethodHandleCall { call },
             _ => return None,
         }))

@@ -21,6 +21,8 @@ const INITIALIZED_WITH_BOOT: &[&str] = &[
     "java/lang/ref/SoftReference",
     "java/lang/Throwable",
     "java/lang/Integer$IntegerCache",
+    // Its cycle with the descriptors of primitive types works only from this end.
+    "java/lang/constant/ConstantDescs",
     "jkiln/data/Factories",
     "jkiln/vm/Catalog",
     "jkiln/vm/ClassInitialization",

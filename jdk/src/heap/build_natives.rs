@@ -55,9 +55,8 @@ pub(super) fn find<'a>(names: (&str, &str)) -> Option<BuildNative<World<'a>>> {
         ("java/lang/Module", "defineModule0") => |evaluator, args| define_module(evaluator, args),
         ("jdk/internal/reflect/Reflection", "getCallerClass") => |evaluator, _| caller_class(evaluator),
         (UNSAFE, "objectFieldOffset1") => |evaluator, args| field_offset(evaluator, args),
-        ("java/lang/reflect/Proxy", "newPrototype") => {
-            |evaluator, args| proxies::new_prototype(evaluator, args)
-        }
+        ("java/lang/reflect/ProxyPrototypes", "define") => |evaluator, args| proxies::define(evaluator, args),
+        ("java/lang/ClassLoader", "defineClass0") => |evaluator, args| super::hidden::define(evaluator, args),
         (CATALOG, "read") => |evaluator, args| catalog::read(evaluator, args),
         _ => return None,
     };

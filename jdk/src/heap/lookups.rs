@@ -128,7 +128,7 @@ pub(super) fn name_argument(world: &World, method: MethodId) -> Option<usize> {
 
 impl BootedHeap<'_> {
     pub fn watches(&self, method: MethodId) -> bool {
-        lookup_by(self.world, method).is_some() || self.has_needs(method)
+        lookup_by(self.world, method).is_some() || self.has_needs(method) || self.makes_shells(method)
     }
 
     /// Takes note of a live call of a watched method.
@@ -137,6 +137,7 @@ impl BootedHeap<'_> {
         let request = Arc::new(Request { caller, callee, arguments: arguments.to_vec() });
         world.knowledge().inference.cause = Some(Cause::Call(request.clone()));
         self.meet_needs(caller, callee, arguments);
+        self.observe_shells(callee, arguments);
         let Some(lookup) = lookup_by(world, callee) else { return };
         let class_at = |index: usize| match arguments[index] {
             Some(Constant::Class(class)) => Some(class),
@@ -144,7 +145,9 @@ impl BootedHeap<'_> {
         };
         let text_at = |index: usize| text(&self.evaluator, arguments[index]?);
         // The JDK's unknown lookups only pass on what its callers ask for.
-        let is_open = world.is_application(caller) && !world.launch.metadata.is_exact;
+        // A nominal descriptor hides the names from the application's own call.
+        let resolves = world.names(caller).1 == "resolveConstantDesc";
+        let is_open = (world.is_application(caller) || resolves) && !world.launch.metadata.is_exact;
         let look_up = |class, sort, name: Option<String>| {
             let inference = &mut world.knowledge().inference;
             if world.names(callee).1.starts_with("getDeclared") {

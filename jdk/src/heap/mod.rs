@@ -7,9 +7,11 @@ mod batches;
 mod boot;
 mod build_natives;
 mod catalog;
+mod dynamic_sites;
 mod folders;
 mod folding;
 mod forcing;
+mod hidden;
 mod inference;
 mod literals;
 mod lookups;
@@ -22,9 +24,11 @@ mod needs;
 mod proxies;
 mod requests;
 mod serialization;
+mod shells;
 mod substitutions;
 
 pub use forcing::Unforced;
+pub use dynamic_sites::{LinkedSite, Way};
 pub use requests::{Cause, Ground, Request};
 
 use crate::{BootError, World};
@@ -61,7 +65,9 @@ pub(crate) struct Knowledge {
     resources: Vec<ObjectId>,
     /// What the JDK has said about the options for modules.
     warnings: Vec<String>,
-    proxies: FxHashMap<Vec<ClassId>, ClassId>,
+    proxies: proxies::Proxies,
+    /// How many classes evaluated code has defined.
+    hidden_classes: usize,
 }
 
 /// What the analysis must take into account since it last asked.
@@ -82,6 +88,7 @@ pub struct BootedHeap<'a> {
     declined: OrderedMap<ClassId, OrderedSet<ObjectId>>,
     search: inference::Search,
     needs: needs::Needs,
+    shells: shells::Shells,
     resource_causes: FxHashMap<String, Cause>,
     /// The paths that have been looked for on the class path.
     included_paths: FxHashSet<String>,
@@ -103,6 +110,7 @@ impl<'a> BootedHeap<'a> {
             declined: OrderedMap::default(),
             search: Default::default(),
             needs: Default::default(),
+            shells: Default::default(),
             resource_causes: FxHashMap::default(),
             included_paths: FxHashSet::default(),
             tree: None,
@@ -164,6 +172,7 @@ impl<'a> BootedHeap<'a> {
     pub fn take_changes(&mut self) -> Changes {
         let world = self.world;
         self.infer();
+        self.include_shells();
         let mut growth = world.knowledge().inference.take_growth();
         growth.members.iter().for_each(|&class| self.renew_tables(class));
         growth.classes.extend(self.close_batches().iter().map(|invocation| invocation.class(world.classes)));

@@ -72,6 +72,7 @@ pub fn gather(analyzed: &Analyzed, linked: &Linked) -> Page {
         classes: gatherer.classes.into_values().collect(),
         items,
         roots,
+        dynamic_sites: (analyzed.dynamic_sites)(),
         flow_blocks,
     }
 }

@@ -33,9 +33,21 @@ pub struct Page {
     pub items: Vec<Item>,
     /// What the executable has whatever the program does.
     pub roots: Vec<ItemId>,
+    pub dynamic_sites: Vec<DynamicSite>,
     /// Each holds pairs of a method's [`ItemId`] and its [`FlowGraph`]s, and is unpacked only to be shown.
     #[serde(skip)]
     pub flow_blocks: Vec<Block>,
+}
+
+/// An `invokedynamic`, or an instruction that loads a dynamic constant.
+#[derive(Serialize)]
+pub struct DynamicSite {
+    pub place: String,
+    pub bootstrap: String,
+    /// `offline`, `evaluated` or `late`.
+    pub way: &'static str,
+    /// Why it is linked late.
+    pub reason: String,
 }
 
 /// A jar, a folder or a module.

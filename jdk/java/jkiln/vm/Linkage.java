@@ -3,6 +3,7 @@ package jkiln.vm;
 import java.lang.invoke.CallSite;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodType;
+import java.lang.invoke.SerializedLambda;
 import java.lang.invoke.WrongMethodTypeException;
 
 /** The part of linking that is left for the run: chiefly, throwing the errors that the builder found. */
@@ -81,26 +82,57 @@ public final class Linkage {
                 + " does not implement the requested interface " + interfaceName);
     }
 
-    public static void throwAgain(Error error) {
-        throw error;
+    /** How linking a call site or a constant has ended, for good. */
+    @Internal
+    public static final class Outcome {
+        private final Object value;
+        private final LinkageError error;
+
+        private Outcome(Object value, LinkageError error) {
+            this.value = value;
+            this.error = error;
+        }
+
+        public Object get() {
+            if (error != null) {
+                throw error;
+            }
+            return value;
+        }
     }
 
-    public static MethodHandle targetOf(CallSite site) {
-        return site.getTarget();
+    public static Outcome linked(Object value) {
+        return new Outcome(value, null);
     }
 
-    public static CallSite checkCallSite(CallSite site, MethodType type) {
-        if (site != null && site.getTarget().type() == type) {
-            return site;
+    /** Any other error, such as a stack overflow, is thrown at once, and the next use tries again. */
+    public static Outcome failed(Throwable cause) {
+        if (cause instanceof LinkageError error) {
+            return new Outcome(null, error);
+        }
+        if (cause instanceof Error error) {
+            throw error;
+        }
+        return new Outcome(null, new BootstrapMethodError("bootstrap method initialization exception", cause));
+    }
+
+    /** Checks what a bootstrap method has returned, and gives the handle that its instruction calls. */
+    public static MethodHandle invokerOf(CallSite site, MethodType type) {
+        if (site != null && site.type() == type) {
+            return site.dynamicInvoker();
         }
         throw new BootstrapMethodError("CallSite bootstrap method initialization exception", site == null
                 ? new ClassCastException("CallSite bootstrap method failed to produce an instance of CallSite")
                 : new WrongMethodTypeException(site.getTarget() + " should be of type " + type));
     }
 
-    public static Error bootstrapFailure(Throwable cause) {
-        return cause instanceof Error error
-                ? error
-                : new BootstrapMethodError("bootstrap method initialization exception", cause);
+    public static boolean describes(SerializedLambda lambda, String interfaceName, String method, String descriptor) {
+        return lambda.getImplMethodName().equals(method)
+                && lambda.getImplMethodSignature().equals(descriptor)
+                && lambda.getFunctionalInterfaceClass().equals(interfaceName);
+    }
+
+    public static void throwUnknownLambda() {
+        throw new IllegalArgumentException("Illegal lambda deserialization");
     }
 }

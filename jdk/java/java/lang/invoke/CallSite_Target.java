@@ -1,6 +1,7 @@
 package java.lang.invoke;
 
 import jkiln.vm.Alias;
+import jkiln.vm.Benign;
 import jkiln.vm.Mutable;
 import jkiln.vm.Patch;
 import jkiln.vm.Replace;
@@ -13,9 +14,22 @@ final class CallSite_Target {
     @Alias
     native void checkTargetChange(MethodHandle newTarget);
 
+    /** Every target has the same. */
+    @Alias
+    @Benign
+    native MethodType type();
+
     @Replace
     MethodHandle makeUninitializedCallSite(MethodType type) {
-        return Primitives.uninitializedCallSite(type);
+        return new Primitives.Boxed(type, arguments -> uninitializedCallSite(arguments));
+    }
+
+    @Alias
+    static native Object uninitializedCallSite(Object[] arguments);
+
+    @Replace
+    MethodHandle makeDynamicInvoker() {
+        return new Combinators.Following((CallSite) (Object) this);
     }
 
     @Replace

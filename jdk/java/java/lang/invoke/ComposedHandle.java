@@ -3,20 +3,13 @@ package java.lang.invoke;
 import jkiln.vm.Internal;
 
 /**
- * Any handle that is not a direct one. The JDK would generate a class for it; this runs a function over boxed
- * arguments. Each argument, and the result, is boxed as exactly its type says; {@code void} gives null.
+ * Any handle that is not a direct one. The JDK would generate a class for it; here it is a tree of {@link Combinators}
+ * and {@link Primitives}. The builder lowers a constant tree to plain code from its fields, in
+ * {@code jdk/src/code/handles}. Any other is walked by {@link #apply}.
  */
-final class ComposedHandle extends BoundMethodHandle {
-    interface Body {
-        @Internal
-        Object apply(Object[] arguments) throws Throwable;
-    }
-
-    private final Body body;
-
-    ComposedHandle(MethodType type, Body body) {
+abstract class ComposedHandle extends BoundMethodHandle {
+    ComposedHandle(MethodType type) {
         super(type, null);
-        this.body = body;
     }
 
     @Internal
@@ -24,15 +17,15 @@ final class ComposedHandle extends BoundMethodHandle {
         return ((MethodHandle_Calls) (Object) handle).apply(arguments);
     }
 
-    /** Overrides the method that {@link MethodHandle_Calls} adds. */
-    @Internal
-    Object apply(Object[] arguments) throws Throwable {
-        return body.apply(arguments);
-    }
+    /**
+     * Overrides the method that {@link MethodHandle_Calls} adds. Each argument, and the result, is boxed as exactly its
+     * type says, and {@code void} gives null. The array is neither changed nor kept.
+     */
+    abstract Object apply(Object[] arguments) throws Throwable;
 
     @Override
     BoundMethodHandle copyWith(MethodType type, LambdaForm form) {
-        return Conversion.of(this, type, true);
+        return new Conversion(this, type, true);
     }
 
     @Override

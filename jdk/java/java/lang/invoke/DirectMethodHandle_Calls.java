@@ -5,6 +5,7 @@ import java.lang.reflect.Field;
 import jdk.internal.reflect.FieldAccessor;
 import jdk.internal.reflect.ReflectionFactory;
 import jkiln.vm.Alias;
+import jkiln.vm.Benign;
 import jkiln.vm.Internal;
 import jkiln.vm.Invoker;
 import jkiln.vm.Original;
@@ -57,14 +58,19 @@ class DirectMethodHandle_Calls {
             Invoker invoker = ((MethodHandle_Calls) (Object) this).invoker;
             return invoker.invoke(receiver, hasReceiver ? Combinators.splice(arguments, 0, 1) : arguments);
         }
+        if (member.isGetter()) {
+            return accessor().get(receiver);
+        }
+        accessor().set(receiver, arguments[arguments.length - 1]);
+        return null;
+    }
+
+    @Benign
+    private FieldAccessor accessor() {
         if (accessor == null) {
             Field field = (Field) ((MemberName_Member) (Object) member).member;
             accessor = ReflectionFactory.getReflectionFactory().newFieldAccessor(field, true);
         }
-        if (member.isGetter()) {
-            return accessor.get(receiver);
-        }
-        accessor.set(receiver, arguments[arguments.length - 1]);
-        return null;
+        return accessor;
     }
 }

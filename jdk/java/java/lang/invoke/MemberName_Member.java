@@ -4,16 +4,21 @@ import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.lang.reflect.Member;
 import java.lang.reflect.Modifier;
+import jdk.internal.vm.annotation.Stable;
 import jkiln.vm.Alias;
+import jkiln.vm.Benign;
 import jkiln.vm.Patch;
 import static java.lang.invoke.MethodHandleNatives.Constants.*;
 
 /** A resolved name holds its reflective member, where the JVM would hold a pointer of its own. */
 @Patch
 final class MemberName_Member {
-    @Alias Class<?> clazz;
-    @Alias int flags;
-    Member member;
+    // These change only while the name is resolved.
+    @Alias @Benign Class<?> clazz;
+    @Alias @Benign int flags;
+    @Alias @Benign String name;
+    @Alias @Benign Object type;
+    @Stable Member member;
 
     /** {@code requested} is the reference kind that was asked for, or zero for the member's natural one. */
     void bind(Member resolved, byte requested) {

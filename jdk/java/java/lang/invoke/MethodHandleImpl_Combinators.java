@@ -11,27 +11,35 @@ import jkiln.vm.Replace;
 final class MethodHandleImpl_Combinators {
     @Replace
     static MethodHandle makeArrayElementAccessor(Class<?> arrayType, MethodHandleImpl.ArrayAccess access) {
-        return Primitives.arrayAccess(arrayType, access);
+        Class<?> element = arrayType.getComponentType();
+        if (element == null) {
+            throw new IllegalArgumentException("not an array: " + arrayType);
+        }
+        return new Primitives.ArrayAccess(access == MethodHandleImpl.ArrayAccess.LENGTH
+                ? MethodType.methodType(int.class, arrayType)
+                : access == MethodHandleImpl.ArrayAccess.GET
+                        ? MethodType.methodType(element, arrayType, int.class)
+                        : MethodType.methodType(void.class, arrayType, int.class, element));
     }
 
     @Replace
     static MethodHandle makePairwiseConvert(MethodHandle target, MethodType type, boolean strict, boolean monobox) {
-        return type == target.type() ? target : Conversion.of(target, type, !strict);
+        return type == target.type() ? target : new Conversion(target, type, !strict);
     }
 
     @Replace
     static MethodHandle makeGuardWithTest(MethodHandle test, MethodHandle target, MethodHandle fallback) {
-        return Combinators.guard(test, target, fallback);
+        return new Combinators.Guarded(test, target, fallback);
     }
 
     @Replace
     static MethodHandle makeGuardWithCatch(MethodHandle target, Class<? extends Throwable> caught, MethodHandle handler) {
-        return Combinators.catching(target, caught, handler);
+        return new Combinators.Catching(target, caught, handler);
     }
 
     @Replace
     static MethodHandle throwException(MethodType type) {
-        return Primitives.throwing(type);
+        return new Primitives.Throwing(type);
     }
 
     /** A caller-sensitive method finds its caller on the stack, where these handles leave no frames. */
@@ -42,28 +50,28 @@ final class MethodHandleImpl_Combinators {
 
     @Replace
     static MethodHandle varargsArray(Class<?> arrayType, int length) {
-        return Combinators.newArray(arrayType, length);
+        return new Primitives.Gathering(arrayType, length);
     }
 
     @Replace
     static MethodHandle makeLoop(Class<?> result, List<Class<?>> parameters, List<MethodHandle> init,
             List<MethodHandle> step, List<MethodHandle> test, List<MethodHandle> end) {
-        return Combinators.loop(MethodType.methodType(result, parameters), init, step, test, end);
+        return new Combinators.Loop(MethodType.methodType(result, parameters), init, step, test, end);
     }
 
     @Replace
     static MethodHandle makeTryFinally(MethodHandle target, MethodHandle cleanup, Class<?> result, Class<?>[] parameters) {
-        return Combinators.cleaningUp(target, cleanup);
+        return new Combinators.CleaningUp(target, cleanup);
     }
 
     @Replace
     static MethodHandle makeTableSwitch(MethodType type, MethodHandle fallback, MethodHandle[] cases) {
-        return Combinators.choose(type, fallback, cases);
+        return new Combinators.Switch(fallback, cases);
     }
 
     @Replace
     static MethodHandle makeConstantReturning(Class<?> type, Object value) {
-        return Primitives.constant(type, Conversion.convert(value, Object.class, type, true));
+        return Primitives.constant(type, Conversion.convert(value, Object.class, type, false));
     }
 
     @Replace

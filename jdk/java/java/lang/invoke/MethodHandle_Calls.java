@@ -15,10 +15,11 @@ import jkiln.vm.Replace;
 @Patch
 class MethodHandle_Calls {
     @Alias MethodType type;
+    @Alias @Benign MethodHandle asTypeCache;
     /** Interned. Each name stands for one class, so equal descriptors mean equal types. */
     @Stable String descriptor;
     /** For a direct handle of a method or constructor. */
-    @Stable Invoker invoker;
+    @Stable @Benign Invoker invoker;
 
     @Replace("<init>")
     @Benign
@@ -46,6 +47,18 @@ class MethodHandle_Calls {
         throw ComposedHandle.noForms();
     }
 
+    /** The last result of {@code asType}, if that has the descriptor; otherwise null. */
+    final MethodHandle recentAdapter(String wanted) {
+        MethodHandle_Calls recent = (MethodHandle_Calls) (Object) asTypeCache;
+        return recent != null && recent.descriptor == wanted ? recent.self() : null;
+    }
+
+    /** No class is ever unloaded. */
+    @Replace
+    private boolean isSafeToCache(MethodType newType) {
+        return true;
+    }
+
     /** What a call site uses in place of this handle, when their descriptors differ. */
     @Internal
     final MethodHandle adaptToSite(Class<?> result, Class<?>[] parameters, boolean isExact) {
@@ -70,14 +83,15 @@ class MethodHandle_Calls {
     MethodHandle asSpreader(int position, Class<?> arrayType, int length) {
         MethodType spread = asSpreaderChecks(arrayType, position, length);
         MethodType outer = spread.replaceParameterTypes(position, position + length, arrayType);
-        return Combinators.spread(asType(spread), outer, position, length);
+        return new Combinators.Spread(outer, asType(spread), position, length);
     }
 
     @Replace
     MethodHandle asCollector(int position, Class<?> arrayType, int length) {
         asCollectorChecks(arrayType, position, length);
         MethodType outer = type.asCollectorType(arrayType, position, length);
-        return Combinators.collect(self(), outer, position, Combinators.newArray(arrayType, length), true);
+        MethodHandle target = self().asFixedArity().asType(type.changeParameterType(position, arrayType));
+        return new Combinators.Collected(outer, target, position, new Primitives.Gathering(arrayType, length), true);
     }
 
     @Replace
@@ -87,6 +101,6 @@ class MethodHandle_Calls {
 
     @Replace
     MethodHandle viewAsType(MethodType newType, boolean strict) {
-        return Conversion.of(self(), newType, true);
+        return new Conversion(self(), newType, true);
     }
 }

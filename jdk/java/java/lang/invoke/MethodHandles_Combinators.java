@@ -1,6 +1,5 @@
 package java.lang.invoke;
 
-import java.util.Objects;
 import jkiln.vm.Alias;
 import jkiln.vm.Benign;
 import jkiln.vm.Patch;
@@ -36,12 +35,15 @@ final class MethodHandles_Combinators {
     static MethodHandle permuteArguments(MethodHandle target, MethodType type, int[] reorder) {
         int[] order = reorder.clone();
         permuteArgumentChecks(order, type, target.type());
-        return Combinators.permute(target, type, order);
+        return Combinators.rearrange(target, type, order);
     }
 
     @Replace
     static MethodHandle makeIdentity(Class<?> type) {
-        return Primitives.identity(type);
+        if (type == void.class) {
+            throw new IllegalArgumentException("parameter type cannot be void");
+        }
+        return new Primitives.Identity(type);
     }
 
     @Replace
@@ -66,7 +68,7 @@ final class MethodHandles_Combinators {
 
     @Replace
     static MethodHandle dropReturn(MethodHandle target) {
-        return Objects.requireNonNull(target).asType(target.type().changeReturnType(void.class));
+        return target.type().returnType() == void.class ? target : target.asFixedArity().asType(target.type().changeReturnType(void.class));
     }
 
     /** The positions count from one. */
@@ -88,13 +90,26 @@ final class MethodHandles_Combinators {
 
     @Replace
     static MethodHandle collectArguments(MethodHandle target, int position, MethodHandle filter) {
-        return Combinators.collect(target, collectArgumentsChecks(target, position, filter), position, filter, true);
+        return new Combinators.Collected(collectArgumentsChecks(target, position, filter), target, position, filter, true);
     }
 
     @Replace
     static MethodHandle filterReturnValue(MethodHandle target, MethodHandle filter) {
         filterReturnValueChecks(target.type(), filter.type());
-        return Combinators.filterResult(target, filter);
+        return new Combinators.Collected(target.type().changeReturnType(filter.type().returnType()), filter, 0, target, true);
+    }
+
+    /** The filter's last parameter takes the result, and its others follow those of the target. */
+    @Replace
+    static MethodHandle collectReturnValue(MethodHandle target, MethodHandle filter) {
+        int others = filter.type().parameterCount() - 1, own = target.type().parameterCount();
+        MethodHandle othersFirst = collectArguments(filter, others, target);
+        int[] order = new int[others + own];
+        for (int i = 0; i < order.length; i++) {
+            order[i] = (i + own) % order.length;
+        }
+        MethodType type = target.type().changeReturnType(filter.type().returnType());
+        return permuteArguments(othersFirst, type.appendParameterTypes(filter.type().parameterList().subList(0, others)), order);
     }
 
     @Replace
@@ -103,6 +118,6 @@ final class MethodHandles_Combinators {
         if (foldArgumentChecks(position, type, combiner.type()) != void.class) {
             type = type.dropParameterTypes(position, position + 1);
         }
-        return Combinators.collect(target, type, position, combiner, false);
+        return new Combinators.Collected(type, target, position, combiner, false);
     }
 }

@@ -13,4 +13,7 @@ final class VarForm_Image {
     private void construct(Class<?> implementation, Class<?> receiver, Class<?> value, Class<?>[] coordinates) {
         implClass = implementation;
     }
+
+    @Replace("<init>")
+    private void construct(Class<?> value, Class<?>[] coordinates) {}
 }

@@ -1,22 +1,15 @@
 package java.lang.reflect;
 
-import java.util.Arrays;
-import java.util.List;
-import jdk.internal.vm.annotation.Stable;
 import jkiln.vm.Alias;
-import jkiln.vm.Benign;
 import jkiln.vm.Build;
 import jkiln.vm.Internal;
 import jkiln.vm.Patch;
 import jkiln.vm.Replace;
-import jkiln.vm.Unsupported;
 
-/** The builder defines the proxy classes. Each has one instance without a handler, which new proxies copy. */
+/** The builder defines the proxy classes; see {@link ProxyPrototypes}. */
 @Patch
 final class Proxy_Image {
     @Alias InvocationHandler h;
-    /** One for each method of the proxy class, in order. */
-    @Stable Method[] methods;
 
     /** The original's caches are for generating classes. */
     @Replace("<clinit>")
@@ -40,14 +33,14 @@ final class Proxy_Image {
     @Replace
     static Object newProxyInstance(ClassLoader loader, Class<?>[] interfaces, InvocationHandler handler) {
         java.util.Objects.requireNonNull(handler);
-        Proxy_Image proxy = (Proxy_Image) Build.copy(prototype(interfaces));
+        Proxy_Image proxy = (Proxy_Image) Build.copy(prototype(loader, interfaces));
         proxy.h = handler;
         return proxy;
     }
 
     @Replace
     static Class<?> getProxyClass(ClassLoader loader, Class<?>[] interfaces) {
-        return prototype(interfaces).getClass();
+        return prototype(loader, interfaces).getClass();
     }
 
     @Replace
@@ -55,53 +48,37 @@ final class Proxy_Image {
         return type.getSuperclass() == Proxy.class && type.isSynthetic();
     }
 
-    @Benign
-    private static Object prototype(Class<?>[] interfaces) {
-        List<Class<?>> key = List.of(interfaces);
-        Object prototype = ProxyPrototypes.BY_INTERFACES.get(key);
-        if (prototype != null) {
-            return prototype;
-        }
-        for (int i = 0; i < interfaces.length; i++) {
-            Class<?> type = interfaces[i];
-            String fault = !type.isInterface() ? " is not an interface" : type.isSealed() ? " is a sealed interface" : null;
-            if (fault != null) {
-                throw new IllegalArgumentException(type.getName().concat(fault));
-            }
-            if (key.indexOf(type) < i) {
-                throw new IllegalArgumentException("repeated interface: ".concat(type.getName()));
+    private static Object prototype(ClassLoader loader, Class<?>[] interfaces) {
+        for (Class<?> type : interfaces) {
+            if (loader == null && type.isInterface() && type.getClassLoader() != null) {
+                throw new IllegalArgumentException(type.getName().concat(" referenced from a method is not visible from class loader: null"));
             }
         }
-        prototype = Build.isBuildTime() ? newPrototype(interfaces) : null;
-        if (prototype == null) {
-            throw Unsupported.leftOut("A proxy for", Arrays.toString(interfaces));
-        }
-        ProxyPrototypes.BY_INTERFACES.put(key, prototype);
-        return prototype;
+        return ProxyPrototypes.of(Proxy.class, interfaces);
     }
 
-    /** The builder implements this. */
-    private static native Object newPrototype(Class<?>[] interfaces);
-
-    /** What each method of a proxy class calls. */
+    /** What a method of a proxy class calls, unless the handler has been specialized for it. */
     @Internal
-    private Object forward(int index, Object[] arguments) throws Throwable {
-        if (methods == null) {
-            // Deserialization allocates a proxy without copying the prototype.
-            methods = ((Proxy_Image) prototype(getClass().getInterfaces())).methods;
-        }
-        Method method = methods[index];
+    private Object forward(Method method, Class<?>[] declared, Object[] arguments) throws Throwable {
         try {
             return h.invoke(this, method, arguments);
-        } catch (RuntimeException | Error failure) {
-            throw failure;
         } catch (Throwable failure) {
-            for (Class<?> declared : method.getSharedExceptionTypes()) {
-                if (declared.isInstance(failure)) {
-                    throw failure;
-                }
-            }
-            throw new UndeclaredThrowableException(failure);
+            throw permitted(failure, declared);
         }
+    }
+
+    @Internal
+    private static Throwable permitted(Throwable failure, Class<?>[] declared) {
+        boolean isPermitted = failure instanceof RuntimeException || failure instanceof Error;
+        for (Class<?> type : declared) {
+            isPermitted |= type.isInstance(failure);
+        }
+        return isPermitted ? failure : new UndeclaredThrowableException(failure);
+    }
+
+    @Internal
+    private static Throwable nullResult(String unboxing) {
+        return new NullPointerException("Cannot invoke \"" + unboxing + "\" because the return value of"
+                + " \"java.lang.reflect.InvocationHandler.invoke(Object, java.lang.reflect.Method, Object[])\" is null");
     }
 }

@@ -1,16 +1,15 @@
 //! Calls through a `MethodHandle`. Where the handle is a direct one of the call site's type, the arguments go to its
-//! invoker as they are; a constant handle thus folds to a plain call. Otherwise they are boxed.
+//! invoker as they are. Otherwise they are boxed.
 
-use super::Recipe;
-use super::boxing::{boxed_arguments, reference_array, unboxed_result};
+use super::HANDLE;
 use crate::World;
+use crate::code::Recipe;
+use crate::code::boxing::{boxed_arguments, unboxed_result};
 use ir::{Builder, Condition, Constant, Exit, Graph, Type, Value};
 use model::{Classes, MethodId};
 
-const HANDLE: &str = "java/lang/invoke/MethodHandle";
-
 impl World<'_> {
-    pub(super) fn method_handle_call(&self, mut builder: Builder, call: MethodId) -> Graph {
+    pub(in crate::code) fn method_handle_call(&self, mut builder: Builder, call: MethodId) -> Graph {
         let site = self.classes.method(call);
         let mut args = builder.parameters();
         let own = builder.load(self.field(HANDLE, "descriptor"), &args[..1]);
@@ -22,6 +21,16 @@ impl World<'_> {
         builder.block = same;
         builder.jump(ready, &args[..1]);
         builder.block = different;
+        let null = builder.constant(Constant::Null);
+        if &*site.name == "invoke" {
+            let recent = builder.call(self.method(HANDLE, "recentAdapter"), &[args[0], wanted]);
+            let is_absent = builder.compare(Condition::Eq, recent, null);
+            let [absent, present] = builder.branch(is_absent);
+            builder.block = present;
+            builder.jump(ready, &[recent]);
+            builder.block = absent;
+        }
+        builder.graph.blocks[builder.block].cold = true;
         if let Some(adapted) = self.adapt_to_site(&mut builder, args[0], call) {
             builder.jump(ready, &[adapted]);
         }
@@ -37,7 +46,7 @@ impl World<'_> {
         builder.exit(Exit::Return(site.signature.result.map(|_| result)));
 
         builder.block = composed;
-        let arguments = boxed_arguments(&mut builder);
+        let arguments = boxed_arguments(&mut builder, 0);
         let result = builder.call_virtual(self.method(HANDLE, "apply"), &[handle, arguments]);
         let result = unboxed_result(&mut builder, result);
         builder.finish(result)
@@ -56,20 +65,8 @@ impl World<'_> {
             };
             mirrors.push(builder.constant(Constant::Class(class)));
         }
-        let parameters = reference_array(builder, self.class("[Ljava/lang/Class;"), &mirrors[1..]);
+        let parameters = frontend::array_of_class(builder, self.class("[Ljava/lang/Class;"), &mirrors[1..]);
         let is_exact = builder.constant(&*site.name == "invokeExact");
         Some(builder.call(self.method(HANDLE, "adaptToSite"), &[handle, mirrors[0], parameters, is_exact]))
-    }
-}
-
-impl World<'_> {
-    /// What a call does, where that follows from the fields of a constant argument.
-    pub(crate) fn lowered(
-        &self,
-        _graph: &Graph,
-        _call: Value,
-        _constants: &dyn ir::Constants,
-    ) -> Option<Graph> {
-        None
     }
 }

@@ -1,0 +1,10 @@
+package jdk.internal.constant;
+
+import jkiln.vm.Alias;
+import jkiln.vm.Benign;
+import jkiln.vm.Patch;
+
+@Patch
+final class ClassOrInterfaceDescImpl_Caches {
+    @Alias @Benign String internalName;
+}

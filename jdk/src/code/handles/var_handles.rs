@@ -1,0 +1,170 @@
+//! An access through a `VarHandle` is a virtual call. Each class of handle has a static method for each mode that it
+//! supports, and gets an adapter to it for each descriptor that call sites use. A constant handle thus inlines
+//! down to one memory access, and any other costs a dispatch.
+
+use super::conversions::widens;
+use super::{HANDLE, VAR_HANDLE};
+use crate::World;
+use crate::names::OBJECT_TYPE;
+use ir::{Access, Builder, Constant, Edge, Exit, Graph, Op, Order, Place, Value};
+use model::{ClassId, Classes, Flags, Kind, MethodId};
+
+const FAILURES: &str = "java/lang/invoke/VarHandleFailures";
+
+impl World<'_> {
+    /// What a native method of `VarHandle` does on one class of handle.
+    pub(in crate::code) fn var_handle_method(
+        &self,
+        builder: Builder,
+        handle: ClassId,
+        call: MethodId,
+    ) -> Graph {
+        match &*self.classes.method(call).name {
+            "supportedModes" => self.supported_modes(builder, handle),
+            "access" => self.boxed_access(builder, handle),
+            _ => self.var_handle_access(builder, handle, call),
+        }
+    }
+
+    /// The names of their methods, in the order of `AccessMode`.
+    pub(super) fn access_modes(&self) -> Vec<String> {
+        let fields = self.classes.class(self.class("java/lang/invoke/VarHandle$AccessMode")).fields.iter();
+        let constants =
+            fields.map(|&field| self.classes.field(field)).filter(|it| it.flags.contains(Flags::ENUM));
+        let camel_case = |name: &str| {
+            let word = |(index, word): (usize, &str)| {
+                let (capital, rest) = word.split_at(index.min(1));
+                capital.to_owned() + &rest.to_ascii_lowercase()
+            };
+            name.split('_').enumerate().map(word).collect()
+        };
+        constants.map(|constant| camel_case(&constant.name)).collect()
+    }
+
+    fn mode_method(&self, handle: ClassId, name: &str) -> Option<MethodId> {
+        let lineage = std::iter::successors(Some(handle), |&class| self.classes.class(class).superclass);
+        let mut methods = lineage.flat_map(|class| self.classes.class(class).methods.iter().copied());
+        methods.find(|&method| {
+            self.classes.method(method).is_static() && &*self.classes.method(method).name == name
+        })
+    }
+
+    fn supported_modes(&self, mut builder: Builder, handle: ClassId) -> Graph {
+        let bit = |(name, bit): (String, i32)| i32::from(self.mode_method(handle, &name).is_some()) << bit;
+        let modes = builder.constant(self.access_modes().into_iter().zip(0..).map(bit).sum::<i32>());
+        builder.finish(Some(modes))
+    }
+
+    /// Only supported modes get here.
+    fn boxed_access(&self, mut builder: Builder, handle: ClassId) -> Graph {
+        let (entry, [this, ordinal, array]) =
+            (builder.block, [0, 1, 2].map(|index| builder.parameters()[index]));
+        let (mut keys, mut edges) = (Vec::new(), Vec::new());
+        for (key, name) in (0..).zip(self.access_modes()) {
+            let Some(mode) = self.mode_method(handle, &name) else { continue };
+            builder.block = builder.new_block();
+            keys.push(key);
+            edges.push(Edge::new(builder.block, &[]));
+            let (parameters, result_type) = self.parts(mode);
+            let mut args = vec![this];
+            for (index, parameter) in (1..).zip(&parameters[1..]) {
+                let index = builder.constant(Constant::Int(index));
+                let load = Op::Memory(Place::Element(Kind::Reference), Access::Load(Order::Plain));
+                let boxed = builder.push(load, &[array, index]);
+                args.push(frontend::adapt(&mut builder, boxed, OBJECT_TYPE, parameter));
+            }
+            let result = self.call_mode(&mut builder, mode, &args);
+            let result = frontend::adapt(&mut builder, result, result_type, OBJECT_TYPE);
+            builder.exit(Exit::Return(Some(result)));
+        }
+        edges.push(Edge::new(builder.new_block(), &[]));
+        builder.block = entry;
+        builder.exit(Exit::Switch { value: ordinal, keys: keys.into(), edges: edges.into() });
+        builder.graph
+    }
+
+    fn var_handle_access(&self, mut builder: Builder, handle: ClassId, call: MethodId) -> Graph {
+        let mut args = builder.parameters();
+        let site = self.classes.method(call);
+        let sort = self.classes.class(handle).name.rsplit('/').next();
+        if sort == Some("LazyInitializingVarHandle") {
+            args[0] = builder.call_virtual(self.method(VAR_HANDLE, "target"), &args[..1]);
+            let result = builder.call_virtual(call, &args);
+            return builder.finish(Some(result));
+        }
+        let ordinal = self.access_modes().iter().take_while(|&name| **name != *site.name).count();
+        let ordinal = builder.constant(ordinal as i32);
+        self.check_if_exact(&mut builder, ordinal, call);
+        if sort == Some("IndirectVarHandle") {
+            let adapter = builder.call(self.method(VAR_HANDLE, "getMethodHandle"), &[args[0], ordinal]);
+            args[0] = builder.call_virtual(self.method(VAR_HANDLE, "asDirect"), &args[..1]);
+            args.insert(0, adapter);
+            let descriptor = format!("(L{VAR_HANDLE};{}", &site.descriptor[1..]);
+            let result = builder.call_virtual(self.polymorphic(HANDLE, "invoke", &descriptor), &args);
+            return builder.finish(Some(result));
+        }
+        let Some(mode) = self.mode_method(handle, &site.name) else {
+            return self.fail(builder, "unsupported", call);
+        };
+
+        let ((given, wanted_result), (wanted, given_result)) = (self.parts(call), self.parts(mode));
+        let fits = given.len() + 1 == wanted.len()
+            && given.iter().zip(&wanted[1..]).all(|(from, to)| converts(from, to))
+            && (wanted_result == "V" || given_result == "V" || converts(given_result, wanted_result));
+        if !fits {
+            return self.fail(builder, "wrongType", call);
+        }
+        for ((arg, from), to) in args[1..].iter_mut().zip(given).zip(&wanted[1..]) {
+            *arg = frontend::adapt(&mut builder, *arg, from, to);
+        }
+        let result = self.call_mode(&mut builder, mode, &args);
+        let result = frontend::adapt(&mut builder, result, given_result, wanted_result);
+        builder.finish(site.signature.result.map(|_| result))
+    }
+
+    fn check_if_exact(&self, builder: &mut Builder, ordinal: Value, call: MethodId) {
+        let this = builder.parameters()[0];
+        let is_exact = builder.load(self.field(VAR_HANDLE, "exact"), &[this]);
+        let [exact, checked] = builder.branch(is_exact);
+        builder.block = exact;
+        let shown =
+            |ty: &str| classpath::external_type(ty).rsplit(['.', '$']).next().unwrap_or_default().to_owned();
+        let (parameters, result) = self.parts(call);
+        let parameters: Vec<_> = parameters.into_iter().map(shown).collect();
+        let shown = builder.string(&format!("({}){}", parameters.join(","), shown(result)));
+        let descriptor = builder.string(&self.classes.method(call).descriptor);
+        builder.call(self.method(VAR_HANDLE, "checkExact"), &[this, ordinal, descriptor, shown]);
+        builder.jump(checked, &[]);
+        builder.block = checked;
+    }
+
+    fn call_mode(&self, builder: &mut Builder, mode: MethodId, args: &[Value]) -> Value {
+        builder.push(Op::Initialize(self.classes.method(mode).class), &[]);
+        builder.call(mode, args)
+    }
+
+    fn parts(&self, method: MethodId) -> (Vec<&str>, &str) {
+        model::split_descriptor(&self.classes.method(method).descriptor).unwrap_or_default()
+    }
+
+    fn fail(&self, mut builder: Builder, failure: &str, call: MethodId) -> Graph {
+        let site = self.classes.method(call);
+        let access = builder.string(&format!("{}{}", site.name, site.descriptor));
+        let exception = builder.call(self.method(FAILURES, failure), &[access]);
+        builder.exit(Exit::Throw(exception));
+        builder.graph
+    }
+}
+
+/// Whether a value of one field descriptor could ever become one of the other. Casts are checked at run time.
+fn converts(from: &str, to: &str) -> bool {
+    let kind = |descriptor: &str| Kind::from_letter(descriptor.as_bytes()[0]);
+    let may_be_box =
+        |descriptor: &str| descriptor.starts_with("Ljava/lang/") || descriptor == "Ljava/io/Serializable;";
+    match (kind(from), kind(to)) {
+        (Some(Kind::Reference), Some(Kind::Reference)) => true,
+        (Some(Kind::Reference), _) => may_be_box(from),
+        (_, Some(Kind::Reference)) => may_be_box(to),
+        (from, to) => from.zip(to).is_some_and(|(from, to)| widens(from, to)),
+    }
+}
