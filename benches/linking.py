@@ -3,6 +3,7 @@
 import os
 import sys
 
+from measuring import ratio_row
 from tools import ROOT, run_step
 
 PROXY_AGAINST_HOTSPOT = 0.5
@@ -23,7 +24,7 @@ def best_times(runs):
     return times, {name: checksum for name, _, checksum in lines}
 
 
-def run(bench, ratio_row):
+def linking(bench):
     api, classes = bench.folder / "api.jar", bench.folder / "linking-classes"
     run_step([bench.jkiln, "api", "--jdk", bench.jdk, "-o", api])
     run_step([bench.javac, "-cp", api, "-d", classes, ROOT / "benches" / "linking" / "Indirection.java"])
@@ -38,3 +39,6 @@ def run(bench, ratio_row):
         ratio_row(title, "ns", ours[way], ours[direct], "direct", AGAINST_DIRECT_CALL)
         ratio_row(title, "ns", ours[way], theirs[way], "java")
     ratio_row("chain that is no constant", "ns", ours["late-chain"], theirs["late-chain"], "java")
+
+
+SECTIONS = {"linking": linking}

@@ -27,8 +27,8 @@ mod serialization;
 mod shells;
 mod substitutions;
 
-pub use forcing::Unforced;
 pub use dynamic_sites::{LinkedSite, Way};
+pub use forcing::Unforced;
 pub use requests::{Cause, Ground, Request};
 
 use crate::{BootError, World};

@@ -1,6 +1,9 @@
 import static java.lang.invoke.MethodHandles.*;
 import static java.lang.invoke.MethodType.methodType;
 
+import java.lang.foreign.MemoryLayout;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.VarHandle;
 import java.lang.invoke.VarHandle.AccessMode;
@@ -64,6 +67,13 @@ final class Variables {
         everyMode(byteArrayViewVarHandle(short[].class, ByteOrder.BIG_ENDIAN), (short) 258, new byte[4], 1);
         everyMode(dropCoordinates(permuteCoordinates(arrayElementVarHandle(int[].class), List.of(int.class, int[].class), 1, 0), 0, String.class), 2, "", 2, numbers);
         everyMode(filterCoordinates(arrayElementVarHandle(int[].class), 1, PARSE), 9, numbers, "0");
+        MemorySegment segment = MemorySegment.ofArray(new long[2]);
+        everyMode(ValueLayout.JAVA_SHORT_UNALIGNED.varHandle(), (short) 3, segment, 1L);
+        everyMode(MemoryLayout.sequenceLayout(4, ValueLayout.JAVA_INT).varHandle(MemoryLayout.PathElement.sequenceElement()), 5, segment, 0L, 2L);
+        segment.set(ValueLayout.JAVA_LONG.withOrder(ByteOrder.BIG_ENDIAN), 8, 7);
+        Main.show("segment", () -> segment.get(ValueLayout.JAVA_BYTE, 15) + " " + (double) ValueLayout.JAVA_INT.varHandle().get(segment, 0));
+        Main.show("segment without offset", () -> ValueLayout.JAVA_INT.varHandle().get(segment));
+        Main.show("segment unaligned", () -> ValueLayout.JAVA_INT_UNALIGNED.varHandle().getVolatile(segment, 0L));
 
         Main.show("constant", () -> (int) ADD.invokeExact(cell, 40) + " " + cell.count);
         Main.show("adapted", () -> (String) AS_TEXT.getAndAdd(cell, "2") + " " + (long) SECOND.getAndSet(numbers, (short) 4) + Arrays.toString(numbers));

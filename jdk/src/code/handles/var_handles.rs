@@ -5,11 +5,22 @@
 use super::conversions::widens;
 use super::{HANDLE, VAR_HANDLE};
 use crate::World;
+use crate::code::invokers::{element, require};
 use crate::names::OBJECT_TYPE;
-use ir::{Access, Builder, Constant, Edge, Exit, Graph, Op, Order, Place, Value};
+use ir::{Builder, Check, Condition, Constant, Edge, Exit, Graph, Op, Value};
 use model::{ClassId, Classes, Flags, Kind, MethodId};
 
 const FAILURES: &str = "java/lang/invoke/VarHandleFailures";
+const SEGMENT: &str = "java/lang/invoke/SegmentVarHandle";
+const FORM: &str = "java/lang/invoke/VarForm";
+
+/// Where the methods of a handle's modes are.
+#[derive(Clone, Copy)]
+struct Form {
+    class: ClassId,
+    /// For a handle of memory segments, how many it has: two, or three with an offset. That picks an overload.
+    coordinates: Option<i32>,
+}
 
 impl World<'_> {
     /// What a native method of `VarHandle` does on one class of handle.
@@ -41,46 +52,93 @@ impl World<'_> {
         constants.map(|constant| camel_case(&constant.name)).collect()
     }
 
-    fn mode_method(&self, handle: ClassId, name: &str) -> Option<MethodId> {
-        let lineage = std::iter::successors(Some(handle), |&class| self.classes.class(class).superclass);
-        let mut methods = lineage.flat_map(|class| self.classes.class(class).methods.iter().copied());
-        methods.find(|&method| {
-            self.classes.method(method).is_static() && &*self.classes.method(method).name == name
-        })
+    /// A handle of memory segments may have any of several. Any other is its own.
+    fn forms(&self, handle: ClassId) -> Vec<Form> {
+        if &*self.classes.class(handle).name != SEGMENT {
+            return vec![Form { class: handle, coordinates: None }];
+        }
+        let types = ["Ints", "Longs", "Doubles", "Floats", "Bytes", "Shorts", "Chars", "Booleans"];
+        let names = types
+            .iter()
+            .flat_map(|ty| ["Aligned", ""].map(|it| format!("java/lang/invoke/VarHandleSegmentAs{ty}{it}")));
+        let classes = names.filter_map(|name| self.classes.find_class(&name));
+        classes.flat_map(|class| [2, 3].map(|count| Form { class, coordinates: Some(count) })).collect()
+    }
+
+    /// `body` ends the block for a handle of this form. Other handles go on, in a block that is dead if there are none.
+    fn in_form(&self, builder: &mut Builder, form: Form, body: impl FnOnce(&mut Builder)) {
+        let others = builder.new_block();
+        if let Some(count) = form.coordinates {
+            let own = builder.load(self.field(VAR_HANDLE, "vform"), &builder.parameters()[..1]);
+            builder.check(Check::NotNull, &[own]);
+            for (field, wanted) in
+                [("implClass", Constant::Class(form.class)), ("coordinateCount", count.into())]
+            {
+                let (value, wanted) =
+                    (builder.load(self.field(FORM, field), &[own]), builder.constant(wanted));
+                let matches = builder.compare(Condition::Eq, value, wanted);
+                require(builder, matches, others);
+            }
+        }
+        body(builder);
+        builder.block = others;
+    }
+
+    fn mode_method(&self, form: Form, name: &str) -> Option<MethodId> {
+        let lineage = std::iter::successors(Some(form.class), |&class| self.classes.class(class).superclass);
+        let methods = lineage.flat_map(|class| self.classes.class(class).methods.iter().copied());
+        let mut overloads = methods
+            .filter(|&it| self.classes.method(it).is_static() && &*self.classes.method(it).name == name);
+        let arity = |&method: &MethodId| self.classes.method(method).signature.parameters.len();
+        match form.coordinates {
+            None => overloads.next(),
+            Some(2) => overloads.min_by_key(arity),
+            Some(_) => overloads.max_by_key(arity),
+        }
     }
 
     fn supported_modes(&self, mut builder: Builder, handle: ClassId) -> Graph {
-        let bit = |(name, bit): (String, i32)| i32::from(self.mode_method(handle, &name).is_some()) << bit;
-        let modes = builder.constant(self.access_modes().into_iter().zip(0..).map(bit).sum::<i32>());
-        builder.finish(Some(modes))
+        for form in self.forms(handle) {
+            self.in_form(&mut builder, form, |builder| {
+                let bit =
+                    |(name, bit): (String, i32)| i32::from(self.mode_method(form, &name).is_some()) << bit;
+                let modes = builder.constant(self.access_modes().into_iter().zip(0..).map(bit).sum::<i32>());
+                builder.exit(Exit::Return(Some(modes)));
+            });
+        }
+        builder.graph
+    }
+
+    fn boxed_access(&self, mut builder: Builder, handle: ClassId) -> Graph {
+        for form in self.forms(handle) {
+            self.in_form(&mut builder, form, |builder| self.switch_on_mode(builder, form));
+        }
+        builder.graph
     }
 
     /// Only supported modes get here.
-    fn boxed_access(&self, mut builder: Builder, handle: ClassId) -> Graph {
+    fn switch_on_mode(&self, builder: &mut Builder, form: Form) {
         let (entry, [this, ordinal, array]) =
             (builder.block, [0, 1, 2].map(|index| builder.parameters()[index]));
         let (mut keys, mut edges) = (Vec::new(), Vec::new());
         for (key, name) in (0..).zip(self.access_modes()) {
-            let Some(mode) = self.mode_method(handle, &name) else { continue };
+            let Some(mode) = self.mode_method(form, &name) else { continue };
             builder.block = builder.new_block();
             keys.push(key);
             edges.push(Edge::new(builder.block, &[]));
             let (parameters, result_type) = self.parts(mode);
             let mut args = vec![this];
-            for (index, parameter) in (1..).zip(&parameters[1..]) {
-                let index = builder.constant(Constant::Int(index));
-                let load = Op::Memory(Place::Element(Kind::Reference), Access::Load(Order::Plain));
-                let boxed = builder.push(load, &[array, index]);
-                args.push(frontend::adapt(&mut builder, boxed, OBJECT_TYPE, parameter));
+            for (index, parameter) in parameters.into_iter().enumerate().skip(1) {
+                let boxed = element(builder, array, index);
+                args.push(frontend::adapt(builder, boxed, OBJECT_TYPE, parameter));
             }
-            let result = self.call_mode(&mut builder, mode, &args);
-            let result = frontend::adapt(&mut builder, result, result_type, OBJECT_TYPE);
+            let result = self.call_mode(builder, mode, &args);
+            let result = frontend::adapt(builder, result, result_type, OBJECT_TYPE);
             builder.exit(Exit::Return(Some(result)));
         }
         edges.push(Edge::new(builder.new_block(), &[]));
         builder.block = entry;
         builder.exit(Exit::Switch { value: ordinal, keys: keys.into(), edges: edges.into() });
-        builder.graph
     }
 
     fn var_handle_access(&self, mut builder: Builder, handle: ClassId, call: MethodId) -> Graph {
@@ -103,23 +161,47 @@ impl World<'_> {
             let result = builder.call_virtual(self.polymorphic(HANDLE, "invoke", &descriptor), &args);
             return builder.finish(Some(result));
         }
-        let Some(mode) = self.mode_method(handle, &site.name) else {
-            return self.fail(builder, "unsupported", call);
-        };
 
+        let modes = self
+            .forms(handle)
+            .into_iter()
+            .filter_map(|form| Some((form, self.mode_method(form, &site.name)?)));
+        let mut modes: Vec<_> = modes.collect();
+        let failure = if modes.is_empty() { "unsupported" } else { "wrongType" };
+        modes.retain(|&(_, mode)| self.fits(call, mode));
+        // The forms that need no conversion are the likely ones.
+        let kinds = |method| &self.classes.method(method).signature;
+        modes.sort_by_key(|&(_, mode)| kinds(mode) != kinds(call));
+        for (form, mode) in modes {
+            self.in_form(&mut builder, form, |builder| self.adapted_mode(builder, call, mode));
+        }
+        let access = builder.string(&format!("{}{}", site.name, site.descriptor));
+        let exception = match sort {
+            Some("SegmentVarHandle") => {
+                builder.call(self.method(SEGMENT, "misfit"), &[args[0], ordinal, access])
+            }
+            _ => builder.call(self.method(FAILURES, failure), &[access]),
+        };
+        builder.exit(Exit::Throw(exception));
+        builder.graph
+    }
+
+    fn fits(&self, call: MethodId, mode: MethodId) -> bool {
         let ((given, wanted_result), (wanted, given_result)) = (self.parts(call), self.parts(mode));
-        let fits = given.len() + 1 == wanted.len()
+        given.len() + 1 == wanted.len()
             && given.iter().zip(&wanted[1..]).all(|(from, to)| converts(from, to))
-            && (wanted_result == "V" || given_result == "V" || converts(given_result, wanted_result));
-        if !fits {
-            return self.fail(builder, "wrongType", call);
-        }
+            && (wanted_result == "V" || given_result == "V" || converts(given_result, wanted_result))
+    }
+
+    fn adapted_mode(&self, builder: &mut Builder, call: MethodId, mode: MethodId) {
+        let ((given, wanted_result), (wanted, given_result)) = (self.parts(call), self.parts(mode));
+        let mut args = builder.parameters();
         for ((arg, from), to) in args[1..].iter_mut().zip(given).zip(&wanted[1..]) {
-            *arg = frontend::adapt(&mut builder, *arg, from, to);
+            *arg = frontend::adapt(builder, *arg, from, to);
         }
-        let result = self.call_mode(&mut builder, mode, &args);
-        let result = frontend::adapt(&mut builder, result, given_result, wanted_result);
-        builder.finish(site.signature.result.map(|_| result))
+        let result = self.call_mode(builder, mode, &args);
+        let result = frontend::adapt(builder, result, given_result, wanted_result);
+        builder.exit(Exit::Return((wanted_result != "V").then_some(result)));
     }
 
     fn check_if_exact(&self, builder: &mut Builder, ordinal: Value, call: MethodId) {
@@ -145,14 +227,6 @@ impl World<'_> {
 
     fn parts(&self, method: MethodId) -> (Vec<&str>, &str) {
         model::split_descriptor(&self.classes.method(method).descriptor).unwrap_or_default()
-    }
-
-    fn fail(&self, mut builder: Builder, failure: &str, call: MethodId) -> Graph {
-        let site = self.classes.method(call);
-        let access = builder.string(&format!("{}{}", site.name, site.descriptor));
-        let exception = builder.call(self.method(FAILURES, failure), &[access]);
-        builder.exit(Exit::Throw(exception));
-        builder.graph
     }
 }
 

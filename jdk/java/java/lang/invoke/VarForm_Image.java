@@ -1,5 +1,6 @@
 package java.lang.invoke;
 
+import jdk.internal.vm.annotation.Stable;
 import jkiln.vm.Alias;
 import jkiln.vm.Patch;
 import jkiln.vm.Replace;
@@ -8,10 +9,22 @@ import jkiln.vm.Replace;
 @Patch
 final class VarForm_Image {
     @Alias Class<?> implClass;
+    // Only the handles of memory segments ask for these.
+    @Stable Class<?> valueType;
+    @Stable int coordinateCount;
 
     @Replace("<init>")
-    private void construct(Class<?> implementation, Class<?> receiver, Class<?> value, Class<?>[] coordinates) {
+    private void construct(Class<?> implementation, Class<?> receiver, Class<?> value, Class<?>[] intermediate) {
         implClass = implementation;
+        valueType = value;
+        coordinateCount = 1 + intermediate.length;
+    }
+
+    @Replace("<init>")
+    private void construct(Class<?> implementation, VarForm_Image model) {
+        implClass = implementation;
+        valueType = model.valueType;
+        coordinateCount = model.coordinateCount;
     }
 
     @Replace("<init>")
