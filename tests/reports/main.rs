@@ -251,3 +251,49 @@ fn a_report_that_cannot_be_written_stops_the_build_before_it_starts() {
         assert_eq!(fs::read_dir(&folder).unwrap().count(), 0);
     }
 }
+
+/// The methods of that program's class `Sites` are named after the way in which they should link.
+#[test]
+fn the_page_says_which_way_each_site_is_linked() {
+    let folder = harness::fresh_folder("reports/linking");
+    let sources = Path::new(SOURCES).join("../programs/linking");
+    let run = |command: &mut Command| harness::succeed(command.current_dir(&folder));
+    run(harness::jkiln().arg("api"));
+    run(harness::tool("javac")
+        .args(["-cp", "api.jar", "-d", "classes", "--source-path"])
+        .arg(&sources)
+        .arg(sources.join("Main.java")));
+    run(Command::new(harness::JDK.tool("java")).arg(sources.join("Generate.java")).arg("classes"));
+    let log = run(harness::jkiln().args([
+        "-O0",
+        "-cp",
+        "classes",
+        "Main",
+        "-o",
+        "shapes",
+        "--emit",
+        "build-report",
+    ]))
+    .stderr;
+
+    let data = Build { folder: folder.clone(), log }.block("data");
+    let ways = |has: &dyn Fn(&str) -> bool| -> Vec<_> {
+        let sites = list(&data["dynamic_sites"]).iter().filter(|site| has(site["place"].as_str().unwrap()));
+        sites.map(|site| (site["way"].as_str().unwrap(), site["reason"].as_str().unwrap())).collect()
+    };
+    assert_eq!(ways(&|place| place.ends_with("$evaluated")), [("evaluated", ""); 5]);
+    let late = ways(&|place| place.ends_with("$late") || place == "Sites.impure$twin");
+    assert!(
+        late.len() == 8 && late.iter().all(|&(way, reason)| way == "late" && !reason.is_empty()),
+        "{late:?}"
+    );
+    for twin in ["greet$world", "describe$all", "scaled$twice", "scaledConstant$seven", "announced$now"] {
+        assert_eq!(ways(&|place| place.ends_with(twin)), [("offline", "")], "{twin}");
+    }
+    assert_eq!(
+        ways(&|place| place.starts_with("LinkedProxies$$Proxy") && place.ends_with(".add")),
+        [("evaluated", "")]
+    );
+    let lambdas = ways(&|place| place.starts_with("Functions.run (Functions.java:"));
+    assert!(lambdas.len() > 10 && lambdas.iter().all(|&(way, _)| way == "offline"), "{lambdas:?}");
+}

@@ -102,7 +102,10 @@ impl World<'_> {
     /// The class that a frame counts as to a caller-sensitive method, unless it belongs to a reflective call.
     pub(crate) fn as_caller(&self, method: MethodId) -> Option<ClassId> {
         let declared = self.classes.method(method);
-        let is_plumbing = declared.hints.contains(Hints::HIDDEN)
+        // The code of a hidden class that the program has defined is its own.
+        let is_defined =
+            self.is_application(method) && matches!(self.classes.body(method), classpath::Body::Code(_));
+        let is_plumbing = (declared.hints.contains(Hints::HIDDEN) && !is_defined)
             || self.names(method) == ("java/lang/reflect/Method", "invoke");
         (!is_plumbing).then_some(declared.class)
     }
