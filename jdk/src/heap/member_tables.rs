@@ -22,6 +22,11 @@ const HAS_PARAMETERS: usize = 1 << 5;
 const IS_TRUSTED: usize = 1 << 6;
 const LACKS_CLASS: usize = 1 << 7;
 
+/// The numbers that a signature is made of. The last is added to a unit of text.
+const SIGNATURE_END: usize = 0;
+const SIGNATURE_CLASS: usize = 1;
+const SIGNATURE_TEXT: usize = 2;
+
 impl Sort {
     /// The field of `Class` that holds the table.
     pub(super) fn field(self) -> &'static str {
@@ -161,6 +166,27 @@ impl Packer {
         self.number(index);
     }
 
+    /// Most of a signature is the names of classes, which the executable has already.
+    fn signature(&mut self, classes: &dyn Classes, mut rest: &str) {
+        while let Some(first) = rest.chars().next() {
+            let name = rest.strip_prefix('L').and_then(|name| name.split([';', '<']).next());
+            match name.filter(|name| name.contains('/')).and_then(|name| classes.find_class(name)) {
+                Some(class) => {
+                    self.number(SIGNATURE_CLASS);
+                    self.class(class);
+                    rest = &rest[1 + classes.class(class).name.len()..];
+                }
+                None => {
+                    for &mut unit in first.encode_utf16(&mut [0; 2]) {
+                        self.number(SIGNATURE_TEXT + usize::from(unit));
+                    }
+                    rest = &rest[first.len_utf8()..];
+                }
+            }
+        }
+        self.number(SIGNATURE_END);
+    }
+
     fn classes(&mut self, classes: &[ClassId]) {
         self.number(classes.len());
         classes.iter().for_each(|&class| self.class(class));
@@ -203,7 +229,7 @@ fn pack(evaluator: &mut Evaluator, class: ClassId, sort: Sort) -> Outcome<[Const
             packer.number(bytes.len());
             packer.bytes.extend(bytes);
         }
-        signature.into_iter().for_each(|signature| packer.text(signature));
+        signature.into_iter().for_each(|signature| packer.signature(classes, signature));
         if sort != Sort::Field {
             packer.classes(&types.parameters);
             packer.classes(&types.thrown);

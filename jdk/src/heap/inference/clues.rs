@@ -10,7 +10,7 @@ use super::roles::{Role, package_of, references};
 use super::{Open, Permission, Sort};
 use crate::World;
 use crate::heap::BootedHeap;
-use crate::heap::requests::Ground;
+use crate::heap::requests::{Cause, Ground};
 use classpath::Entry;
 use model::{ClassId, Classes, Flags, Hints, OrderedSet};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -38,8 +38,12 @@ pub(super) struct Clues {
     pub words: FxHashSet<String>,
     /// How many of the included resources have given their words.
     worded: usize,
-    /// How many of them have been searched for names of classes.
+    /// How many of them have been searched for names of classes, or put off.
     searched: usize,
+    /// Those that lie among the classes of a package that is not in use, as one jar may hold many libraries.
+    unread: Vec<(String, Option<String>)>,
+    /// The resources whose whole paths are literals.
+    spelt_out: FxHashSet<String>,
     /// The packages that look up classes by names which cannot be told.
     naming_packages: OrderedSet<String>,
     /// How many of those have been searched for orphans, and how many familiar classes have been named.
@@ -68,6 +72,12 @@ struct Resources {
 impl Names {
     fn contains(&self, name: &str) -> bool {
         self.starting_with(name).next() == Some(name)
+    }
+
+    /// Among the names of classes: the nearest package around a resource that has any.
+    fn home_of<'a>(&self, path: &'a str) -> Option<&'a str> {
+        let mut folders = path.rmatch_indices('/').map(|(end, _)| &path[..end]);
+        folders.find(|&folder| self.starting_with(folder).any(|class| package_of(class) == folder))
     }
 
     fn starting_with<'a>(&'a self, prefix: &'a str) -> impl Iterator<Item = &'a str> {
@@ -134,6 +144,8 @@ impl BootedHeap<'_> {
         let texts: Vec<_> = used.iter().flat_map(|&class| literals(world, class)).collect();
         let fragments: Vec<_> =
             texts.iter().flat_map(|text| text.split(HOLE)).map(|text| text.trim_start_matches('/')).collect();
+        let spelt_out = fragments.iter().filter(|path| resources.all.contains(path));
+        self.search.clues.spelt_out.extend(spelt_out.map(|&path| path.into()));
         let mut paths = pointed_to(&resources.all, &fragments);
         for class in used {
             let entries = resources.by_package.remove(package_of(&world.classes.class(class).name));
@@ -168,10 +180,25 @@ impl BootedHeap<'_> {
                 literals(world, class).for_each(|text| self.try_as_classes(&names, class, &text));
             }
         }
-        while let Some(path) = self.search.clues.included.get(self.search.clues.searched).cloned() {
-            self.search.clues.searched += 1;
-            self.read_configuration(&names, &path);
-        }
+        let clues = &mut self.search.clues;
+        let mut unread = std::mem::take(&mut clues.unread);
+        let first = std::mem::replace(&mut clues.searched, clues.included.len());
+        unread.extend(
+            clues.included[first..].iter().map(|path| (path.clone(), names.home_of(path).map(String::from))),
+        );
+        unread.retain(|(path, home)| {
+            let is_due = home.as_ref().is_none_or(|home| self.search.candidates.roles.is_in_use(home))
+                || self.search.clues.spelt_out.contains(path)
+                || matches!(
+                    self.resource_cause(path),
+                    Some(Cause::Call(_) | Cause::Guess(_, Ground::Argument))
+                );
+            if is_due {
+                self.read_configuration(&names, path);
+            }
+            !is_due
+        });
+        self.search.clues.unread = unread;
         while let Some(package) = self.search.clues.naming_packages.get_index(self.search.clues.orphaned) {
             let is_own = self.search.candidates.roles.of_package(world, package) == Role::Own;
             for class in orphans(world, &names, package) {

@@ -62,6 +62,10 @@ impl Roles {
         }
     }
 
+    pub fn is_in_use(&self, package: &str) -> bool {
+        self.references.contains_key(package)
+    }
+
     pub fn of(&mut self, world: &World, class: ClassId) -> Role {
         let class = world.classes.class(class);
         if class.is_jdk() { Role::Jdk } else { self.of_package(world, package_of(&class.name)) }

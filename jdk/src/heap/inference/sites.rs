@@ -336,7 +336,9 @@ impl BootedHeap<'_> {
                         !class.is_jdk() && matches!(exposure, Exposure::Bean | Exposure::Whole)
                     }
                     Permission::Initialize => exposure != Exposure::Listed && !is_outside_base(world, id),
-                    _ => !class.hints.contains(Hints::HIDDEN),
+                    _ if class.hints.contains(Hints::HIDDEN) => false,
+                    _ if class.is_jdk() => class.flags.contains(Flags::PUBLIC),
+                    _ => exposure != Exposure::Listed,
                 };
                 if is_permitted {
                     world.knowledge().inference.permit(id, permission);

@@ -14,6 +14,9 @@ final class MemberDecoder {
     private static final int HAS_PARAMETERS = 1 << 5;
     private static final int IS_TRUSTED = 1 << 6;
     private static final int LACKS_CLASS = 1 << 7;
+    private static final int SIGNATURE_END = 0;
+    private static final int SIGNATURE_CLASS = 1;
+    private static final int SIGNATURE_TEXT = 2;
     private static final Class<?>[] NO_CLASSES = {};
 
     private final MemberTable table;
@@ -116,7 +119,7 @@ final class MemberDecoder {
         parameterAnnotations = bytesIf(HAS_PARAMETER_ANNOTATIONS);
         defaultValue = bytesIf(HAS_DEFAULT);
         typeAnnotations = bytesIf(HAS_TYPE_ANNOTATIONS);
-        signature = has(HAS_SIGNATURE) ? text() : null;
+        signature = has(HAS_SIGNATURE) ? signature() : null;
         if (isExecutable) {
             parameters = classes();
             thrown = classes();
@@ -153,6 +156,18 @@ final class MemberDecoder {
             classes[i] = table.types[number()];
         }
         return classes;
+    }
+
+    private String signature() {
+        StringBuilder text = new StringBuilder();
+        for (int next = number(); next != SIGNATURE_END; next = number()) {
+            if (next == SIGNATURE_CLASS) {
+                text.append('L').append(table.types[number()].getName().replace('.', '/'));
+            } else {
+                text.append((char) (next - SIGNATURE_TEXT));
+            }
+        }
+        return text.toString();
     }
 
     private String text() {
