@@ -54,7 +54,7 @@ fn the_bill_of_materials_and_the_notices_have_the_jars_that_contribute() {
 #[test]
 fn the_runtime_s_notices_name_the_crates_that_it_links() {
     let mut cargo = std::process::Command::new(env!("CARGO"));
-    cargo.args(["tree", "--frozen", "-p", "runtime", "-e", "normal,no-proc-macro", "--prefix", "none"]);
+    cargo.args(["tree", "--frozen", "-p", "jit-runtime", "-e", "normal,no-proc-macro", "--prefix", "none"]);
     let crates = String::from_utf8(harness::succeed(&mut cargo).stdout).unwrap();
     let notices = include_str!("../../src/companions/runtime-notices.txt");
     for name in crates.lines().filter(|line| !line.contains("(/")).filter_map(|line| line.split(' ').next()) {
