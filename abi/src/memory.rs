@@ -23,10 +23,12 @@ pub const IMAGE_LIMIT: u64 = 0x8000_0000;
 /// The image starts and ends on such a boundary in the executable.
 pub const PAGE_SIZE: u64 = 4096;
 
+#[inline]
 pub const fn compress(address: u64) -> u32 {
     (address >> REFERENCE_SHIFT) as u32
 }
 
+#[inline]
 pub const fn expand(reference: u32) -> u64 {
     (reference as u64) << REFERENCE_SHIFT
 }

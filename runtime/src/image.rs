@@ -6,6 +6,7 @@ use abi::hub::{self, Hub};
 use abi::known::{KnownClass, KnownField};
 use abi::memory::{IMAGE_BASE, ImageAddress};
 
+#[inline]
 pub fn header() -> &'static Header {
     // SAFETY: the image starts with its header, and stays mapped.
     unsafe { &*(IMAGE_BASE as *const Header) }

@@ -18,6 +18,7 @@ pub struct Object(NonZeroU64);
 impl Object {
     /// # Safety
     /// An object must lie at the address.
+    #[inline]
     pub unsafe fn at(address: u64) -> Object {
         // SAFETY: no object lies at zero.
         Object(unsafe { NonZeroU64::new_unchecked(address) })
@@ -25,14 +26,17 @@ impl Object {
 
     /// # Safety
     /// The address must be zero or that of an object.
+    #[inline]
     pub unsafe fn nullable(address: u64) -> Option<Object> {
         NonZeroU64::new(address).map(Object)
     }
 
+    #[inline]
     pub fn address(self) -> u64 {
         self.0.get()
     }
 
+    #[inline]
     pub fn pointer<T>(self, offset: u64) -> *mut T {
         (self.address() + offset) as *mut T
     }
@@ -49,6 +53,7 @@ impl Object {
 
     /// # Safety
     /// The object must be an array.
+    #[inline]
     pub unsafe fn length(self) -> u32 {
         // SAFETY: every array has the word.
         unsafe { *self.pointer(LENGTH_OFFSET.into()) }
@@ -78,8 +83,9 @@ impl Object {
 
     /// # Safety
     /// The object must be an array of references that has this index.
+    #[inline]
     pub unsafe fn element(self, index: u32) -> Slot {
-        Slot(self.address() + u64::from(elements_offset(Kind::Reference)) + 4 * u64::from(index))
+        Slot(self.address() + const { elements_offset(Kind::Reference) as u64 } + 4 * u64::from(index))
     }
 }
 
@@ -88,29 +94,35 @@ impl Object {
 pub struct Slot(u64);
 
 impl Slot {
+    #[inline]
     pub fn address(self) -> u64 {
         self.0
     }
 
+    #[inline]
     fn cell(self) -> &'static AtomicU32 {
         // SAFETY: the type's invariant.
         unsafe { AtomicU32::from_ptr(self.0 as *mut u32) }
     }
 
+    #[inline]
     pub fn load(self) -> Option<Object> {
         NonZeroU64::new(expand(self.cell().load(Relaxed))).map(Object)
     }
 
     /// Stores with the card mark that the collector needs.
+    #[inline]
     pub fn store(self, value: Option<Object>) {
         self.store_unmarked(value);
         self.mark_card();
     }
 
+    #[inline]
     pub fn store_unmarked(self, value: Option<Object>) {
         self.cell().store(compress(value.map_or(0, Object::address)), Release);
     }
 
+    #[inline]
     pub fn mark_card(self) {
         // SAFETY: every address that an object can have has a card.
         unsafe { AtomicU8::from_ptr((CARD_TABLE + (self.0 >> CARD_SHIFT)) as *mut u8) }

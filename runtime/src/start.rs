@@ -33,6 +33,9 @@ unsafe fn start(code: *const u8, image: *const Header, arguments: *mut *const c_
         ]);
     }
     process::begin(arguments);
+    if process::options().properties.iter().any(|(name, _)| name == b"com.sun.management.jmxremote.port") {
+        process::report(&["Error: remote JMX is not supported in a jkiln executable; its port stays closed"]);
+    }
     stack::set_code(code as u64);
     // SAFETY: the image moves into a range that was just reserved for it, and nothing refers to its old place.
     let is_mapped = unsafe {

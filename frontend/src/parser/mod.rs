@@ -271,9 +271,12 @@ impl Parser<'_> {
         result
     }
 
-    /// If all positions are kept, gives the current one to the operations from index `first` on that have none.
+    /// If all positions are kept, gives the current one to the operations from index `first` on that have none. A
+    /// volatile read always has one, for it may be all that a thread dump can show of a loop that spins.
     fn place_nodes(&mut self, first: usize) {
-        if !self.site.frontend.keeps_all_positions {
+        let last = self.builder.graph.nodes.values().skip(first).next_back().map(|node| &node.op);
+        let is_volatile = matches!(last, Some(Op::Memory(_, ir::Access::Load(ir::Order::Volatile))));
+        if !self.site.frontend.keeps_all_positions && !is_volatile {
             return;
         }
         let position = FrameState {

@@ -30,6 +30,9 @@ enum Lookup {
     /// The member that a local class is declared in.
     Enclosing,
     ClassByName(usize),
+    InstanceByName(usize),
+    /// The conversion of a class to JMX's open data.
+    OpenType,
     Initialization(usize),
     Array(usize),
     /// An operation that the application applies to classes that cannot be told from the call.
@@ -108,6 +111,14 @@ fn lookup_by(world: &World, method: MethodId) -> Option<Lookup> {
         }
         ("sun/reflect/annotation/AnnotationParser", "parseAnnotation2") => Lookup::Always(Open::Annotations),
         ("java/lang/Package", "getPackageInfo") => Lookup::Always(Open::Packages),
+        ("jkiln/vm/WalkedFrame", "type") => Lookup::Always(Open::FrameTypes),
+        ("sun/management/MappedMXBeanType", "toOpenType" | "getMappedType") => Lookup::OpenType,
+        ("com/sun/jmx/mbeanserver/MBeanAnalyzer", "<init>")
+        | ("javax/management/MBeanServerFactory", "newBuilder") => Lookup::Always(Open::MBeans),
+        ("javax/management/MBeanServerInvocationHandler", "<init>") => Lookup::Always(Open::MBeanProxies),
+        ("com/sun/jmx/mbeanserver/JmxMBeanServer", "createMBean" | "instantiate") => {
+            Lookup::InstanceByName(1)
+        }
         ("java/util/ResourceBundle", "getBundle") => Lookup::Bundle,
         ("java/util/ServiceLoader", "load" | "loadInstalled") => Lookup::Service,
         _ => return None,
@@ -193,6 +204,10 @@ impl BootedHeap<'_> {
                 None if is_open => self.ask(request, Question::Class { name: index }),
                 None => {}
             },
+            Lookup::InstanceByName(index) => {
+                text_at(index).into_iter().for_each(|name| self.name_provider(&name))
+            }
+            Lookup::OpenType => self.include_open_type(class_at(0)),
             Lookup::Initialization(index) => match class_at(index) {
                 Some(class) => world.knowledge().inference.name(class),
                 None if is_open => self.ask(request, Question::Initialization { class: index }),

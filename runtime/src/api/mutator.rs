@@ -56,6 +56,7 @@ impl Mutator {
         object.pointer(offset)
     }
 
+    #[inline]
     pub(crate) fn handle<T>(&self, object: Object) -> Handle<T> {
         self.carrier.with_handles(|handles| {
             handles.push(object);
@@ -63,6 +64,7 @@ impl Mutator {
         })
     }
 
+    #[inline]
     pub(crate) fn object<T>(&self, handle: Handle<T>) -> Object {
         self.carrier.with_handles(|handles| handles[handle.index as usize])
     }

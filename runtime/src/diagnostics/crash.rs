@@ -47,7 +47,7 @@ pub extern "C" fn on_crash(signal: i32, cause: &libc::siginfo_t, context: &mut l
         // SAFETY: the walk ends at this first frame.
         let mut frame =
             unsafe { Frames::from_anchor(link.as_ptr() as u64, link.as_ptr_range().end as u64) }.take(1);
-        show("\nThe next call in the failed code:\n", &mut frame);
+        show("\nThe failed code is near:\n", &mut frame);
     }
     let callers = interrupted.callers().unwrap_or_else(|| carrier.frames());
     show("\nJava frames:\n", &mut carrier.frames_beyond(callers).take(MOST_FRAMES));

@@ -40,11 +40,11 @@ const OBJECT_ARRAY: u64 = 0x22;
 const PRIMITIVE_ARRAY: u64 = 0x23;
 
 /// Writes all live objects to a new file. Returns its size, or else the error's number. This is a safepoint.
-pub fn dump_heap(heap: &mut Heap, carrier: &Carrier, path: &[u8]) -> Result<u64, i32> {
+pub fn dump_heap(heap: &mut Heap, carrier: &Carrier, path: &std::ffi::CStr) -> Result<u64, i32> {
     // The heap may hold secrets, and an earlier dump is not to be lost.
     let flags = libc::O_WRONLY | libc::O_CREAT | libc::O_EXCL | libc::O_CLOEXEC;
     // SAFETY: the text is terminated.
-    let file = unsafe { libc::open([path, b"\0"].concat().as_ptr().cast(), flags, 0o600) };
+    let file = unsafe { libc::open(path.as_ptr(), flags, 0o600) };
     if file < 0 {
         return Err(errno());
     }
@@ -179,9 +179,8 @@ impl Dump<'_> {
         self.out.flush();
         let length = ((self.out.position() - self.segment) as u32).to_be_bytes();
         // SAFETY: the length is the array's.
-        if unsafe { libc::pwrite(self.file, length.as_ptr().cast(), 4, self.segment as i64 - 4) } < 0
-            && self.out.errno == 0
-        {
+        let written = unsafe { libc::pwrite(self.file, length.as_ptr().cast(), 4, self.segment as i64 - 4) };
+        if written < 0 && self.out.errno == 0 {
             self.out.errno = errno();
         }
     }
@@ -200,9 +199,9 @@ impl Dump<'_> {
             for Field { name, kind, place } in fields {
                 self.put("81", &[name.as_ptr() as u64, type_of(kind)]);
                 match place {
-                    // SAFETY: the field's value is there.
                     Place::Static(at) => {
-                        self.out.binary(unsafe { load(at.0.into(), kind) }, size_of_value(kind))
+                        // SAFETY: the field's value is there.
+                        self.out.binary(unsafe { load(at.0.into(), kind) }, size_of_value(kind));
                     }
                     Place::Constant(object) => self.out.binary(object.0.into(), ID),
                     Place::Instance(_) => {}

@@ -2,8 +2,10 @@
 
 use super::{Output, dump_heap};
 use crate::api::{Exception, Failure, describe_errno};
+use crate::heap::{self, Heap};
+use crate::process;
 use crate::threads::Carrier;
-use crate::{heap, process};
+use std::ffi::CStr;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 /// HotSpot's.
@@ -17,67 +19,96 @@ pub fn on_out_of_memory(carrier: &Carrier, message: &'static str) -> Failure {
     // Other threads that find the heap full wait here, so that none ends the process during the dump.
     let mut heap = heap::lock(carrier);
     if !HAS_HAPPENED.swap(true, Relaxed) {
-        let (options, mut buffer) = (process::options(), [0; 256]);
+        let mut buffer = [0; 256];
         let out = &mut Output::new(libc::STDOUT_FILENO, &mut buffer);
-        let announce = |out: &mut Output, prefix| {
-            for part in [prefix, "java.lang.OutOfMemoryError: ", message, "\n"] {
-                out.text(part);
-            }
-        };
-        if options.is_enabled("HeapDumpOnOutOfMemoryError") {
-            announce(out, "");
-            let path = dump_path(options.value("HeapDumpPath").unwrap_or_default());
-            out.text("Dumping heap to ");
-            out.bytes(&path);
-            out.text(" ...\n");
-            out.flush();
-            let start = process::uptime_micros();
-            match dump_heap(&mut heap, carrier, &path) {
-                Ok(size) => out.format(
-                    "Heap dump file created [# bytes in ^ secs]\n",
-                    &[size, (process::uptime_micros() - start) / 1000],
-                ),
-                Err(errno) => {
-                    for part in [b"Unable to create ", &*path, b": ", describe_errno(errno).as_bytes(), b"\n"]
-                    {
-                        out.bytes(part);
-                    }
-                }
-            }
+        if announce(out, "HeapDumpOnOutOfMemoryError", "", message) {
+            dump(out, &mut heap, carrier);
         }
-        if options.is_enabled("CrashOnOutOfMemoryError") {
-            announce(out, "Aborting due to ");
-            out.flush();
+        if announce(out, "CrashOnOutOfMemoryError", "Aborting due to ", message) {
             std::process::abort();
         }
-        if options.is_enabled("ExitOnOutOfMemoryError") {
-            announce(out, "Terminating due to ");
-            out.flush();
+        if announce(out, "ExitOnOutOfMemoryError", "Terminating due to ", message) {
             process::exit(EXIT_STATUS);
         }
     }
     Failure::new(Exception::OutOfMemory, message)
 }
 
-/// `option` is empty, a folder or a file, and `%p` in it stands for the process's id.
-fn dump_path(option: &str) -> Vec<u8> {
-    let id = std::process::id().to_string();
-    let expand = |mut rest: &[u8]| {
-        let mut path = Vec::new();
-        while !rest.is_empty() {
-            let (part, length) = if rest.starts_with(b"%p") { (id.as_bytes(), 2) } else { (&rest[..1], 1) };
-            path.extend_from_slice(part);
-            rest = &rest[length..];
+/// Returns whether the option is on.
+#[inline(never)]
+fn announce(out: &mut Output, option: &str, prefix: &str, message: &str) -> bool {
+    let is_enabled = process::options().is_enabled(option);
+    if is_enabled {
+        out.texts(&[prefix, "java.lang.OutOfMemoryError: ", message, "\n"]);
+        out.flush();
+    }
+    is_enabled
+}
+
+fn dump(out: &mut Output, heap: &mut Heap, carrier: &Carrier) {
+    // One that fills this is too long for the system as well.
+    let mut buffer = [0; 2 * libc::PATH_MAX as usize];
+    let path = path(process::options().value("HeapDumpPath").unwrap_or_default(), &mut buffer);
+    out.text("Dumping heap to ");
+    out.bytes(path.to_bytes());
+    out.text(" ...\n");
+    out.flush();
+    let start = process::uptime_micros();
+    match dump_heap(heap, carrier, path) {
+        Ok(size) => {
+            let millis = (process::uptime_micros() - start) / 1000;
+            out.format("Heap dump file created [# bytes in ^ secs]\n", &[size, millis]);
         }
-        path
-    };
-    let path = expand(option.as_bytes());
-    // SAFETY: the text is terminated.
-    let is_folder = || unsafe { libc::access([&path[..], b"/\0"].concat().as_ptr().cast(), libc::F_OK) } == 0;
-    let separator: &[u8] = match path.last() {
-        Some(_) if !is_folder() => return path,
-        None | Some(b'/') => b"",
-        Some(_) => b"/",
-    };
-    [&path, separator, &expand(b"java_pid%p.hprof")].concat()
+        Err(errno) => {
+            out.text("Unable to create ");
+            out.bytes(path.to_bytes());
+            out.texts(&[": ", &describe_errno(errno), "\n"]);
+        }
+    }
+}
+
+/// `option` is empty, a folder or a file, and `%p` in it stands for the process's id.
+fn path<'b>(option: &str, buffer: &'b mut [u8]) -> &'b CStr {
+    let id = &[std::process::id().into()];
+    let mut path = Output::new(-1, buffer);
+    let mut rest = option.as_bytes();
+    while let [first, after @ ..] = rest {
+        rest = match (first, after) {
+            (b'%', [b'p', after @ ..]) => {
+                path.format("#", id);
+                after
+            }
+            _ => {
+                path.byte(*first);
+                after
+            }
+        };
+    }
+    let length = path.position() as usize;
+    path.text(if option.is_empty() || option.ends_with('/') { "" } else { "/" });
+    // SAFETY: it is terminated.
+    let exists = |path: &CStr| unsafe { libc::access(path.as_ptr(), libc::F_OK) } == 0;
+    let is_folder = option.is_empty() || CStr::from_bytes_until_nul(path.buffer).is_ok_and(exists);
+    path.format("java_pid#.hprof", id);
+    drop(path);
+    if !is_folder && let Some(end) = buffer.get_mut(length) {
+        *end = 0;
+    }
+    CStr::from_bytes_until_nul(buffer).unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_path_may_be_a_folder_or_a_file() {
+        for (option, expected) in [
+            ("", "java_pid%p.hprof"),
+            (".", "./java_pid%p.hprof"),
+            ("/", "/java_pid%p.hprof"),
+            ("a%%p.%", "a%%p.%"),
+        ] {
+            let expected = expected.replace("%p", &std::process::id().to_string());
+            assert_eq!(super::path(option, &mut [0; 99]).to_str(), Ok(&*expected));
+        }
+    }
 }

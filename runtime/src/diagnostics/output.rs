@@ -3,7 +3,7 @@
 /// The buffer is written when it is full, and when this is dropped.
 pub struct Output<'b> {
     descriptor: i32,
-    buffer: &'b mut [u8],
+    pub(super) buffer: &'b mut [u8],
     length: usize,
     /// The bytes that have left the buffer.
     flushed: u64,
@@ -38,6 +38,11 @@ impl<'b> Output<'b> {
 
     pub fn text(&mut self, text: &str) {
         self.bytes(text.as_bytes());
+    }
+
+    #[inline(never)]
+    pub fn texts(&mut self, texts: &[&str]) {
+        texts.iter().for_each(|text| self.text(text));
     }
 
     /// The low `size` bytes, the most significant first.

@@ -131,9 +131,7 @@ const LOCKED: &str = "\t- locked <&> (a ";
 #[inline(never)]
 pub(super) fn frame(out: &mut Output, inspector: &Inspector, frame: SourceFrame) {
     let class = frame.class();
-    for part in ["\tat ", class.name(), ".", frame.method_name(), "("] {
-        out.text(part);
-    }
+    out.texts(&["\tat ", class.name(), ".", frame.method_name(), "("]);
     // SAFETY: the field holds the address of an image object.
     let mirror = unsafe { Object::nullable(class.hub().mirror.0.into()) };
     let module = inspector.object(inspector.object(mirror, Field::Module), Field::ModuleName);

@@ -34,11 +34,12 @@ const NAMES: &str = "java.lang.Thread name tid holder locks topLock monitor queu
                      java.util.concurrent.locks.AbstractOwnableSynchronizer exclusiveOwnerThread \
                      java.lang.Class module java.lang.Module name";
 
+/// In the order of the JDK's `ThreadSnapshot`.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Wait {
+    Park,
     Lock,
     Notification,
-    Park,
 }
 
 pub struct Inspector([NamedField; Field::ModuleName as usize + 1]);

@@ -59,6 +59,7 @@ fn allocate(carrier: &Carrier, class: Class, size: u64) -> Result<Object> {
 fn allocate_slowly(carrier: &Carrier, size: u64, may_be_old: bool) -> Result<u64> {
     let chunk = lock(carrier).take(carrier, size, may_be_old);
     let memory = chunk.ok_or_else(|| on_out_of_memory(carrier, "Java heap space"))?.clear();
+    carrier.count_allocation(size);
     if memory.start + size < memory.end {
         carrier.set_buffer(memory.start + size..memory.end);
     }

@@ -3,10 +3,12 @@
 use super::Depth;
 use super::space::KB;
 use crate::diagnostics::Output;
-use crate::process;
 use crate::threads::Event;
 
-/// Signalled after each collection.
+/// A listener that falls further behind misses collections.
+const MOST_UNREPORTED: usize = 4096;
+
+/// Signalled when there are collections to report.
 pub static COLLECTED: Event = Event::new();
 
 /// In bytes.
@@ -39,6 +41,9 @@ impl Cause {
 
 #[derive(Clone, Copy)]
 pub struct Collection {
+    pub depth: Depth,
+    /// Among those of its depth, from 1.
+    pub number: u64,
     pub cause: Cause,
     /// In microseconds since the process started.
     pub start: u64,
@@ -52,44 +57,51 @@ pub struct Collection {
 pub struct Series {
     pub count: u64,
     pub micros: u64,
-    #[expect(dead_code, reason = "no bean shows it yet")]
     pub last: Option<Collection>,
 }
 
 pub struct History {
     /// By [`Depth`].
     pub series: [Series; 2],
-    /// The most that each space has held at a collection.
+    /// The most that each space has been seen to hold.
     pub peaks: [u64; 3],
+    pub is_logged: bool,
+    /// What the beans' listeners have yet to hear of, once there are any.
+    pub unreported: Option<Vec<Collection>>,
 }
 
 impl History {
-    pub const NEW: History =
-        History { series: [Series { count: 0, micros: 0, last: None }; 2], peaks: [0; 3] };
+    pub const fn new() -> History {
+        let series = [Series { count: 0, micros: 0, last: None }; 2];
+        History { series, peaks: [0; 3], is_logged: false, unreported: None }
+    }
 
     pub fn count(&self) -> u64 {
         self.series[0].count + self.series[1].count
     }
 
-    pub(super) fn add(&mut self, depth: Depth, collection: Collection) {
-        if process::options().log_collections {
-            self.log(depth, &collection);
+    pub(super) fn add(&mut self, collection: Collection) {
+        if self.is_logged {
+            self.log(&collection);
         }
         for (peak, space) in self.peaks.iter_mut().zip(collection.before) {
             *peak = space.used.max(*peak);
         }
-        let series = &mut self.series[depth as usize];
+        let series = &mut self.series[collection.depth as usize];
         let micros = series.micros + collection.end - collection.start;
-        *series = Series { count: series.count + 1, micros, last: Some(collection) };
-        COLLECTED.signal();
+        *series = Series { count: collection.number, micros, last: Some(collection) };
+        if let Some(unreported) = self.unreported.as_mut().filter(|it| it.len() < MOST_UNREPORTED) {
+            unreported.push(collection);
+            COLLECTED.signal();
+        }
     }
 
     #[cold]
-    fn log(&self, depth: Depth, Collection { cause, start, end, before, after }: &Collection) {
+    fn log(&self, Collection { depth, cause, start, end, before, after, .. }: &Collection) {
         let mut buffer = [0; 256];
         let mut out = Output::new(libc::STDERR_FILENO, &mut buffer);
         out.format("[^s][info][gc] GC(#) Pause ", &[end / 1000, self.count()]);
-        out.text(if depth == Depth::Young { "Young (" } else { "Full (" });
+        out.text(if *depth == Depth::Young { "Young (" } else { "Full (" });
         out.text(cause.name());
         let sizes = [before.map(|it| it.used), after.map(|it| it.used), after.map(|it| it.committed)];
         let [before, after, committed] = sizes.map(|spaces| spaces.iter().sum::<u64>() / KB);

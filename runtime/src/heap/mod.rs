@@ -99,6 +99,7 @@ pub fn map(image_size: u64) -> bool {
     *heap = Heap::new(eden);
     let mapped = space::reserve(CARD_TABLE..eden + INITIAL_EDEN);
     let options = process::options();
+    heap.history.is_logged = options.log_collections;
     heap.is_stressed = options.is_enabled("CollectAtEveryAllocation");
     if mapped && (options.maximum_heap.is_some() || options.young_size.is_some()) {
         heap.spaces();
@@ -125,7 +126,7 @@ pub fn lock(carrier: &Carrier) -> MutexGuard<'static, Heap> {
 impl Heap {
     const fn new(eden: u64) -> Heap {
         let eden = Space::new(eden, INITIAL_EDEN);
-        Heap { eden, collector: None, history: History::NEW, is_stressed: false, dormant_handler: None }
+        Heap { eden, collector: None, history: History::new(), is_stressed: false, dormant_handler: None }
     }
 
     pub fn limit(&mut self) -> u64 {
@@ -224,9 +225,9 @@ impl Heap {
             self.dormant_handler = self.dormant_handler.take().and_then(|handler| handler.start().err());
             REFERENCES_PENDING.signal();
         }
-        let collection =
-            Collection { cause, start, end: process::uptime_micros(), before, after: self.usage() };
-        self.history.add(depth, collection);
+        let (number, end) = (self.history.series[depth as usize].count + 1, process::uptime_micros());
+        let after = self.usage();
+        self.history.add(Collection { depth, number, cause, start, end, before, after });
         fits
     }
 }

@@ -2,8 +2,10 @@
 
 mod arenas;
 mod continuations;
+mod crypto;
 mod faults;
 mod hubs;
+mod management;
 mod math;
 mod memory;
 pub mod os;

@@ -10,12 +10,12 @@ use crate::object::Object;
 /// instructions.
 const BLOCK: usize = 32;
 
-fn elements<'a, E>(array: Option<Object>, offset: i64, count: i32) -> &'a [E] {
+pub(super) fn elements<'a, E>(array: Option<Object>, offset: i64, count: i32) -> &'a [E] {
     // SAFETY: the range is checked and aligned, and a leaf has no safepoint.
     unsafe { std::slice::from_raw_parts(place(array, offset).cast(), count as usize) }
 }
 
-fn elements_mut<'a, E>(array: Option<Object>, offset: i64, count: i32) -> &'a mut [E] {
+pub(super) fn elements_mut<'a, E>(array: Option<Object>, offset: i64, count: i32) -> &'a mut [E] {
     // SAFETY: as in `elements`; a source and its target are never the same array.
     unsafe { std::slice::from_raw_parts_mut(place(array, offset).cast(), count as usize) }
 }

@@ -6,11 +6,10 @@ pub fn read(controller: &str, unified_file: &str, legacy_file: &str) -> Vec<Stri
     if super::options().flag("UseContainerSupport") == Some(false) {
         return Vec::new();
     }
-    let membership = std::fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
+    let membership = read_file(&["/proc/self/cgroup"]).unwrap_or_default();
     read_under("/sys/fs/cgroup", &membership, controller, [unified_file, legacy_file])
 }
 
-/// Paths are plain text here, since every executable has this code and `Path`'s is large.
 fn read_under(root: &str, membership: &str, controller: &str, [unified, legacy]: [&str; 2]) -> Vec<String> {
     let mut values = Vec::new();
     for line in membership.split('\n') {
@@ -24,12 +23,27 @@ fn read_under(root: &str, membership: &str, controller: &str, [unified, legacy]:
         // A container may see its own group as the mount's root, where the walk ends.
         let mut next = Some(group.strip_suffix('/').unwrap_or(group));
         while let Some(folder) = next {
-            let text = std::fs::read_to_string([root, "/", mount, folder, "/", file].concat());
+            let text = read_file(&[root, "/", mount, folder, "/", file]);
             values.extend(text.map(|text| text.trim_ascii().to_owned()));
             next = folder.bytes().rposition(|byte| byte == b'/').and_then(|end| folder.get(..end));
         }
     }
     values
+}
+
+/// Every executable has this code, and would be larger with the standard library's files and paths.
+fn read_file(path: &[&str]) -> Option<String> {
+    let (path, mut text, mut buffer) = (path.concat() + "\0", Vec::new(), [0_u8; 512]);
+    // SAFETY: the path is terminated, the length is the buffer's, and the descriptor is this function's own.
+    unsafe {
+        let file =
+            Some(libc::open(path.as_ptr().cast(), libc::O_RDONLY | libc::O_CLOEXEC)).filter(|&it| it >= 0)?;
+        while let count @ 1.. = libc::read(file, buffer.as_mut_ptr().cast(), buffer.len()) {
+            text.extend_from_slice(buffer.get(..count as usize)?);
+        }
+        libc::close(file);
+    }
+    String::from_utf8(text).ok()
 }
 
 #[cfg(test)]

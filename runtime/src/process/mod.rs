@@ -6,7 +6,7 @@ mod options;
 
 pub use abi::options::parse_size;
 pub(crate) use limits::{heap_limit, resource_limit};
-pub use options::{Options, split as split_options};
+pub use options::Options;
 use std::ffi::{CStr, c_char};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicPtr, AtomicU64, Ordering::Relaxed};
@@ -71,6 +71,15 @@ pub fn options() -> &'static Options {
         Options::parse(built_in_options(), text.as_encoded_bytes(), arguments())
             .unwrap_or_else(|problem| fail(&[&problem]))
     })
+}
+
+/// The options as they were given, from all their sources.
+pub fn option_words() -> Vec<Vec<u8>> {
+    let variable = std::env::var_os("JAVA_TOOL_OPTIONS").unwrap_or_default();
+    let listed = [built_in_options(), variable.as_encoded_bytes()]
+        .map(|text| options::split(text).unwrap_or_default());
+    let taken = arguments().enumerate().filter(|(position, _)| options().taken_arguments.contains(position));
+    listed.into_iter().flatten().chain(taken.map(|(_, word)| word.to_vec())).collect()
 }
 
 /// Writes one line to standard error.

@@ -104,7 +104,7 @@ impl Options {
 }
 
 /// White space separates words, except inside single or double quotes, which are dropped.
-pub fn split(text: &[u8]) -> Result<Vec<Vec<u8>>, String> {
+pub(super) fn split(text: &[u8]) -> Result<Vec<Vec<u8>>, String> {
     let (mut words, mut word, mut quote) = (Vec::new(), None::<Vec<u8>>, None);
     for &byte in text {
         match quote {

@@ -106,29 +106,35 @@ pub(super) extern "C" fn freeze(carrier: &Carrier, top: u64) -> u64 {
 }
 
 impl Mount {
+    #[inline]
     fn array(&self) -> Object {
         // SAFETY: the word is a root.
         unsafe { Object::at(self.array.get()) }
     }
 
+    #[inline]
     fn frozen(&self) -> Option<Frozen> {
         // SAFETY: `run` was promised so, and `reserve` keeps to it.
         unsafe { Frozen::of(self.array()) }
     }
 
+    #[inline]
     fn frozen_frames(&self) -> FrozenFrames {
         self.frozen().map(|frozen| frozen.frames_from(self.frozen_link.get())).unwrap_or_default()
     }
 
+    #[inline]
     fn frozen_return_address(&self) -> u64 {
         // SAFETY: a link lies there.
         self.frozen().map_or(0, |it| unsafe { *((it.base() - self.frozen_link.get()) as *const u64).add(1) })
     }
 
+    #[inline]
     fn link_on_stack(&self, depth: u64) -> *mut [u64; 2] {
         (self.base.get() - depth) as *mut _
     }
 
+    #[inline]
     fn copy_to_stack(&self, from_depth: u64, to_depth: u64) {
         let Some(frozen) = self.frozen() else { return };
         let (source, target) = (frozen.base() - from_depth, self.base.get() - from_depth);

@@ -27,6 +27,7 @@ pub(super) struct Extent {
 
 impl Extent {
     /// Of the `Object[]` and the `long[]` that just hold this much.
+    #[inline]
     pub fn lengths(self) -> [usize; 2] {
         [self.references as usize + 1, self.size as usize / WORD as usize + 1]
     }
@@ -41,6 +42,7 @@ impl Frozen {
     ///
     /// # Safety
     /// Any other array must have been filled by this module.
+    #[inline]
     pub unsafe fn of(array: Object) -> Option<Frozen> {
         // SAFETY: it is an array.
         (unsafe { array.length() } != 0).then_some(Frozen(array))
@@ -54,27 +56,32 @@ impl Frozen {
         Frozen(references)
     }
 
+    #[inline]
     fn words(self) -> Object {
         // SAFETY: the type's invariant.
         unsafe { self.0.element(0).load().unwrap_unchecked() }
     }
 
+    #[inline]
     pub(super) fn lengths(self) -> [usize; 2] {
         // SAFETY: both are arrays.
-        [self.0, self.words()].map(|array| unsafe { array.length() } as usize)
+        unsafe { [self.0.length() as usize, self.words().length() as usize] }
     }
 
+    #[inline]
     pub(super) fn extent(self) -> *mut Extent {
-        self.words().pointer(elements_offset(Kind::Long).into())
+        self.words().pointer(const { elements_offset(Kind::Long) as u64 })
     }
 
     /// The address that stands for the base.
+    #[inline]
     pub(super) fn base(self) -> u64 {
         self.extent() as u64 + self.lengths()[1] as u64 * WORD
     }
 
     /// # Safety
     /// The array must have room for more references than `index`.
+    #[inline]
     pub(super) unsafe fn reference(self, index: u32) -> Slot {
         // SAFETY: the caller's promise.
         unsafe { self.0.element(index + 1) }
@@ -86,6 +93,7 @@ impl Frozen {
         self.frames_from(u64::from(unsafe { *self.extent() }.size) - SAVED_REGISTERS)
     }
 
+    #[inline]
     pub(super) fn frames_from(self, link: u64) -> FrozenFrames {
         FrozenFrames { base: self.base(), link }
     }
@@ -101,6 +109,7 @@ pub struct FrozenFrames {
 
 impl FrozenFrames {
     /// The depth of the next frame, or zero.
+    #[inline]
     pub(super) fn depth(&self) -> u64 {
         // SAFETY: a link lies there.
         if self.link == 0 { 0 } else { unsafe { *((self.base - self.link) as *const u64) } }

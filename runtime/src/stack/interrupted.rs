@@ -22,27 +22,32 @@ impl Interrupted {
         Interrupted { instruction, stack_pointer, frame_pointer }
     }
 
-    /// The return address of the next call, if the instruction is in generated code. Only calls have positions.
+    /// Only calls at safepoints have positions. So this is the return address of the next such call after the
+    /// instruction, or after the call of a leaf function that led to it.
     pub fn next_site(&self) -> Option<u64> {
-        (self.instruction..self.instruction.saturating_add(NEAR)).find(|&address| has_site(address))
+        // SAFETY: it is the top of the stack, where a function without a frame has its return address.
+        let top = unsafe { *(self.stack_pointer as *const u64) };
+        let callers = self.links().map(|(_, [_, address])| address).take_while(|&address| !has_site(address));
+        let near = |address: u64| (address..address.saturating_add(NEAR)).find(|&address| has_site(address));
+        [self.instruction, top].into_iter().chain(callers).find_map(near)
     }
 
-    /// From the innermost frame that is in a call of Java code or of a native method. `None` if code without frame
-    /// pointers hides that.
+    /// From the innermost frame that is at a safepoint. `None` if code without frame pointers hides that.
     pub fn callers(&self) -> Option<Frames> {
-        let (mut below, mut link) = (self.stack_pointer, self.frame_pointer);
-        for _ in 0..MOST_FOREIGN_FRAMES {
-            if link.wrapping_sub(below) > LARGEST_FRAME || !link.is_multiple_of(8) {
-                break;
-            }
+        let (link, [caller, _]) = self.links().find(|&(_, [_, address])| has_site(address))?;
+        // SAFETY: that call is under way.
+        Some(unsafe { Frames::from_anchor(caller, link + 16) })
+    }
+
+    /// The address of each link in the chain of frame pointers, with its contents.
+    fn links(&self) -> impl Iterator<Item = (u64, [u64; 2])> {
+        let read = |below: u64, link: u64| {
+            let is_plausible = link.wrapping_sub(below) <= LARGEST_FRAME && link.is_multiple_of(8);
             // SAFETY: it lies on the stack. If not, the fault ends a process that was about to end.
-            let [caller, return_address] = unsafe { *(link as *const [u64; 2]) };
-            if has_site(return_address) {
-                // SAFETY: that call is under way.
-                return Some(unsafe { Frames::from_anchor(caller, link + 16) });
-            }
-            (below, link) = (link + 16, caller);
-        }
-        None
+            is_plausible.then(|| (link, unsafe { *(link as *const [u64; 2]) }))
+        };
+        let first = read(self.stack_pointer, self.frame_pointer);
+        std::iter::successors(first, move |&(link, [caller, _])| read(link + 16, caller))
+            .take(MOST_FOREIGN_FRAMES)
     }
 }

@@ -39,6 +39,8 @@ pub struct Carrier {
     pub(super) index: Cell<usize>,
     /// The block's stack limit, except while a stack overflow is being reported.
     pub usual_limit: Cell<u64>,
+    /// The bytes that it has allocated, and those left in its buffer.
+    taken: Cell<u64>,
     pub sites: RefCell<SiteCache>,
     pub failure: RefCell<Option<Failure>>,
     pub relocation: RefCell<Option<Relocation>>,
@@ -75,6 +77,7 @@ impl Carrier {
             search: Cell::new(0),
             index: Cell::new(0),
             usual_limit: Cell::new(0),
+            taken: Cell::new(0),
             sites: RefCell::default(),
             failure: RefCell::default(),
             relocation: RefCell::new(moves_frames.then(Relocation::default)),
@@ -142,7 +145,18 @@ impl Carrier {
         (top + size <= self.allocation_end().get()).then(|| self.allocation_top().replace(top + size))
     }
 
+    /// Counts an object that lies in no buffer.
+    pub fn count_allocation(&self, size: u64) {
+        self.taken.set(self.taken.get() + size);
+    }
+
+    /// The bytes of all objects that it has made.
+    pub fn allocated(&self) -> u64 {
+        self.taken.get() - (self.allocation_end().get() - self.allocation_top().get())
+    }
+
     pub fn set_buffer(&self, buffer: Range<u64>) {
+        self.taken.set(self.allocated() + (buffer.end - buffer.start));
         self.allocation_top().set(buffer.start);
         self.allocation_end().set(buffer.end);
     }

@@ -21,6 +21,7 @@ type Carriers = SmallVec<[&'static Carrier; 2]>;
 
 /// Whoever stops the world holds this lock throughout.
 static CARRIERS: Mutex<Carriers> = Mutex::new(SmallVec::new_const());
+static ALLOCATED_BY_ENDED: AtomicU64 = AtomicU64::new(0);
 static IS_STOPPED: AtomicU32 = AtomicU32::new(0);
 static PAUSES: AtomicU64 = AtomicU64::new(0);
 
@@ -39,6 +40,7 @@ pub fn register(carrier: &'static Carrier, caller: Option<&Carrier>) {
 /// The calling thread must not be running.
 pub fn unregister(carrier: &Carrier) {
     let mut carriers = lock_briefly(&CARRIERS);
+    ALLOCATED_BY_ENDED.fetch_add(carrier.allocated(), Relaxed);
     let index = carrier.index.get();
     carriers.swap_remove(index);
     if let Some(moved) = carriers.get(index) {
@@ -159,6 +161,11 @@ impl<'c> StoppedWorld<'c> {
 
     pub fn carriers(&self) -> impl Iterator<Item = &Carrier> {
         self.carriers.iter().copied()
+    }
+
+    /// By all threads, since the process started.
+    pub fn allocated(&self) -> u64 {
+        ALLOCATED_BY_ENDED.load(Relaxed) + self.carriers().map(Carrier::allocated).sum::<u64>()
     }
 
     pub fn roots_of(&self, carrier: &Carrier) -> Vec<Root> {

@@ -1,6 +1,6 @@
 use jdk::Charsets;
 
-use crate::options::spec::{Topic, flag, refused, switch, value};
+use crate::options::spec::{Topic, flag, switch, value};
 use crate::options::{Error, Options, Value};
 
 #[derive(Default)]
@@ -52,7 +52,18 @@ pub const TOPIC: Topic = Topic {
                 value.list().map(|zones| options.jdk_data.time_zones.get_or_insert_default().extend(zones))
             },
         ),
-        refused("--enable-monitoring[=FEATURES]", "Executables have no monitoring"),
+        value(
+            "--enable-monitoring=FEATURES",
+            "Accepts `heapdump` and `threaddump`, which every executable has",
+            |_, value| match value
+                .list()?
+                .iter()
+                .all(|feature| ["heapdump", "threaddump"].contains(&feature.as_str()))
+            {
+                true => Ok(()),
+                false => Err(value.invalid("executables have no JFR, jvmstat or remote JMX")),
+            },
+        ),
     ],
 };
 

@@ -164,7 +164,7 @@ public class Main {
 
         List<Thread> spinning = start(1, i -> spinAt(210));
         while (phase == 0) Thread.sleep(1);
-        System.out.println("mounted " + Arrays.stream(spinning.get(0).getStackTrace()).filter(f -> f.getMethodName().equals("spinAt")).count() / 20);
+        System.out.println("mounted " + Arrays.stream(spinning.get(0).getStackTrace()).filter(f -> f.getMethodName().equals("spinAt")).count());
         boolean leaks = Thread.getAllStackTraces().values().stream().flatMap(Arrays::stream).anyMatch(f -> f.getMethodName().equals("spinAt"));
         System.out.println("in a carrier's trace " + leaks);
         phase = 2;

@@ -15,6 +15,12 @@ public final class StackTraceElement_Format {
 
     private StackTraceElement_Format() {}
 
+    /** HotSpot prints the frames of other threads with every loader's name and module's version. */
+    public static StackTraceElement inFull(StackTraceElement element) {
+        ((StackTraceElement_Format) (Object) element).format = 0;
+        return element;
+    }
+
     public static StackTraceElement of(Class<?> type, String method, String file, int line) {
         ClassLoader loader = type.getClassLoader0();
         String module = type.getModule().getName();

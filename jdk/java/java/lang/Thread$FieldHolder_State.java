@@ -11,5 +11,13 @@ public final class Thread$FieldHolder_State {
     @Alias public volatile boolean daemon;
     @Alias public volatile int threadStatus;
 
+    // For the management beans.
+    public long blockedCount;
+    public long waitedCount;
+    public long blockedNanos;
+    public long waitedNanos;
+    /** By {@code System.nanoTime}, while contention is timed. */
+    public long statusSince;
+
     private Thread$FieldHolder_State() {}
 }

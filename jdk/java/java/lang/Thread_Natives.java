@@ -100,8 +100,7 @@ final class Thread_Natives {
             StackTraceElement[] trace = Traces.ofRunning(threads[index]);
             traces[index] = trace != null ? trace : new StackTraceElement[0];
             for (StackTraceElement element : traces[index]) {
-                // HotSpot prints these with every loader's name and module's version.
-                ((StackTraceElement_Format) (Object) element).format = 0;
+                StackTraceElement_Format.inFull(element);
             }
         }
         return traces;

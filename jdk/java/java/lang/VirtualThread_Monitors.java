@@ -2,7 +2,9 @@ package java.lang;
 
 import jkiln.vm.Alias;
 import jkiln.vm.Internal;
+import jkiln.vm.Original;
 import jkiln.vm.Patch;
+import jkiln.vm.Replace;
 import jkiln.vm.Unchecked;
 
 /** The states in which a virtual thread waits for a monitor without its carrier. */
@@ -24,7 +26,28 @@ public final class VirtualThread_Monitors {
     @Alias public volatile VirtualThread_Monitors next;
     @Alias public volatile Thread carrierThread;
 
+    /** The thread to unblock once this one has unmounted. */
+    public VirtualThread_Monitors successor;
+
     private VirtualThread_Monitors() {}
+
+    @Replace
+    private void afterYield() {
+        VirtualThread_Monitors woken = successor;
+        if (woken == null) {
+            publishState();
+            return;
+        }
+        successor = null;
+        try {
+            publishState();
+        } finally {
+            woken.unblock();
+        }
+    }
+
+    @Original("afterYield")
+    private native void publishState();
 
     /** Unmounts until it is unblocked, or sooner. Returns false at once if it is pinned. */
     @Unchecked

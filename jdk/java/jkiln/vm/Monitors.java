@@ -86,6 +86,9 @@ public final class Monitors {
             while (thread.queue == MonitorQueues.WAITERS && !thread.interrupted && nanos > 0) {
                 nanos = virtual != null ? VirtualBlocking.await(virtual, nanos) : Events.sleep(thread.event, nanos);
             }
+            if (virtual != null) {
+                VirtualBlocking.passOnSuccessor(virtual);
+            }
             notified = !MonitorQueues.remove(thread, object, MonitorQueues.WAITERS);
             awaitTurn(thread, object);
             contend(thread, object);

@@ -15,6 +15,10 @@ public final class Threads {
     static final int PARKED = 0x291;
     static final int PARKED_TIMED = 0x2a1;
     static final int BLOCKED = 0x401;
+    private static final int IN_ANY_WAIT = 0x80;
+
+    /** Whether threads add up the time that they are blocked and waiting. */
+    @RunTimeState public static volatile boolean timesContention;
 
     /** Guards the fields below it. */
     private static final Object LOCK = new Object();
@@ -23,6 +27,8 @@ public final class Threads {
     @RunTimeState private static Thread_State newest;
     @RunTimeState private static int count;
     @RunTimeState private static int nonDaemons;
+    @RunTimeState public static int peak;
+    @RunTimeState public static long started;
 
     /** False until a second thread is about to start. Until then, locks need no atomic instructions. */
     @RunTimeState static boolean areMany;
@@ -52,7 +58,38 @@ public final class Threads {
     @Unchecked
     static void setStatus(Thread_State thread, int status) {
         if (thread.eetop != 0) {
-            thread.holder.threadStatus = status;
+            Thread$FieldHolder_State holder = thread.holder;
+            int before = holder.threadStatus;
+            holder.threadStatus = status;
+            count(holder, before, status);
+        }
+    }
+
+    @Unchecked
+    private static void count(Thread$FieldHolder_State holder, int before, int status) {
+        holder.blockedCount += isBlocked(status) && before != status ? 1 : 0;
+        holder.waitedCount += isWaiting(status) ? 1 : 0;
+        if (timesContention) {
+            long now = System.nanoTime();
+            holder.blockedNanos += isBlocked(before) ? now - holder.statusSince : 0;
+            holder.waitedNanos += isWaiting(before) ? now - holder.statusSince : 0;
+            holder.statusSince = now;
+        }
+    }
+
+    @Unchecked
+    public static boolean isBlocked(int status) {
+        return status == BLOCKED;
+    }
+
+    @Unchecked
+    public static boolean isWaiting(int status) {
+        return (status & IN_ANY_WAIT) != 0;
+    }
+
+    public static void resetPeak() {
+        synchronized (LOCK) {
+            peak = count;
         }
     }
 
@@ -178,7 +215,8 @@ public final class Threads {
             newest.newerThread = thread;
         }
         newest = thread;
-        count++;
+        peak = Math.max(peak, ++count);
+        started++;
         if (!thread.holder.daemon) {
             thread.keepsProcessAlive = true;
             nonDaemons++;

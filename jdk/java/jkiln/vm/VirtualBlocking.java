@@ -5,7 +5,8 @@ import jdk.internal.misc.Unsafe;
 
 /**
  * How virtual threads sleep and wake in monitors. Releasing a lock must not allocate or run a scheduler's code, so it
- * only lists the thread that it wakes, and another thread submits that.
+ * only lists the thread that it wakes, and another thread submits that. A virtual thread that releases the lock in order
+ * to wait is about to unmount, and leaves that to its carrier.
  */
 @Internal
 @Unchecked
@@ -31,6 +32,7 @@ public final class VirtualBlocking implements Runnable {
         boolean isTimed = nanos != Events.FOREVER;
         long start = isTimed ? System.nanoTime() : 0;
         if (!thread.unmountToWait(isTimed ? (nanos - 1) / NANOS_PER_MILLI + 1 : 0)) {
+            passOnSuccessor(thread);
             Thread_State carrier = Threads.carrier();
             Threads.setStatus(carrier, isTimed ? Threads.WAITING_TIMED : Threads.WAITING);
             Events.sleep(carrier.event, nanos);
@@ -62,6 +64,23 @@ public final class VirtualBlocking implements Runnable {
         if (carrier != null) {
             Events.signal(Threads.state(carrier).event);
         }
+        Thread_State current = Threads.current();
+        if (current.queue == MonitorQueues.WAITERS && (Object) current instanceof VirtualThread_Monitors waiting) {
+            waiting.successor = thread;
+        } else {
+            list(thread);
+        }
+    }
+
+    /** For a thread that has given up its lock to wait, but has not unmounted after all. */
+    static void passOnSuccessor(VirtualThread_Monitors thread) {
+        if (thread.successor != null) {
+            list(thread.successor);
+            thread.successor = null;
+        }
+    }
+
+    private static void list(VirtualThread_Monitors thread) {
         if (thread.compareAndSetOnWaitingList(false, true)) {
             Object last;
             do {

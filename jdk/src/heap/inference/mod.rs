@@ -10,6 +10,7 @@ mod clues;
 mod entries;
 mod exposure;
 mod flows;
+mod mbeans;
 mod open;
 mod roles;
 mod signatures;
@@ -54,6 +55,10 @@ pub(super) enum Open {
     Enclosing,
     /// Reading the annotations of packages.
     Packages,
+    /// Asking a `StackWalker`'s frame for its method's type.
+    FrameTypes,
+    MBeans,
+    MBeanProxies,
     Proxies,
     Services,
     Serialization,

@@ -5,6 +5,7 @@ use super::clues::Clues;
 use super::entries::Entries;
 use super::exposure::Exposure;
 use super::flows::Flows;
+use super::mbeans::MBeans;
 use super::roles::{package_of, references};
 use super::signatures::classes_in;
 use super::sites::Sites;
@@ -32,6 +33,7 @@ pub(in crate::heap) struct Search {
     pub(super) candidates: Candidates,
     pub(super) clues: Clues,
     pub(super) entries: Entries,
+    pub(super) mbeans: MBeans,
     /// How many classes each step has been taken for.
     taken: FxHashMap<Step, usize>,
     /// The application's classes that code in use refers to, and that are not in use themselves.
@@ -63,6 +65,14 @@ impl BootedHeap<'_> {
             for class in self.newly_used(Step::For(Open::Serialization)) {
                 self.include_serializables_of(class);
             }
+        }
+        if resume(Open::MBeans) {
+            self.include_mbeans();
+        }
+        if resume(Open::FrameTypes) {
+            self.newly_used(Step::For(Open::FrameTypes))
+                .into_iter()
+                .for_each(|class| self.include_frame_types(class));
         }
         if resume(Open::Annotations) {
             self.include_annotation_types();
@@ -153,6 +163,16 @@ impl BootedHeap<'_> {
             if self.used.len() == count {
                 break;
             }
+        }
+    }
+
+    fn include_frame_types(&mut self, class: ClassId) {
+        let (classes, inference) = (self.world.classes, &mut self.world.knowledge().inference);
+        let descriptors =
+            classes.class(class).methods.iter().map(|&method| &*classes.method(method).descriptor);
+        for (parameters, result) in descriptors.filter_map(model::split_descriptor) {
+            let types = parameters.into_iter().chain([result]).filter_map(|text| classes.find_type(text));
+            types.for_each(|class| inference.permit(class, Permission::Find));
         }
     }
 

@@ -71,6 +71,8 @@ pub(super) fn deciding_argument<'a>(world: &'a World, id: MethodId) -> Option<(M
             (Meaning::Charset, texts().find(|&number| number > 1)?)
         }
 
+        // Given a file in place of a name, it tries every type of store.
+        ("java/security/KeyStore", "getInstance") => (Meaning::Algorithm("KeyStore"), 0),
         (_, "getInstance") if is_engine() && class != "javax/crypto/JceSecurity" => {
             (Meaning::Algorithm(class.rsplit('/').next()?), texts().next()?)
         }

@@ -7,7 +7,7 @@ mod child_processes;
 mod clock;
 mod descriptors;
 mod embedded;
-mod encoding;
+pub(super) mod encoding;
 mod files;
 mod locale;
 pub(super) mod memory;

@@ -1,0 +1,9 @@
+package java.lang.management;
+
+import jkiln.vm.Patch;
+
+/** Lets the support name this type, which lies outside {@code java.base}. */
+@Patch
+public final class MemoryMXBean_Access {
+    private MemoryMXBean_Access() {}
+}

@@ -1,0 +1,169 @@
+//! The inner loops of digests, ciphers and checksums. Each picks its instructions by the processor that runs it.
+//!
+//! Places are named as `Unsafe` names them, and the Java side has checked all ranges.
+
+mod aes;
+mod ghash;
+mod lanes;
+mod montgomery;
+
+use super::os::memory::place;
+use super::vectors::{elements, elements_mut};
+use crate::api::natives;
+use crate::object::Object;
+use abi::Kind;
+use abi::object::elements_offset;
+use chacha20::ChaCha20;
+use chacha20::cipher::{KeyIvInit, StreamCipher, StreamCipherSeek};
+use poly1305::Poly1305;
+use poly1305::universal_hash::{KeyInit, UniversalHash};
+
+type Array = Option<Object>;
+
+/// All of an array of numbers.
+fn whole<'a, E>(array: Array) -> &'a mut [E] {
+    let kind = if size_of::<E>() == 8 { Kind::Long } else { Kind::Int };
+    // SAFETY: the Java side passes an array of such elements.
+    elements_mut(
+        array,
+        elements_offset(kind).into(),
+        array.map_or(0, |array| unsafe { array.length() } as i32),
+    )
+}
+
+fn state<'a, E, const N: usize>(array: Array) -> &'a mut [E; N] {
+    whole(array).first_chunk_mut().expect("the JDK's own state")
+}
+
+/// A `byte[]` keeps this between calls, without alignment. It has no pointers.
+fn authenticator(state: Array) -> *mut Poly1305 {
+    whole::<u8>(state)[..size_of::<Poly1305>()].as_mut_ptr().cast()
+}
+
+natives!(
+    mod jkiln_vm_Crypto {
+        fn hasAes() -> bool {
+            lanes::are_available()
+        }
+
+        fn encryptBlocks(
+            keys: Array,
+            source: Array,
+            from: i64,
+            target: Array,
+            to: i64,
+            blocks: i32,
+            chain: Array,
+        ) {
+            let blocks = aes::Blocks {
+                source: place(source, from),
+                target: place(target, to),
+                count: blocks as usize,
+            };
+            // SAFETY: the ranges are checked, and so is `hasAes`.
+            unsafe { aes::encrypt(whole(keys), blocks, chain.map(|_| state(chain))) }
+        }
+
+        fn decryptBlocks(
+            keys: Array,
+            source: Array,
+            from: i64,
+            target: Array,
+            to: i64,
+            blocks: i32,
+            chain: Array,
+        ) {
+            let blocks = aes::Blocks {
+                source: place(source, from),
+                target: place(target, to),
+                count: blocks as usize,
+            };
+            // SAFETY: likewise.
+            unsafe { aes::decrypt(whole(keys), blocks, chain.map(|_| state(chain))) }
+        }
+
+        fn cryptWithCounter(
+            keys: Array,
+            source: Array,
+            from: i64,
+            target: Array,
+            to: i64,
+            blocks: i32,
+            counter: Array,
+        ) {
+            let blocks = aes::Blocks {
+                source: place(source, from),
+                target: place(target, to),
+                count: blocks as usize,
+            };
+            // SAFETY: likewise.
+            unsafe { aes::count(whole(keys), blocks, state(counter)) }
+        }
+
+        fn ghash(hash: Array, key: Array, data: Array, from: i64, blocks: i32) {
+            // SAFETY: `hasAes` is checked.
+            unsafe { ghash::update(state(hash), state(key), elements(data, from, blocks)) }
+        }
+
+        fn sha1(hash: Array, data: Array, from: i64, blocks: i32) {
+            sha1::block_api::compress(state(hash), elements(data, from, blocks));
+        }
+
+        fn sha256(hash: Array, data: Array, from: i64, blocks: i32) {
+            sha2::block_api::compress256(state(hash), elements(data, from, blocks));
+        }
+
+        fn sha512(hash: Array, data: Array, from: i64, blocks: i32) {
+            sha2::block_api::compress512(state(hash), elements(data, from, blocks));
+        }
+
+        fn chaCha20(start: Array, stream: Array) -> bool {
+            let words: &[u32; 16] = state(start);
+            let key: [u8; 32] = std::array::from_fn(|index| words[4 + index / 4].to_le_bytes()[index % 4]);
+            let nonce: [u8; 12] = std::array::from_fn(|index| words[13 + index / 4].to_le_bytes()[index % 4]);
+            let mut cipher = ChaCha20::new(&key.into(), &nonce.into());
+            cipher.try_seek(u64::from(words[12]) * 64).is_ok()
+                && cipher.try_write_keystream(whole(stream)).is_ok()
+        }
+
+        fn poly1305Size() -> i32 {
+            size_of::<Poly1305>() as i32
+        }
+
+        fn startPoly1305(storage: Array, key: Array) {
+            // SAFETY: the place has that size.
+            unsafe { authenticator(storage).write_unaligned(Poly1305::new(&(*state::<u8, 32>(key)).into())) }
+        }
+
+        fn updatePoly1305(storage: Array, data: Array, from: i64, size: i32) {
+            // SAFETY: `startPoly1305` has filled the place.
+            let mut mac = unsafe { authenticator(storage).read_unaligned() };
+            mac.update_padded(elements(data, from, size));
+            // SAFETY: the place has that size.
+            unsafe { authenticator(storage).write_unaligned(mac) }
+        }
+
+        fn finishPoly1305(storage: Array, rest: Array, size: i32, tag: Array) {
+            // SAFETY: `startPoly1305` has filled the place.
+            let mac = unsafe { authenticator(storage).read_unaligned() };
+            whole(tag).copy_from_slice(&mac.compute_unpadded(&whole(rest)[..size as usize]));
+        }
+
+        fn montgomeryMultiply(
+            left: Array,
+            right: Array,
+            modulus: Array,
+            length: i32,
+            inverse: i64,
+            product: Array,
+        ) {
+            let number = |array| elements(array, elements_offset(Kind::Int).into(), length);
+            let result = montgomery::multiply(number(left), number(right), number(modulus), inverse as u64);
+            montgomery::store(&result, &mut whole(product)[..length as usize]);
+        }
+
+        fn crc32c(inverted: i32, data: Array, from: i64, size: i32) -> i32 {
+            !crc32c::crc32c_append(!inverted as u32, elements(data, from, size)) as i32
+        }
+    }
+);
