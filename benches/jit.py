@@ -94,3 +94,6 @@ def build_cost(bench, classes):
     ratio_row("interpreters: build", "ms", median_ms(ours), median_ms(theirs), "no API")
     ratio_row("interpreters: size", "MB", megabytes(executable), megabytes(peer), "no API")
     return executable
+
+
+SECTIONS = {"jit": jit}
