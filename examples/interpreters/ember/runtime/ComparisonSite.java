@@ -1,7 +1,7 @@
 package ember.runtime;
 
 import ember.syntax.Ast.Relation;
-import jkiln.jit.Boundary;
+import jkiln.jit.Directives;
 
 /** Numbers and strings have an order. Any other value is equal only to itself. */
 public final class ComparisonSite extends BinarySite {
@@ -12,61 +12,45 @@ public final class ComparisonSite extends BinarySite {
         this.relation = relation;
     }
 
+    /** Each result is one of the two constant boxes, so compiled code branches without making one. */
     public boolean test(Object left, Object right) {
-        if (hasSeen(INTEGERS) && left instanceof Long a && right instanceof Long b) {
-            return onIntegers(a, b);
-        } else if (hasSeen(DOUBLES) && left instanceof Double a && right instanceof Double b) {
-            return onDoubles(a, b);
-        } else if (hasSeen(INTEGER_AND_DOUBLE) && left instanceof Long a && right instanceof Double b) {
-            return onDoubles(a, b);
-        } else if (hasSeen(DOUBLE_AND_INTEGER) && left instanceof Double a && right instanceof Long b) {
-            return onDoubles(a, b);
-        }
-        learn(left, right);
-        if (testsEquality() && (left == null || right == null)) {
-            return (left == null && right == null) == (relation == Relation.EQUAL);
-        }
-        return onAnything(left, right);
+        return apply(left, right) == Boolean.TRUE;
     }
 
-    private boolean testsEquality() {
-        return relation == Relation.EQUAL || relation == Relation.NOT_EQUAL;
+    @Override
+    boolean suitsIntegers(long a, long b) {
+        return true;
     }
 
-    private boolean onIntegers(long a, long b) {
-        return switch (relation) {
-            case EQUAL -> a == b;
-            case NOT_EQUAL -> a != b;
-            case LESS -> a < b;
-            case AT_MOST -> a <= b;
-            case GREATER -> a > b;
-            case AT_LEAST -> a >= b;
-        };
+    @Override
+    Object onIntegers(long a, long b) {
+        return holds(a < b, a == b, a > b);
     }
 
-    private boolean onDoubles(double a, double b) {
-        return switch (relation) {
-            case EQUAL -> a == b;
-            case NOT_EQUAL -> a != b;
-            case LESS -> a < b;
-            case AT_MOST -> a <= b;
-            case GREATER -> a > b;
-            case AT_LEAST -> a >= b;
-        };
+    @Override
+    Object onDoubles(double a, double b) {
+        return holds(a < b, a == b, a > b);
     }
 
-    @Boundary
-    private boolean onAnything(Object left, Object right) {
-        if (left instanceof Long a && right instanceof Long b) {
-            return onIntegers(a, b);
-        } else if (left instanceof Number a && right instanceof Number b) {
-            return onDoubles(a.doubleValue(), b.doubleValue());
-        } else if (left instanceof String a && right instanceof String b) {
+    @Override
+    Object onOthers(Object left, Object right) {
+        if (left instanceof String a && right instanceof String b) {
             return onIntegers(a.compareTo(b), 0);
-        } else if (testsEquality()) {
-            boolean areEqual = left instanceof Boolean truth ? truth.equals(right) : left == right;
-            return areEqual == (relation == Relation.EQUAL);
+        } else if (relation == Relation.EQUAL || relation == Relation.NOT_EQUAL) {
+            return holds(false, left instanceof Boolean truth ? truth.equals(right) : left == right, false);
         }
+        Directives.deoptimize();
         throw needsNumbers(left, right);
+    }
+
+    private boolean holds(boolean isLess, boolean isEqual, boolean isGreater) {
+        return switch (relation) {
+            case EQUAL -> isEqual;
+            case NOT_EQUAL -> !isEqual;
+            case LESS -> isLess;
+            case AT_MOST -> isLess || isEqual;
+            case GREATER -> isGreater;
+            case AT_LEAST -> isGreater || isEqual;
+        };
     }
 }
