@@ -4,7 +4,7 @@ use super::calls::{Callee, Continuation};
 use super::{Lowering, Site};
 use crate::bits::Bits;
 use crate::roots::Homes;
-use crate::{FrameId, Target};
+use crate::{Frame, FrameId, Target};
 use cranelift_codegen::ir::{self as clif, BlockArg, InstBuilder, types};
 use cranelift_entity::SecondaryMap;
 use ir::{Block, BlockData, Check, Constant, Edge, Exit, Helper, Op, Value};
@@ -16,12 +16,12 @@ pub(super) const UNREACHABLE: clif::TrapCode = clif::TrapCode::unwrap_user(1);
 type BlockArgs = SmallVec<[BlockArg; 4]>;
 type EdgeKey<'a> = (Block, &'a [Value]);
 /// Failed checks share a call if they agree in its helper, the class of a cast, its line and its handler.
-type FailureKey<'a> = (Helper, Option<ClassId>, Option<FrameId>, Option<EdgeKey<'a>>);
+type FailureKey<'a> = (Helper, Option<ClassId>, Option<Frame>, Option<EdgeKey<'a>>);
 
 /// Blocks that are written last, once all their predecessors are.
 #[derive(Default)]
 pub(super) struct SharedExits<'a> {
-    failures: OrderedMap<FailureKey<'a>, (clif::Block, Option<&'a Edge>)>,
+    failures: OrderedMap<FailureKey<'a>, (clif::Block, Option<FrameId>, Option<&'a Edge>)>,
     landings: OrderedMap<EdgeKey<'a>, (clif::Block, &'a Edge)>,
     /// Cranelift repeats the whole epilogue at each return, so there is only one.
     epilogue: Option<clif::Block>,
@@ -177,15 +177,16 @@ impl<'a> Lowering<'a> {
             _ => self.frame_of(site.node.state),
         };
         let cast = if let Op::Check(Check::Cast(class)) = site.node.op { Some(class) } else { None };
-        let failure_key = (helper, cast, frame, site.handler.map(key));
+        let line = frame.map(|frame| Frame { bci: 0, ..self.out.frames[frame].clone() });
+        let failure_key = (helper, cast, line, site.handler.map(key));
         let failure = match self.exits.failures.get(&failure_key) {
-            Some(&(block, _)) => block,
+            Some(&(block, ..)) => block,
             None => {
                 let block = self.new_block(true);
                 for &argument in args {
                     self.builder.append_block_param(block, self.builder.func.dfg.value_type(argument));
                 }
-                self.exits.failures.insert(failure_key, (block, site.handler));
+                self.exits.failures.insert(failure_key, (block, frame, site.handler));
                 block
             }
         };
@@ -245,7 +246,7 @@ impl<'a> Lowering<'a> {
             let results = self.builder.block_params(block).to_vec();
             self.ins().return_(&results);
         }
-        for ((helper, cast, frame, _), (block, handler)) in std::mem::take(&mut self.exits.failures) {
+        for ((helper, cast, ..), (block, frame, handler)) in std::mem::take(&mut self.exits.failures) {
             self.enter_with_spilled(block, handler);
             let mut args = self.builder.block_params(block).to_vec();
             args.extend(cast.map(|class| self.constant(Constant::Class(class))));
