@@ -114,7 +114,7 @@ def amount(value, unit):
 
 
 def verdict(value, mark, unit):
-    return "" if mark is None else f"{mark}{unit}: {'met' if value <= mark else 'MISSED'}"
+    return "" if mark is None else f"{round(mark, 3)}{unit}: {'met' if value <= mark else 'MISSED'}"
 
 
 def row(measure, unit, ours, limit=None):
