@@ -99,7 +99,8 @@ public class KeepLedger {
                 update(change, sum, payee);
                 update(note, payer, payee, sum);
                 connection.commit();
-                update(change, sum, payer);
+                // H2 itself can lose an update, under java too, if another thread rolls back its change to that row.
+                update(note, payer, payee, sum);
                 connection.rollback();
             }
         }

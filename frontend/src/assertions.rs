@@ -47,6 +47,10 @@ impl AssertionScope {
 impl Assertions {
     /// Whether the class's assertions are enabled, if the build decides that.
     pub fn status(&self, class: &Class) -> Option<bool> {
+        // These are about how HotSpot runs method handles.
+        if class.name.starts_with("java/lang/invoke/") {
+            return Some(false);
+        }
         (class.is_jdk() || !self.options.is_empty()).then(|| self.enable(&class.java_name(), class.is_jdk()))
     }
 
