@@ -30,6 +30,9 @@ final class Math_Elementary {
         if (exponent == 2) {
             return base * base;
         }
+        if (exponent == 0.5 && base > 0) {
+            return Math.sqrt(base);
+        }
         return Math.abs(base) == 1 && !Double.isFinite(exponent) ? Double.NaN : power(base, exponent);
     }
 
