@@ -77,8 +77,7 @@ pub fn write(layout: &ImageLayout, text: &Text, memory: &mut Memory) -> CodeTabl
 }
 
 fn is_hidden(classes: &dyn Classes, method: MethodId) -> bool {
-    let method = classes.method(method);
-    (method.hints | classes.class(method.class).hints).contains(Hints::HIDDEN)
+    classes.method(method).hints.contains(Hints::HIDDEN)
 }
 
 fn method_record(layout: &ImageLayout, id: MethodId, base_line: u16, memory: &mut Memory) -> MethodRecord {

@@ -262,7 +262,7 @@ fn the_page_says_which_way_each_site_is_linked() {
     run(harness::tool("javac")
         .args(["-cp", "api.jar", "-d", "classes", "--source-path"])
         .arg(&sources)
-        .arg(sources.join("Main.java")));
+        .args(["Main.java", "Linkers.java"].map(|file| sources.join(file))));
     run(Command::new(harness::JDK.tool("java")).arg(sources.join("Generate.java")).arg("classes"));
     let log = run(harness::jkiln().args([
         "-O0",

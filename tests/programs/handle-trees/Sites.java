@@ -12,13 +12,14 @@ final class Sites {
     static final SwitchPoint POINT = new SwitchPoint();
     static final MethodHandle CURRENT = MUTABLE.dynamicInvoker(), CURRENT_VOLATILE = VOLATILE.dynamicInvoker();
     static final MethodHandle IS_VALID = POINT.guardWithTest(constant(boolean.class, true), constant(boolean.class, false));
-    static final MethodHandle FORMAT, SUM, STORE = arrayElementSetter(Object[].class), NEW_ARRAY = arrayConstructor(long[].class);
+    static final MethodHandle FORMAT, SUM, NEW_NUMBER, STORE = arrayElementSetter(Object[].class), NEW_ARRAY = arrayConstructor(long[].class);
     static final MethodHandle THROW = throwException(int.class, IllegalStateException.class);
 
     static {
         try {
             FORMAT = lookup().findStatic(String.class, "join", methodType(String.class, CharSequence.class, CharSequence[].class));
             MethodHandle add = lookup().findStatic(Integer.class, "sum", methodType(int.class, int.class, int.class));
+            NEW_NUMBER = lookup().findConstructor(Number.class, methodType(void.class));
             SUM = iteratedLoop(null, null, add.asType(methodType(int.class, int.class, Integer.class)));
         } catch (ReflectiveOperationException e) {
             throw new AssertionError(e);
@@ -53,6 +54,7 @@ final class Sites {
         Main.show("store", () -> STORE.invoke(new String[1], 0, 1));
         Main.show("bounds", () -> STORE.invoke(new String[1], 1, "x"));
         Main.show("new array", () -> Arrays.toString((long[]) NEW_ARRAY.invokeExact(2)));
+        Main.show("abstract", () -> (Number) NEW_NUMBER.invokeExact());
         Main.show("throw", () -> (int) THROW.invokeExact(new IllegalStateException()));
         Main.show("throw null", () -> (int) THROW.invoke(null));
         Main.show("spread", () -> spreadInvoker(methodType(String.class, String.class, String.class), 0).invoke(FORMAT, new Object[] {"-", "z"}));

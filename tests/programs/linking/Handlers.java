@@ -46,6 +46,7 @@ final class Handlers {
             return "very " + InvocationHandler.invokeDefault(proxy, method, arguments);
         }
         if (method.getName().startsWith("mi")) {
+            System.out.println(Arrays.stream(new Throwable().getStackTrace()).limit(2).map(StackTraceElement::getMethodName).toList());
             System.out.println(Arrays.toString(arguments));
             return arguments[3];
         }

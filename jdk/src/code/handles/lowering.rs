@@ -6,7 +6,7 @@ use super::{HANDLE, VAR_HANDLE};
 use crate::World;
 use crate::names::{BUILD, OBJECT};
 use ir::{Access, Builder, Check, Constant, Constants, Graph, Op, Order, Place, Value};
-use model::{ClassId, Classes, Kind, MethodId, Shape};
+use model::{ClassId, Classes, Flags, Kind, MethodId, Shape};
 use std::cell::Cell;
 
 /// A tree may share its branches, so its code could grow exponentially. Past this many handles, the rest stay boxed.
@@ -173,6 +173,9 @@ impl Lowering<'_, '_> {
         let (class, slot) = self.member(handle);
         let mut args = args.to_vec();
         if self.sort_of(handle) == "Constructor" {
+            if class.flags.contains(Flags::ABSTRACT) {
+                return self.boxed(builder, handle, &args);
+            }
             args.insert(0, builder.constant(Constant::Null));
         }
         let result =

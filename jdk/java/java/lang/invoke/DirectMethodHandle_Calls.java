@@ -2,6 +2,7 @@ package java.lang.invoke;
 
 import java.lang.reflect.Executable_Invoker;
 import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
 import jdk.internal.reflect.FieldAccessor;
 import jdk.internal.reflect.ReflectionFactory;
 import jkiln.vm.Alias;
@@ -28,11 +29,15 @@ class DirectMethodHandle_Calls {
     @Replace("<init>")
     private void construct(MethodType type, LambdaForm form, MemberName name, boolean crackable) {
         constructWithForm(type, null, name, crackable);
-        if (!member.isField()) {
+        if (!member.isField() && !createsAbstractClass()) {
             Executable_Invoker executable = (Executable_Invoker) (Object) ((MemberName_Member) (Object) member).member;
             boolean isExact = member.getReferenceKind() == MethodHandleInfo.REF_invokeSpecial && !member.isPrivate();
             ((MethodHandle_Calls) (Object) this).invoker = isExact ? executable.exactInvoker() : executable.invoker();
         }
+    }
+
+    private boolean createsAbstractClass() {
+        return member.isConstructor() && Modifier.isAbstract(member.getDeclaringClass().getModifiers());
     }
 
     @Replace
@@ -56,6 +61,9 @@ class DirectMethodHandle_Calls {
         Object receiver = hasReceiver ? java.util.Objects.requireNonNull(arguments[0]) : null;
         if (!member.isField()) {
             Invoker invoker = ((MethodHandle_Calls) (Object) this).invoker;
+            if (invoker == null) {
+                throw new InstantiationException(member.getDeclaringClass().getName());
+            }
             return invoker.invoke(receiver, hasReceiver ? Combinators.splice(arguments, 0, 1) : arguments);
         }
         if (member.isGetter()) {
