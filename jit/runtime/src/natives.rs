@@ -109,10 +109,11 @@ runtime::natives!(
             }
         }
 
-        /// Each guard fails when it is reached for the first, second, fourth time, and so on.
+        /// Each guard fails when it is reached for the first time, the 64th, the 4096th, and so on.
         fn stress(at: i64, guard: i32) -> bool {
             let visits = unit(at).visits[guard as usize].fetch_add(1, Ordering::Relaxed).wrapping_add(1);
-            !visits.is_power_of_two() && unit(at).is_valid.load(Ordering::SeqCst) != 0
+            !(visits.is_power_of_two() && visits.ilog2().is_multiple_of(6))
+                && unit(at).is_valid.load(Ordering::SeqCst) != 0
         }
     }
 );

@@ -11,6 +11,9 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use std::collections::BTreeMap;
 
+/// More ways than this meet behind an exploded loop, whatever their constants.
+const MAX_WAYS_APART: usize = 16;
+
 /// One visit of a block: for each exploded loop around it, the header's position and an iteration, and then its own
 /// position. In this order, every edge but a kept loop's back edge leads forward.
 type Visit = SmallVec<[u32; 5]>;
@@ -98,16 +101,19 @@ impl<'a> Evaluator<'a> {
         self.graph.constant(value).filter(|constant| matches!(constant.ty(), Type::I32 | Type::Ref))
     }
 
-    /// Inside a merged loop, ways with different constants do not meet: after a guest's branch, the next instruction
-    /// is one constant or another.
+    /// Ways with different constants do not meet inside a merged loop, where a guest's branch leads to one instruction
+    /// or another. Nor do they behind an exploded loop, so that the way out of each iteration keeps what it has found.
     fn keep_apart(
         &self,
         source: &Source,
         block: Block,
         arrivals: Vec<Arrival>,
     ) -> SmallVec<[Vec<Arrival>; 1]> {
-        if arrivals.len() == 1 || source.explosion != Some(Explosion::Merge) || source.loops.depth(block) == 0
-        {
+        let may_split = match source.loops.depth(block) {
+            0 => source.may_repeat(block) && arrivals.len() <= MAX_WAYS_APART,
+            _ => source.explosion == Some(Explosion::Merge),
+        };
+        if arrivals.len() == 1 || !may_split {
             return [arrivals].into();
         }
         let steers =

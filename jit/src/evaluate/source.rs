@@ -9,9 +9,11 @@ pub(crate) struct Source {
     pub explosion: Option<Explosion>,
     pub dominators: Dominators,
     pub loops: Loops,
-    /// The values that a block gets on each way in: its parameters, and then any that are live there and have a
-    /// definition for each iteration of an exploded loop.
+    /// The values that a block gets on each way in: its parameters, and then any that are live there and are
+    /// defined in a block that may be repeated.
     pub incoming: SecondaryMap<Block, Vec<Value>>,
+    /// The position of the first exploded loop.
+    first_repeated: Option<usize>,
 }
 
 impl Source {
@@ -20,9 +22,11 @@ impl Source {
         let loops = Loops::new(&dominators);
         let mut incoming = SecondaryMap::<_, Vec<_>>::new();
         graph.blocks.iter().for_each(|(block, data)| incoming[block].clone_from(&data.params));
-        if explosion.is_some() {
+        let headers = loops.iter().map(|(_, found)| dominators.position(found.header));
+        let first_repeated = explosion.and(headers.min());
+        if let Some(first) = first_repeated {
             let (liveness, mut repeated) = (Liveness::of(&graph, &dominators), EntitySet::new());
-            for (_, data) in graph.blocks.iter().filter(|&(block, _)| loops.innermost(block).is_some()) {
+            for data in dominators.reverse_postorder()[first..].iter().map(|&block| &graph.blocks[block]) {
                 data.params.iter().chain(&data.body).for_each(|&value| _ = repeated.insert(value));
             }
             for block in graph.blocks.keys() {
@@ -30,7 +34,12 @@ impl Source {
                     .extend(liveness.before(block).iter().filter(|&&value| repeated.contains(value)));
             }
         }
-        Source { graph, explosion, dominators, loops, incoming }
+        Source { graph, explosion, dominators, loops, incoming, first_repeated }
+    }
+
+    /// Whether one inlining may visit the block more than once.
+    pub fn may_repeat(&self, block: Block) -> bool {
+        self.first_repeated.is_some_and(|first| self.dominators.position(block) >= first)
     }
 
     pub fn is_loop_header(&self, block: Block) -> bool {

@@ -22,6 +22,7 @@ public class Main {
         check("boxes", new Boxes(), 0, 1, 9, 200);
         check("traces", new Traces(), 0, 1, 2);
         check("unrolled", new Unrolled(), 0, 2, 11);
+        check("search", new Search(), 3, 8, 9);
         check("bytecode", new Bytecode(), 0, 1, 12);
         check("recursion", new Fibonacci(), 0, 1, 9);
         Invalidation.run();
@@ -297,6 +298,34 @@ public class Main {
                 }
             }
             return value;
+        }
+    }
+
+    static final class Search extends CallTarget {
+        record Entry(int key, int repeats) {}
+
+        @CompilationFinal(dimensions = 1)
+        private final Entry[] entries = {new Entry(3, 2), new Entry(8, 5)};
+
+        /** The entry must still be constant behind the loop, or its own loop cannot be unrolled. */
+        @Override
+        @ExplodeLoop
+        protected Object execute(Object[] args) {
+            for (Entry entry : entries) {
+                if (entry.key == (Integer) args[0]) {
+                    return repeat(entry.repeats);
+                }
+            }
+            return -1;
+        }
+
+        @ExplodeLoop
+        static int repeat(int times) {
+            int sum = 0;
+            for (int i = 0; i < times; i++) {
+                sum += opaque(i);
+            }
+            return sum;
         }
     }
 
