@@ -100,11 +100,17 @@ impl Candidates {
             if role == Role::Jdk || matches!(exposure, Exposure::Listed | Exposure::Constructible) {
                 continue;
             }
-            for part in parts(world, class, exposure, role) {
+            let Parts { data, others } = parts(world, class, exposure, role);
+            for &part in data.union(&others) {
                 if role != Role::Machinery {
                     self.note_present(world, part);
                 }
-                let inner = self.exposure_of_part(world, part, exposure, role);
+                let is_incidental = !data.contains(&part) && self.roles.of(world, part) == Role::Library;
+                let inner = if is_incidental {
+                    Exposure::Listed
+                } else {
+                    self.exposure_of_part(world, part, exposure, role)
+                };
                 self.add(world, part, inner, Ground::PartOf(class));
             }
         }
@@ -178,9 +184,16 @@ fn adapted_types(world: &World, class: ClassId) -> Vec<ClassId> {
     types
 }
 
+#[derive(Default)]
+struct Parts {
+    data: OrderedSet<ClassId>,
+    /// Those in the signatures of methods that hold no data, such as callbacks.
+    others: OrderedSet<ClassId>,
+}
+
 /// The classes that one finds by looking at a class's exposed members, and at what it extends and contains.
-fn parts(world: &World, class: ClassId, exposure: Exposure, role: Role) -> OrderedSet<ClassId> {
-    let mut parts = OrderedSet::default();
+fn parts(world: &World, class: ClassId, exposure: Exposure, role: Role) -> Parts {
+    let mut parts = Parts::default();
     let mut lineage = OrderedSet::from_iter([class]);
     let mut next = 0;
     while let Some(&class) = lineage.get_index(next) {
@@ -201,19 +214,23 @@ fn parts(world: &World, class: ClassId, exposure: Exposure, role: Role) -> Order
                 _ => true,
             };
             if is_annotated || (is_part && exposure.allows(world, class, member)) {
-                parts.extend(classes_in_type(world, class, member));
+                let is_data = is_annotated || Exposure::Bean.allows(world, class, member);
+                if is_data { &mut parts.data } else { &mut parts.others }
+                    .extend(classes_in_type(world, class, member));
             }
         }
         if role != Role::Machinery {
-            parts.extend(classes_in_type(world, class, Owner::Class(class)));
+            parts.data.extend(classes_in_type(world, class, Owner::Class(class)));
             let permitted = world.class_list(class, Owner::Class(class), "PermittedSubclasses");
-            parts.extend(permitted.into_iter().flatten().filter_map(|name| world.classes.find_class(name)));
+            parts
+                .data
+                .extend(permitted.into_iter().flatten().filter_map(|name| world.classes.find_class(name)));
         }
     }
     if role == Role::Own {
         let nestings = world.nestings(class).into_iter();
         let nested = nestings.filter(|nesting| nesting.outer == Some(&world.classes.class(class).name));
-        parts.extend(nested.filter_map(|nesting| world.classes.find_class(nesting.inner)));
+        parts.data.extend(nested.filter_map(|nesting| world.classes.find_class(nesting.inner)));
     }
     parts
 }
