@@ -8,6 +8,7 @@ use crate::World;
 use crate::heap::members::{members_of, name_and_flags};
 use crate::heap::requests::Ground;
 use classpath::Owner;
+use ir::{Constant, Op, Program};
 use model::{ClassId, Classes, Flags, Hints, OrderedMap, OrderedSet, Origin, Shape};
 use rustc_hash::FxHashSet;
 
@@ -123,8 +124,11 @@ impl Candidates {
     }
 
     /// See [`adapted_types`].
-    pub fn is_idle(&mut self, world: &World, class: ClassId) -> bool {
-        let types = adapted_types(world, class);
+    pub fn is_idle(&mut self, world: &World, class: ClassId, ground: Ground) -> bool {
+        let mut types = adapted_types(world, class);
+        if types.is_empty() && matches!(ground, Ground::Name) {
+            types = recognized_types(world, class);
+        }
         let is_adapted = |&present: &ClassId| types.iter().any(|&ty| world.classes.is_subtype(present, ty));
         !types.is_empty()
             && matches!(self.roles.of(world, class), Role::Library | Role::Machinery)
@@ -154,7 +158,7 @@ impl Candidates {
         {
             return;
         }
-        if !matches!(ground, Ground::Instance) && self.is_idle(world, class) {
+        if !matches!(ground, Ground::Instance) && self.is_idle(world, class, ground) {
             self.idle_adapters.insert(candidate, ground);
         } else {
             self.list.insert(candidate, ground);
@@ -182,6 +186,37 @@ fn adapted_types(world: &World, class: ClassId) -> Vec<ClassId> {
     let mut types = classes_in_type(world, class, Owner::Class(class));
     types.retain(|&ty| is_outside_base(world, ty) && !world.classes.is_subtype(class, ty));
     types
+}
+
+/// Likewise for a factory of adapters: the literals that it compares classes with, if all are from outside `java.base`.
+fn recognized_types(world: &World, class: ClassId) -> Vec<ClassId> {
+    let declared = world.classes.class(class);
+    let mut others = references(world, class).filter_map(|name| world.classes.find_class(name));
+    if declared.is_jdk() || !others.any(|other| is_outside_base(world, other)) {
+        return Vec::new();
+    }
+    let mut types = Vec::new();
+    for &method in &declared.methods {
+        if world.classes.method(method).flags.intersects(Flags::ABSTRACT | Flags::NATIVE) {
+            continue;
+        }
+        let graph = world.graph(method);
+        let values = graph.reverse_postorder().into_iter().flat_map(|block| &graph.blocks[block].body);
+        let tests = values.map(|&value| &graph.nodes[value]).filter(|node| match node.op {
+            Op::Compare(_) => true,
+            Op::Call(callee) | Op::CallVirtual { method: callee, .. } => {
+                world.names(callee).1 == "isAssignableFrom"
+            }
+            _ => false,
+        });
+        types.extend(tests.flat_map(|test| &test.args).filter_map(
+            |&operand| match graph.constant(operand)? {
+                Constant::Class(literal) => Some(literal),
+                _ => None,
+            },
+        ));
+    }
+    if types.iter().all(|&ty| is_outside_base(world, ty)) { types } else { Vec::new() }
 }
 
 #[derive(Default)]

@@ -152,7 +152,9 @@ impl BootedHeap<'_> {
             Question::Class { name } => {
                 let names = self.origins(request, name);
                 let named = names.texts.iter().filter_map(|name| world.class_named(name));
-                for class in named.filter(|&class| !self.search.candidates.is_idle(world, class)) {
+                for class in
+                    named.filter(|&class| !self.search.candidates.is_idle(world, class, Ground::Name))
+                {
                     world.knowledge().inference.name(class);
                 }
                 names.literals.iter().for_each(|&(class, _)| world.knowledge().inference.name(class));
@@ -230,7 +232,10 @@ impl BootedHeap<'_> {
         }
         let mut found: OrderedSet<_> = origins.literals.iter().map(|&(class, _)| class).collect();
         found.extend(
-            origins.named.iter().filter(|&&class| !self.search.candidates.is_idle(self.world, class)),
+            origins
+                .named
+                .iter()
+                .filter(|&&class| !self.search.candidates.is_idle(self.world, class, Ground::Name)),
         );
         for &ty in &origins.instances {
             found.extend(self.used.iter().filter(|&&class| classes.is_subtype(class, ty)));
