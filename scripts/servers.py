@@ -31,7 +31,8 @@ def jetty_arguments(threads):
 def jetty():
     jars = [maven_jar("org.eclipse.jetty", f"jetty-{part}", JETTY) for part in ["server", "http", "io", "util", "slf4j-impl"]]
     jars.append(maven_jar("org.slf4j", "slf4j-api", "2.0.17"))
-    paths = ["/index-all.html", "/stylesheet.css", "/", "/org/apache/", "/absent", "/%2e%2e/outside"]
+    # The refused path comes first: Jetty closes its connection, and a client retries a GET but not an echo.
+    paths = ["/%2e%2e/outside", "/absent", "/index-all.html", "/stylesheet.css", "/", "/org/apache/"]
     documents = {f"{threads} threads": [*jetty_arguments(threads), *paths] for threads in ["platform", "virtual"]}
     return Library("jetty", "Serve", jars, documents, small="platform threads", large="virtual threads")
 
