@@ -12,9 +12,11 @@ use std::process::{Command, Stdio};
 use std::sync::LazyLock;
 
 static EXECUTABLE: LazyLock<PathBuf> = LazyLock::new(|| {
-    let executable = harness::fresh_folder("diagnostics/build").join("main");
+    let folder = harness::fresh_folder("diagnostics/build");
+    let executable = folder.join("main");
     let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/diagnostics/Main.java");
-    harness::succeed(harness::jkiln().arg(source).arg("-o").arg(&executable));
+    harness::succeed(harness::tool("javac").arg("-d").arg(&folder).arg(source));
+    harness::succeed(harness::jkiln().arg("-cp").arg(&folder).args(["Main", "-o"]).arg(&executable));
     executable
 });
 
