@@ -7,6 +7,7 @@
 //! | `changed/` | Sources that are compiled afterwards and replace classes, to provoke linkage errors |
 //! | `Generate.java` | Runs after compiling, and may write or delete class files in the folder that its argument names |
 //! | `res/` | Goes on the class path |
+//! | `options` | More options for jkiln, one on each line |
 //! | `args` | The arguments, one on each line |
 //! | `env` | `NAME=value` lines, set for the runs and not for the build; `JAVA_TOOL_OPTIONS` goes here |
 //! | `stress` | Each line is added to `JAVA_TOOL_OPTIONS` for one more run of the executables. If the file is empty, that run collects at every allocation |
@@ -74,6 +75,7 @@ impl Program {
         let executable = work.join(level);
         let option = if level == VERIFIED { "--verify-analysis".to_owned() } else { format!("-{level}") };
         let mut build = harness::jkiln();
+        build.args(self.lines("options").unwrap_or_default());
         harness::succeed(build.arg(option).arg("-cp").arg(class_path).arg("Main").arg("-o").arg(&executable));
 
         let mut runs = vec![None];

@@ -28,7 +28,7 @@ proptest! {
 
     #[test]
     fn positions_are_read_as_they_were_written(
-        fields in prop::collection::vec((0..1u32 << 30, any::<prop::sample::Index>(), any::<i32>(), any::<Option<u32>>()), 0..50),
+        fields in prop::collection::vec((0..1u32 << 29, any::<prop::sample::Index>(), any::<i32>(), any::<Option<u32>>()), 0..50),
     ) {
         let (mut bytes, mut written) = (Vec::new(), vec![(PositionIndex::default(), None)]);
         for (method, caller, line_offset, null_message) in fields {

@@ -1,7 +1,7 @@
 //! What entries restore, and what the check of frame states refuses. The programs `jit-*` run deoptimizing code.
 
 use deopt::{Unannotated, check_states, mark, speculate, target};
-use ir::{Entry, Graph, Op, Sample, Transfer, Type};
+use ir::{Entry, Graph, Node, Op, Sample, Transfer, Type};
 
 const SOURCE: &str = "class T
     field T.count I static
@@ -22,6 +22,14 @@ fn marked(sample: &Sample) -> Graph {
     mark(&mut graph);
     ir::verify(&graph, sample).unwrap();
     graph
+}
+
+/// A target has no parameters until it is lowered, and the verifier expects its method's.
+fn verify(target: &Graph, sample: &Sample) {
+    let mut graph = target.clone();
+    let parameters = [Type::Ref, Type::I32].map(|ty| graph.nodes.push(Node::new(Op::Param, &[], Some(ty))));
+    graph.blocks[Graph::ENTRY].params = parameters.into();
+    ir::verify(&graph, sample).unwrap();
 }
 
 fn entry_of(graph: &Graph, is_wanted: impl Fn(&Op) -> bool) -> Entry {
@@ -45,7 +53,7 @@ fn an_entry_before_a_check_restores_its_arguments_and_runs_it_again() {
     let graph = marked(&sample);
     let entry = entry_of(&graph, |op| matches!(op, Op::Check(_)));
     let target = target(&graph, |it| it == entry);
-    ir::verify(&target, &sample).unwrap();
+    verify(&target, &sample);
     assert_eq!(restored(&target), [Type::Ref, Type::I32, Type::I32]);
     assert!(has(&target, |op| matches!(op, Op::Check(_))));
     assert!(!has(&target, |op| matches!(op, Op::MonitorEnter | Op::Memory(..))));
@@ -57,7 +65,7 @@ fn an_entry_inside_a_call_restores_only_what_follows_it() {
     let graph = marked(&sample);
     let entry = entry_of(&graph, |op| matches!(op, Op::Call(_)));
     let target = target(&graph, |it| it == entry);
-    ir::verify(&target, &sample).unwrap();
+    verify(&target, &sample);
     assert_eq!(restored(&target), [Type::Ref]);
     assert!(has(&target, |op| *op == Op::Transfer(Transfer::Resume(entry))));
     assert!(has(&target, |op| *op == Op::MonitorExit) && !has(&target, |op| matches!(op, Op::Call(_))));

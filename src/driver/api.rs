@@ -58,7 +58,8 @@ fn class_files(support: &Path) -> io::Result<Vec<String>> {
     for (package, source) in SOURCES.iter().filter_map(|(name, _)| name.rsplit_once('/')) {
         for file in fs::read_dir(support.join(package))? {
             let file = file?.file_name().display().to_string();
-            if file.split(['$', '.']).next() == source.strip_suffix(".java") {
+            // A patch of a nested class starts with the same name.
+            if file.split(['$', '.']).next() == source.strip_suffix(".java") && !file.contains('_') {
                 names.push(format!("{package}/{file}"));
             }
         }

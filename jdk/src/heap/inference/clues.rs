@@ -228,6 +228,11 @@ impl BootedHeap<'_> {
     /// Programs name many of the JDK's classes only to recognize them.
     fn guess(&mut self, class: ClassId, exposure: Exposure, ground: Ground) {
         let world = self.world;
+        // An array class is found from its element type, a dimension at a time.
+        let component = |&class: &ClassId| world.classes.class(class).component();
+        for part in std::iter::successors(component(&class), component) {
+            world.knowledge().inference.permit(part, Permission::MakeArrays);
+        }
         if !world.classes.class(class).is_jdk() || (is_data(world, class) && !is_outside_base(world, class)) {
             self.search.candidates.add_named(world, class, exposure, ground);
         } else if is_outside_base(world, class) && exposure == Exposure::Whole {
