@@ -55,6 +55,7 @@ impl Reports<'_> {
                 statistics: *statistics,
                 inventory,
                 resources: &resources,
+                reflected: host.heap.reflected_members(),
                 file_bytes: fs::metadata(executable)?.len(),
                 is_optimized: job.level != Level::None,
                 java_version: self.java_version,

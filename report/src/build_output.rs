@@ -1,7 +1,7 @@
 //! The build's statistics, in version 0.9.4 of the layout of `native-image`'s `-H:BuildOutputJSONFile`.
 
 use crate::{Analyzed, Linked, machine};
-use ir::Constant;
+use classpath::Owner;
 use model::Classes;
 use rustc_hash::FxHashSet;
 use serde_json::{Value, json};
@@ -13,10 +13,14 @@ pub fn statistics(analyzed: &Analyzed, linked: &Linked) -> Value {
     let (results, image) = (analyzed.results, &linked.statistics);
     let loaded = || analyzed.classes.loaded_classes().map(|class| analyzed.classes.class(class));
     let fields = results.classes().iter().flat_map(|&class| &analyzed.classes.class(class).fields);
-    let reflected_fields = reflected(analyzed, linked, "java/lang/reflect/Field", "offset");
-    let mut reflected_methods = reflected(analyzed, linked, "java/lang/reflect/Method", "invoker");
-    reflected_methods.extend(reflected(analyzed, linked, "java/lang/reflect/Constructor", "invoker"));
-    let reflected_types: FxHashSet<_> = reflected_fields.union(&reflected_methods).map(|it| it.0).collect();
+    let (reflected_fields, reflected_methods): (Vec<&Owner>, Vec<_>) =
+        linked.reflected.iter().partition(|member| matches!(member, Owner::Field(_)));
+    let class_of = |member: &Owner| match *member {
+        Owner::Class(class) => class,
+        Owner::Field(field) => analyzed.classes.field(field).class,
+        Owner::Method(method) => analyzed.classes.method(method).class,
+    };
+    let reflected_types: FxHashSet<_> = linked.reflected.iter().map(class_of).collect();
     let resources = linked.resources.iter().filter(|&array| linked.inventory.objects.contains_key(array));
     let resources: Vec<_> = resources.map(|&array| linked.heap.length(array) as u64).collect();
     let seconds = linked.start.elapsed().as_secs_f64();
@@ -79,25 +83,4 @@ pub fn statistics(analyzed: &Analyzed, linked: &Linked) -> Value {
             "total_secs": seconds,
         },
     })
-}
-
-/// The class and slot of each member that reflection can use: the image has an object of class `kind` for it,
-/// in which the field `access` is set.
-fn reflected(
-    analyzed: &Analyzed,
-    linked: &Linked,
-    kind: &str,
-    access: &str,
-) -> FxHashSet<(Constant, Constant)> {
-    let (classes, heap) = (analyzed.classes, linked.heap);
-    let Some(kind) = classes.find_class(kind) else { return FxHashSet::default() };
-    let fields = classes.instance_fields(kind);
-    let [class, slot, access] = ["clazz", "slot", access].map(|name| {
-        *fields.iter().find(|&&field| &*classes.field(field).name == name).expect("members have these fields")
-    });
-    let members = linked.inventory.objects.keys().copied().filter(|&object| heap.class_of(object) == kind);
-    members
-        .filter(|&member| !matches!(heap.field(member, access), Constant::Null | Constant::Int(0)))
-        .map(|member| (heap.field(member, class), heap.field(member, slot)))
-        .collect()
 }

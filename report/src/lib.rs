@@ -55,6 +55,8 @@ pub struct Linked<'a> {
     pub inventory: &'a image::Inventory,
     /// The contents of every resource that the build has read.
     pub resources: &'a [ObjectId],
+    /// The members that reflection can use.
+    pub reflected: Vec<classpath::Owner>,
     pub file_bytes: u64,
     pub is_optimized: bool,
     pub java_version: &'a str,

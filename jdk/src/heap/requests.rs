@@ -91,4 +91,9 @@ impl BootedHeap<'_> {
     pub fn reflection_cause(&self, subject: Owner) -> Option<Cause> {
         self.world.knowledge().inference.cause_of(subject).cloned()
     }
+
+    /// The fields, methods and constructors that reflection can use.
+    pub fn reflected_members(&self) -> Vec<Owner> {
+        self.world.knowledge().inference.usable.iter().copied().collect()
+    }
 }

@@ -80,7 +80,7 @@ pub(super) struct Inference {
     pub cause: Option<Cause>,
     permissions: FxHashSet<(ClassId, Permission)>,
     /// The members that can be called, read or written.
-    usable: FxHashSet<Owner>,
+    pub usable: OrderedSet<Owner>,
     causes: FxHashMap<Owner, Cause>,
     /// The lookups that have been extended to supertypes.
     searched: FxHashSet<(ClassId, Sort, Option<Box<str>>)>,
