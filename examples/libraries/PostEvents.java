@@ -51,7 +51,7 @@ public class PostEvents {
 
         SettableFuture<Integer> future = SettableFuture.create();
         var doubled = Futures.transform(future, number -> 2 * number, MoreExecutors.directExecutor());
-        future.setException(new IllegalStateException("cracked"));
+        future.setException(new Exception("cracked"));
         try {
             Futures.getChecked(doubled, IOException.class);
         } catch (IOException failure) {
