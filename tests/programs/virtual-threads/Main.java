@@ -137,7 +137,7 @@ public class Main {
     }
 
     static int overflow(int depth) {
-        if (depth % 4096 == 0) Thread.yield();
+        if (depth == 512 || depth == 2048) Thread.yield(); // An overflow inside a yield has no defined outcome.
         return overflow(depth + 1) + 1;
     }
 
