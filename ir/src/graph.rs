@@ -1,4 +1,4 @@
-use crate::{Constant, Op, Type};
+use crate::{Chance, Constant, Op, Type};
 use cranelift_entity::{PrimaryMap, entity_impl};
 use model::{ClassId, MethodId};
 use smallvec::SmallVec;
@@ -42,7 +42,12 @@ pub struct Node {
     /// then it counts as part of its caller, and takes the call's state when it is inlined. Any other node
     /// has one only where the analysis is to tell its line, and loses it before code is generated.
     pub state: Option<State>,
+    pub tag: Option<Tag>,
 }
+
+/// A pass's own mark, which stays with a node and its copies while they are renumbered. It is neither encoded nor printed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Tag(pub std::num::NonZeroU16);
 
 /// What is known about a reference wherever it is defined.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -68,6 +73,8 @@ pub struct Edge {
     pub target: Block,
     /// One for each of the target's parameters.
     pub args: SmallVec<[Value; 4]>,
+    /// It means something in a branch or a switch only.
+    pub chance: Chance,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -159,7 +166,7 @@ impl Graph {
 impl Node {
     #[inline]
     pub fn new(op: Op, args: &[Value], ty: Option<Type>) -> Node {
-        Node { op, args: args.into(), ty, stamp: Stamp::default(), state: None }
+        Node { op, args: args.into(), ty, stamp: Stamp::default(), state: None, tag: None }
     }
 }
 
@@ -192,7 +199,22 @@ impl Stamp {
 impl Edge {
     #[inline]
     pub fn new(target: Block, args: &[Value]) -> Edge {
-        Edge { target, args: args.into() }
+        Edge::passing(target, args.into())
+    }
+
+    #[inline]
+    pub fn passing(target: Block, args: SmallVec<[Value; 4]>) -> Edge {
+        Edge { target, args, chance: Chance::default() }
+    }
+
+    /// Whether both lead to one block with the same arguments.
+    pub fn is_like(&self, other: &Edge) -> bool {
+        self.target == other.target && self.args == other.args
+    }
+
+    /// Leads it where `other` leads, as often as before.
+    pub fn redirect(&mut self, other: Edge) {
+        (self.target, self.args) = (other.target, other.args);
     }
 }
 

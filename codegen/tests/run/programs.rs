@@ -184,7 +184,7 @@ impl Translator<'_> {
 
     fn edge(&self, join: &Join, first: Option<Value>) -> Edge {
         let args = first.into_iter().chain(join.changed.iter().map(|&index| self.values[index]));
-        Edge { target: join.block, args: args.collect() }
+        Edge::passing(join.block, args.collect())
     }
 
     fn enter(&mut self, join: &Join) {

@@ -207,6 +207,6 @@ fn connect(graph: &mut Graph, arrival: &Arrival, target: Block, parameters: &[us
     for &(from, edge) in &arrival.edges {
         let operands = parameters.iter().filter_map(|&index| arrival.frame.slots[index].operand());
         graph.blocks[from].exit.edges_mut()[edge] =
-            Edge { target, args: operands.map(|it| it.value).collect() };
+            Edge::passing(target, operands.map(|it| it.value).collect());
     }
 }

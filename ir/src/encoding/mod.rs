@@ -38,9 +38,9 @@ impl Encoded {
 }
 
 record!(Graph { method, nodes, blocks, states });
-record!(Node { op, args, ty, stamp, state });
+record!(Node { op, args, ty, stamp, state } without tag);
 record!(BlockData { params, body, exit, cold });
-record!(Edge { target, args });
+record!(Edge { target, args, chance });
 record!(FrameState { method, bci, line, caller, values, locals, stack, entry });
 
 variants!(Exit {

@@ -1,6 +1,6 @@
 //! The encoding of numbers, ids and collections. Only bytes that were written here are ever read.
 
-use crate::{Block, Edge, Entry, State, Value};
+use crate::{Block, Chance, Edge, Entry, State, Value};
 use cranelift_entity::{EntityRef, PrimaryMap};
 use model::{ClassId, FieldId, MethodId, ObjectId, StringId};
 use smallvec::SmallVec;
@@ -38,14 +38,14 @@ fn write_sequence<T: Wire>(items: &[T], bytes: &mut Vec<u8>) {
 
 /// A struct is its fields.
 macro_rules! record {
-    ($type:ident { $($field:ident),* }) => {
+    ($type:ident { $($field:ident),* } $(without $omitted:ident)?) => {
         impl Wire for $type {
             fn write(&self, bytes: &mut Vec<u8>) {
                 $(self.$field.write(bytes);)*
             }
 
             fn read(reader: &mut Reader) -> $type {
-                $type { $($field: reader.read()),* }
+                $type { $($field: reader.read(),)* $($omitted: None)? }
             }
         }
     };
@@ -119,6 +119,7 @@ macro_rules! converted {
 converted! {
     bool as u64: |it| (*it).into(), it != 0;
     u16 as u64: |it| (*it).into(), it as u16;
+    Chance as u16: |it| it.0, Chance(it);
     u32 as u64: |it| (*it).into(), it as u32;
     i32 as i64: |it| (*it).into(), it as i32;
     // The sign goes into the lowest bit, so that small negative numbers are short too.

@@ -5,7 +5,7 @@
 //! block0(v0: ref of Box):                     # `ref!` is not null, and `exactly Box` has no subtype
 //!     check.not_null v0 at state0             # a node without a result needs no name
 //!     v1: i32 = load field Box.value v0
-//!     branch v1 block1(v1) block2
+//!     branch v1 block1(v1) chance 0.75 block2 # a profile gives edges their chances
 //! block1(v2: i32):
 //!     return v2
 //! block2 cold:

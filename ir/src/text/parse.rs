@@ -1,8 +1,8 @@
 use super::line::{Line, ParseError, Parsed, lines};
 use crate::names::{ACCESSES, KINDS, NATIVE_STYLES, PLAIN_OPS, TYPES};
 use crate::{
-    Block, BlockData, Check, Edge, Exit, FrameState, Graph, Native, Node, Op, Place, State, Transfer, Type,
-    Value,
+    Block, BlockData, Chance, Check, Edge, Exit, FrameState, Graph, Native, Node, Op, Place, State, Transfer,
+    Type, Value,
 };
 use cranelift_entity::{EntityRef, PrimaryMap};
 use model::Classes;
@@ -230,7 +230,8 @@ impl Parser<'_> {
 
     fn edge(&mut self, line: &mut Line) -> Parsed<Edge> {
         let target = self.mention_block(line.required_id("block")?);
-        Ok(Edge::new(target, &self.list(line, Self::required_value)?))
+        let edge = Edge::new(target, &self.list(line, Self::required_value)?);
+        Ok(if line.eat("chance") { Edge { chance: Chance::new(line.number()?), ..edge } } else { edge })
     }
 
     fn state(&mut self, line: &mut Line, id: State) -> Parsed<()> {

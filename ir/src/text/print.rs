@@ -71,12 +71,13 @@ impl Printer<'_> {
         write!(out, "    {name}")?;
         exit.operand().iter().try_for_each(|value| write!(out, " {value}"))?;
         let keys: &[i32] = if let Exit::Switch { keys, .. } = exit { keys } else { &[] };
-        for (index, Edge { target, args }) in exit.edges().iter().enumerate() {
+        for (index, Edge { target, args, chance }) in exit.edges().iter().enumerate() {
             keys.get(index).iter().try_for_each(|key| write!(out, " {key}:"))?;
             write!(out, " {target}")?;
             if !args.is_empty() {
                 write!(out, "({})", args.iter().map(Value::to_string).collect::<Vec<_>>().join(", "))?;
             }
+            chance.get().iter().try_for_each(|chance| write!(out, " chance {chance}"))?;
         }
         writeln!(out)
     }

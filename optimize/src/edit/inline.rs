@@ -57,7 +57,7 @@ fn replace_call(graph: &mut Graph, block: Block, index: usize, callee: &Graph, h
         graph.blocks.push(BlockData { params: ty.map(|_| call).into_iter().collect(), body, exit, cold });
 
     let entry = append(graph, callee, state);
-    graph.blocks[block].exit = Exit::Jump(Edge { target: entry, args });
+    graph.blocks[block].exit = Exit::Jump(Edge::passing(entry, args));
     for original in callee.reverse_postorder() {
         let block = Block::new(entry.index() + original.index());
         let data = &mut graph.blocks[block];
@@ -66,7 +66,7 @@ fn replace_call(graph: &mut Graph, block: Block, index: usize, callee: &Graph, h
             (Exit::Return(result), _) => data.exit = Exit::Jump(Edge::new(after, result.as_slice())),
             (&Exit::Throw(exception), Some(Handler { edge, catcher })) => {
                 let args = std::iter::once(exception).chain(edge.args.iter().copied()).collect();
-                data.exit = Exit::Jump(Edge { target: *catcher, args });
+                data.exit = Exit::Jump(Edge::passing(*catcher, args));
             }
             _ => {}
         }

@@ -159,11 +159,11 @@ fn skip_empty_blocks(graph: &mut Graph, dominators: &Dominators) -> bool {
             if !graph.blocks[block].exit.is_exceptional(index)
                 && let Some(onward) = skip(graph, dominators, graph.edge((block, index)))
             {
-                *graph.edge_mut((block, index)) = onward;
+                graph.edge_mut((block, index)).redirect(onward);
             }
         }
         if let Exit::Branch { edges: [first, second], .. } = &graph.blocks[block].exit
-            && first == second
+            && first.is_like(second)
         {
             graph.blocks[block].exit = Exit::Jump(first.clone());
             has_lost_branch = true;
@@ -183,5 +183,5 @@ fn skip(graph: &Graph, dominators: &Dominators, edge: &Edge) -> Option<Edge> {
     }
     let passed =
         |value| empty.params.iter().position(|&param| param == value).map_or(value, |i| edge.args[i]);
-    Some(Edge { target: onward.target, args: onward.args.iter().map(|&value| passed(value)).collect() })
+    Some(Edge::passing(onward.target, onward.args.iter().map(|&value| passed(value)).collect()))
 }

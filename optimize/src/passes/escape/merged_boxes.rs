@@ -229,7 +229,7 @@ impl Pass<'_> {
     }
 
     fn rewrite_edge(&mut self, id: EdgeId) {
-        let Edge { target, mut args } = self.graph.edge(id).clone();
+        let Edge { target, mut args, .. } = self.graph.edge(id).clone();
         let params = self.graph.blocks[target].params.clone();
         if !args.iter().chain(&params).any(|value| self.params.contains_key(value)) {
             return;
@@ -255,7 +255,7 @@ impl Pass<'_> {
                 }
             }
         }
-        self.graph.blocks[block].exit = Exit::Jump(Edge { target, args });
+        self.graph.blocks[block].exit = Exit::Jump(Edge::passing(target, args));
     }
 
     /// The primitive of any reference that is such a box.

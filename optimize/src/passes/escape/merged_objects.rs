@@ -30,7 +30,7 @@ pub(crate) fn run(graph: &mut Graph) -> bool {
                 if graph.blocks[edge.0].exit.edges().len() > 1 {
                     let own =
                         graph.new_block(Exit::Jump(graph.edge(*edge).clone()), graph.blocks[edge.0].cold);
-                    *graph.edge_mut(*edge) = Edge::new(own, &[]);
+                    graph.edge_mut(*edge).redirect(Edge::new(own, &[]));
                     *edge = (own, 0);
                 }
                 let copy = graph.nodes.push(ir::Node { args: [input][..].into(), ..node.clone() });
