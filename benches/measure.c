@@ -1,6 +1,6 @@
 /* measure REPORT PROGRAM [ARGUMENT...]
  *
- * Runs the program and writes its wall time in seconds, its peak resident KiB and its page faults to REPORT.
+ * Runs the program and writes its wall seconds, peak resident KiB, page faults and CPU seconds to REPORT.
  * Python cannot do this itself: Linux starts a child's peak at the size of the process that
  * spawned it, and the interpreter is larger than a small executable. */
 #include <stdio.h>
@@ -36,8 +36,9 @@ int main(int argc, char **argv) {
     double seconds = now() - start;
 
     long faults = usage.ru_minflt + usage.ru_majflt;
+    double cpu = usage.ru_utime.tv_sec + usage.ru_stime.tv_sec + (usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6;
     FILE *report = fopen(argv[1], "w");
-    if (!report || fprintf(report, "%.9f %ld %ld\n", seconds, usage.ru_maxrss, faults) < 0 || fclose(report) != 0) {
+    if (!report || fprintf(report, "%.9f %ld %ld %.6f\n", seconds, usage.ru_maxrss, faults, cpu) < 0 || fclose(report) != 0) {
         perror(argv[1]);
         return 1;
     }

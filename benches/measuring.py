@@ -24,13 +24,15 @@ class Run:
     mib: float
     output: bytes
     page_faults: int
+    cpu_ms: float
 
 
 class Bench:
     """The tools and the scratch folder that the sections share."""
 
-    def __init__(self, jkiln, jdk, folder):
+    def __init__(self, jkiln, jdk, folder, by_cpu, profiles):
         self.jkiln, self.jdk, self.folder = jkiln, jdk, folder
+        self.by_cpu, self.profiles = by_cpu, profiles
         self.java, self.javac = jdk / "bin" / "java", jdk / "bin" / "javac"
         self.meter = self.compile_c("measure")
         os.environ["JKILN_CACHE_DIR"] = str(folder / "cache")
@@ -60,6 +62,26 @@ class Bench:
         row(f"{name}: size", "MB", megabytes(executable))
         return executable
 
+    def default_and_profiled(self, name, class_path, main_class, train):
+        """Returns the executables by their build's name. `train` runs the instrumented one in the scratch folder."""
+        executables = {"default": self.build(name, class_path, main_class).rename(self.folder / f"{name}-default")}
+        if self.profiles:
+            command, executable = self.build_command(class_path, main_class)
+            run_step([*command, "--pgo-instrument"])
+            train(executable)
+            profile = (self.folder / "default.iprof").rename(self.folder / f"{name}.iprof")
+            row(f"{name}, profiled: build", "ms", self.measure([*command, f"--pgo={profile}"]).ms)
+            row(f"{name}, profiled: size", "MB", megabytes(executable))
+            executables["profiled"] = executable
+        return executables
+
+    def train(self, *command):
+        run_step(command, self.folder)
+
+    def hotspots(self, class_path, main_class):
+        """Returns a command for each collector."""
+        return {gc: [self.java, f"-XX:+Use{gc}GC", "-cp", class_path, main_class] for gc in ["Serial", "G1"]}
+
     def analyze(self, rounds, *builds):
         """Analyzes in turn; a build is a class path, a main class and options. Returns each one's median figures."""
 
@@ -86,9 +108,9 @@ class Bench:
         for code in [] if warm else self.folder.glob("cache/entries/code-*"):
             code.unlink()
         report = self.folder / "report"
-        output = run_step([self.meter, report, *command])
-        seconds, kib, page_faults = report.read_text().split()
-        return Run(float(seconds) * 1000, int(kib) / 1024, output, int(page_faults))
+        output = run_step([self.meter, report, *command], self.folder)
+        seconds, kib, page_faults, cpu_seconds = report.read_text().split()
+        return Run(float(seconds) * 1000, int(kib) / 1024, output, int(page_faults), float(cpu_seconds) * 1000)
 
     def interleave(self, rounds, *commands):
         """Runs the commands in turn, so that drifting load slows all alike. Returns each one's runs."""

@@ -8,6 +8,8 @@ from libraries import npm_file
 
 VERSION = "20260830.0.0"
 MAIN_CLASS = "com.google.javascript.jscomp.CommandLineRunner"
+# The inputs follow.
+OPTIONS = ["-O", "SIMPLE", "-W", "QUIET", "--js"]
 # By size. Compiling the last with `java -jar` is the yardstick for build times.
 INPUTS = {
     "jquery": ("jquery", "3.7.1", "dist/jquery.js"),
@@ -32,7 +34,7 @@ def source(name):
 
 
 def arguments(name):
-    return ["-O", "SIMPLE", "-W", "QUIET", "--js", source(name)]
+    return [*OPTIONS, source(name)]
 
 
 if __name__ == "__main__":

@@ -1,7 +1,6 @@
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Random;
 import java.util.function.LongSupplier;
 
 final class Allocation {
@@ -26,8 +25,8 @@ final class Allocation {
     }
 
     /** Small lists of small objects that die at once; some never leave their method. */
-    static LongSupplier shortLived(Random random) {
-        int[] lengths = random.ints(60_000, 1, 24).toArray();
+    static LongSupplier shortLived(Input input) {
+        int[] lengths = input.ints(input.size(60_000), 1, 24).toArray();
         return () -> {
             double total = 0;
             for (int length : lengths) {
@@ -49,8 +48,8 @@ final class Allocation {
      * Replaces every tree of a forest of two million nodes. A repeat allocates enough that its time
      * includes collections, which copy live nodes and find references from old objects to young ones.
      */
-    static LongSupplier longLived(Random random) {
-        int[] depths = random.ints(1024, 9, 12).toArray();
+    static LongSupplier longLived(Input input) {
+        int[] depths = input.ints(input.size(1024), 9, 12).toArray();
         Tree[] forest = new Tree[depths.length];
         Arrays.setAll(forest, i -> Tree.ofDepth(depths[i]));
         return () -> {

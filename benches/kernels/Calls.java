@@ -1,5 +1,4 @@
 import java.util.Arrays;
-import java.util.Random;
 import java.util.function.LongSupplier;
 
 final class Calls {
@@ -70,17 +69,17 @@ final class Calls {
     }
 
     /** Three call sites: a virtual one, an interface one that meets four classes, and one that meets one. */
-    static LongSupplier dispatch(Random random) {
-        Figure[] figures = new Figure[1000];
-        Arrays.setAll(figures, i -> switch (random.nextInt(3)) {
+    static LongSupplier dispatch(Input input) {
+        Figure[] figures = new Figure[input.size(1000)];
+        Arrays.setAll(figures, i -> switch (input.nextInt(3)) {
             case 0 -> new Circle(i);
             case 1 -> new Square(i);
             default -> new HalfSquare(i);
         });
         Shape[] rectangles = new Shape[figures.length];
-        Arrays.setAll(rectangles, i -> new Rectangle(i, random.nextInt(100)));
+        Arrays.setAll(rectangles, i -> new Rectangle(i, input.nextInt(100)));
         Shape[] mixed = new Shape[figures.length];
-        Arrays.setAll(mixed, i -> random.nextInt(4) == 0 ? rectangles[i] : figures[i]);
+        Arrays.setAll(mixed, i -> input.nextInt(4) == 0 ? rectangles[i] : figures[i]);
         return () -> {
             long sum = 0;
             for (int round = 0; round < 1000; round++) {
@@ -93,9 +92,10 @@ final class Calls {
     }
 
     /** Backtracking (eleven queens, on a board with a hole in each row) and plain double recursion. */
-    static LongSupplier recursion(Random random) {
-        int[] rows = random.ints(11, 0, 11).map(hole -> 0x7ff & ~(1 << hole)).toArray();
-        return () -> placements(rows, 0, 0, 0, 0) + fibonacci(rows.length + 19);
+    static LongSupplier recursion(Input input) {
+        int[] rows = input.ints(11, 0, 11).map(hole -> 0x7ff & ~(1 << hole)).toArray();
+        int n = 20 + input.size(10);
+        return () -> placements(rows, 0, 0, 0, 0) + fibonacci(n);
     }
 
     private static long placements(int[] rows, int row, int columns, int rising, int falling) {

@@ -1,14 +1,13 @@
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Random;
 import java.util.TreeMap;
 import java.util.function.LongSupplier;
 
 final class Maps {
     /** Counts words, then inserts, finds and removes boxed keys. */
-    static LongSupplier hashMap(Random random) {
-        String[] words = Text.words(random, 150_000);
-        int[] keys = random.ints(150_000, 0, 40_000).toArray();
+    static LongSupplier hashMap(Input input) {
+        String[] words = Text.words(input, input.size(150_000));
+        int[] keys = input.ints(input.size(150_000), 0, 40_000).toArray();
         return () -> {
             var counts = new HashMap<String, Integer>();
             for (String word : words) {
@@ -30,8 +29,8 @@ final class Maps {
         };
     }
 
-    static LongSupplier treeMap(Random random) {
-        int[] keys = random.ints(40_000, 0, 1_000_000).toArray();
+    static LongSupplier treeMap(Input input) {
+        int[] keys = input.ints(input.size(40_000), 0, 1_000_000).toArray();
         return () -> {
             var map = new TreeMap<Integer, Integer>();
             long sum = 0;

@@ -1,4 +1,3 @@
-import java.util.Random;
 import java.util.function.LongSupplier;
 
 final class Patterns {
@@ -14,8 +13,8 @@ final class Patterns {
 
     private record Product(Expression left, Expression right) implements Expression {}
 
-    static LongSupplier simplifyAndEvaluate(Random random) {
-        Expression expression = generate(random, 16);
+    static LongSupplier simplifyAndEvaluate(Input input) {
+        Expression expression = generate(input, 12 + input.size(4));
         return () -> {
             long sum = 0;
             for (int x = 0; x < 8; x++) {
@@ -26,14 +25,14 @@ final class Patterns {
         };
     }
 
-    private static Expression generate(Random random, int depth) {
+    private static Expression generate(Input input, int depth) {
         if (depth == 0) {
-            return random.nextBoolean() ? new Variable() : new Literal(random.nextInt(4));
+            return input.nextBoolean() ? new Variable() : new Literal(input.nextInt(4));
         }
-        return switch (random.nextInt(6)) {
-            case 0 -> new Negation(generate(random, depth - 1));
-            case 1, 2 -> new Product(generate(random, depth - 1), generate(random, depth - 1));
-            default -> new Sum(generate(random, depth - 1), generate(random, depth - 1));
+        return switch (input.nextInt(6)) {
+            case 0 -> new Negation(generate(input, depth - 1));
+            case 1, 2 -> new Product(generate(input, depth - 1), generate(input, depth - 1));
+            default -> new Sum(generate(input, depth - 1), generate(input, depth - 1));
         };
     }
 

@@ -2,7 +2,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Random;
 import java.util.function.LongSupplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -10,16 +9,16 @@ import java.util.stream.IntStream;
 final class Queries {
     private record Order(int id, String customer, int region, long cents) {}
 
-    private static List<Order> orders(Random random, int count) {
+    private static List<Order> orders(Input input, int count) {
         List<Order> orders = new ArrayList<>();
-        for (String customer : Text.words(random, count)) {
-            orders.add(new Order(orders.size(), customer, random.nextInt(20), random.nextInt(100_000)));
+        for (String customer : Text.words(input, count)) {
+            orders.add(new Order(orders.size(), customer, input.nextInt(20), input.nextInt(100_000)));
         }
         return orders;
     }
 
-    static LongSupplier sort(Random random) {
-        List<Order> orders = orders(random, 20_000);
+    static LongSupplier sort(Input input) {
+        List<Order> orders = orders(input, input.size(20_000));
         return () -> {
             List<Order> sorted = new ArrayList<>(orders);
             sorted.sort(Comparator.comparingInt(Order::region).thenComparing(Order::customer));
@@ -32,8 +31,8 @@ final class Queries {
         };
     }
 
-    static LongSupplier streams(Random random) {
-        List<Order> orders = orders(random, 100_000);
+    static LongSupplier streams(Input input) {
+        List<Order> orders = orders(input, input.size(100_000));
         return () -> {
             Map<Integer, Long> revenue = orders.stream()
                     .filter(order -> order.cents() > 10_000)

@@ -1,22 +1,21 @@
 import java.util.Arrays;
 import java.util.Locale;
-import java.util.Random;
 import java.util.function.LongSupplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 final class Text {
     /** Draws words from a vocabulary, some of them far more often than others. */
-    static String[] words(Random random, int count) {
+    static String[] words(Input input, int count) {
         String[] vocabulary = new String[10_000];
-        Arrays.setAll(vocabulary, _ -> Long.toString(random.nextLong() >>> random.nextInt(10, 50), 36));
+        Arrays.setAll(vocabulary, _ -> Long.toString(input.nextLong() >>> input.nextInt(10, 50), 36));
         String[] words = new String[count];
-        Arrays.setAll(words, _ -> vocabulary[random.nextInt(1 + random.nextInt(vocabulary.length))]);
+        Arrays.setAll(words, _ -> vocabulary[input.nextInt(1 + input.nextInt(vocabulary.length))]);
         return words;
     }
 
-    static LongSupplier strings(Random random) {
-        String[] words = words(random, 50_000);
+    static LongSupplier strings(Input input) {
+        String[] words = words(input, input.size(50_000));
         return () -> {
             var table = new StringBuilder();
             for (int i = 0; i < words.length; i++) {
@@ -35,8 +34,8 @@ final class Text {
     }
 
     /** Writes log lines with String.format and takes them apart with a regular expression. */
-    static LongSupplier regexAndFormat(Random random) {
-        String[] words = words(random, 6_000);
+    static LongSupplier regexAndFormat(Input input) {
+        String[] words = words(input, input.size(6_000));
         Pattern line = Pattern.compile("(\\d{2}):(\\d{2}) \\[(INFO|WARN)] (\\w+) +took ([\\d.]+) ms");
         return () -> {
             var log = new StringBuilder();

@@ -26,7 +26,9 @@ public class CompileSources {
             }
             Files.delete(file);
         }
-        System.exit(status);
+        if (status != 0) {
+            System.exit(status);
+        }
     }
 
     private static List<Path> filesIn(Path folder) throws Exception {

@@ -32,12 +32,9 @@ public class KeepLedger {
         Path folder = Files.createTempDirectory("ledger");
         String url = "jdbc:h2:" + folder.resolve("ledger") + ";LOCK_TIMEOUT=60000;WRITE_DELAY=20";
         try (Connection connection = DriverManager.getConnection(url); Statement statement = connection.createStatement()) {
-            statement.execute("create table account(id int primary key, name varchar(20), balance decimal(12, 2))");
-            statement.execute("create table transfer(id identity, payer int references account, payee int, sum decimal(12, 2))");
-            statement.execute("insert into account select x - 1, 'holder ' || x, 1000 from system_range(1, " + ACCOUNTS + ")");
+            createTables(statement);
             transferInThreads(url, count);
-            print(statement, "select name, balance, rank() over (order by balance desc) from account order by id");
-            print(statement, "select payer, count(*), avg(sum) from transfer group by payer order by payer");
+            printTotals(statement);
         }
 
         ProcessHandle.Info self = ProcessHandle.current().info();
@@ -59,6 +56,17 @@ public class KeepLedger {
         try (Stream<Path> files = Files.walk(folder)) {
             files.sorted(Comparator.reverseOrder()).forEach(file -> file.toFile().delete());
         }
+    }
+
+    static void createTables(Statement statement) throws SQLException {
+        statement.execute("create table account(id int primary key, name varchar(20), balance decimal(12, 2))");
+        statement.execute("create table transfer(id identity, payer int references account, payee int, sum decimal(12, 2))");
+        statement.execute("insert into account select x - 1, 'holder ' || x, 1000 from system_range(1, " + ACCOUNTS + ")");
+    }
+
+    static void printTotals(Statement statement) throws SQLException {
+        print(statement, "select name, balance, rank() over (order by balance desc) from account order by id");
+        print(statement, "select payer, count(*), avg(sum) from transfer group by payer order by payer");
     }
 
     private static void writeUntilKilled(String url, int count) throws Exception {
@@ -85,7 +93,7 @@ public class KeepLedger {
         }
     }
 
-    private static Void transfer(String url, int count, Random random) throws SQLException {
+    static Void transfer(String url, int count, Random random) throws SQLException {
         try (Connection connection = DriverManager.getConnection(url);
                 PreparedStatement change = connection.prepareStatement("update account set balance = balance + ? where id = ?");
                 PreparedStatement note = connection.prepareStatement("insert into transfer(payer, payee, sum) values (?, ?, ?)")) {
