@@ -46,6 +46,12 @@ pub fn can_defer(function: &Function, count: usize) -> bool {
             InstructionData::UnaryImm { imm, .. } if is_near(imm.bits() as u32) => return false,
             InstructionData::UnaryIeee32 { imm, .. } if is_near(imm.bits()) => return false,
             InstructionData::UnaryIeee64 { imm, .. } if is_near(imm.bits() as u32) => return false,
+            InstructionData::UnaryConst { constant_handle, .. } => {
+                let (words, _) = dfg.constants.get(constant_handle).as_slice().as_chunks();
+                if words.iter().any(|&word| is_near(u32::from_le_bytes(word))) {
+                    return false;
+                }
+            }
             InstructionData::Binary { opcode: Opcode::Iadd | Opcode::Isub, args } => {
                 addends = args.iter().filter_map(magnitude).fold(addends, u64::saturating_add);
             }

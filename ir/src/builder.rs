@@ -177,6 +177,7 @@ impl<'a> Builder<'a> {
             | Op::Length
             | Op::ArrayCopy
             | Op::IsBuildTime => plain(Some(Type::I32)),
+            Op::Vector(ref vector) => plain(vector.reduction().map(|(_, kind)| kind.into())),
             Op::Spill => plain(Some(Type::I64)),
             Op::ClassOf => object(self.classes.find_class("java/lang/Class")),
             Op::Thread(_) => object(self.classes.find_class("java/lang/Thread")),

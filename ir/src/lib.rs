@@ -13,6 +13,7 @@ mod program;
 mod sample;
 pub mod semantics;
 mod text;
+pub mod vector;
 mod verify;
 
 pub use builder::Builder;

@@ -1,5 +1,6 @@
 //! The members of the IR's small enums: their names in the text form, and their numbers in the encoding.
 
+use crate::vector::LaneOp;
 use crate::{Access, BinaryOp, Check, Condition, Op, Order, ThreadSlot, Transfer, Type, UnaryOp};
 use abi::symbols::NativeStyle;
 use model::Kind;
@@ -94,6 +95,23 @@ pub(crate) static PLAIN_OPS: Names<Op> = Names(&[
     ("spill", Op::Spill),
     ("checkpoint", Op::Transfer(Transfer::Checkpoint)),
     ("which_entry", Op::Transfer(Transfer::WhichEntry)),
+]);
+
+/// Without those that share a plain operation's name.
+pub(crate) static LANE_OPS: Names<LaneOp> = Names(&[
+    ("load", LaneOp::Load),
+    ("store", LaneOp::Store),
+    ("broadcast", LaneOp::Broadcast),
+    ("position", LaneOp::Position),
+    ("convert", LaneOp::Convert),
+    ("select", LaneOp::Select),
+    ("reduce.add", LaneOp::Reduce(BinaryOp::Add)),
+    ("reduce.mul", LaneOp::Reduce(BinaryOp::Mul)),
+    ("reduce.and", LaneOp::Reduce(BinaryOp::And)),
+    ("reduce.or", LaneOp::Reduce(BinaryOp::Or)),
+    ("reduce.xor", LaneOp::Reduce(BinaryOp::Xor)),
+    ("reduce.min", LaneOp::Reduce(BinaryOp::Min)),
+    ("reduce.max", LaneOp::Reduce(BinaryOp::Max)),
 ]);
 
 pub(crate) static ACCESSES: Names<Access> = Names(&[

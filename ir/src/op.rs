@@ -1,6 +1,7 @@
 //! The operations. Only a [`Check`] tests its arguments: every other operation relies on the checks and
 //! branches that dominate it, and must not move above them.
 
+use crate::vector::VectorLoop;
 use crate::{Constant, Entry};
 use abi::symbols::NativeStyle;
 use model::{ClassId, FieldId, Kind, MethodId};
@@ -45,6 +46,8 @@ pub enum Op {
     Clone,
     /// `[source, index, target, index, length]`: see [`abi::symbols::ARRAY_COPY`]. It tests its own arguments.
     ArrayCopy,
+    /// `[count, inputs...]`. Only the optimizer's last passes make these.
+    Vector(Arc<VectorLoop>),
     /// `[]`: initializes the class, unless that has been done or this thread is doing it.
     Initialize(ClassId),
     /// `[object]`, not null.

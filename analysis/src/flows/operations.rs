@@ -111,6 +111,7 @@ impl Builder<'_> {
             | Op::Call(_)
             | Op::CallVirtual { .. }
             | Op::CallAddress
+            | Op::Vector(_)
             | Op::Spill => {
                 unreachable!("{:?} is not a plain operation", node.op)
             }

@@ -9,9 +9,14 @@ use model::Kind;
 
 impl Lowering<'_> {
     pub(super) fn unary(&mut self, op: UnaryOp, x: Value) -> clif::Value {
-        let (ty, x) = (self.type_of(x), self.value(x));
+        let x = self.value(x);
+        self.transform(op, x)
+    }
+
+    pub(super) fn transform(&mut self, op: UnaryOp, x: clif::Value) -> clif::Value {
+        let ty = self.builder.func.dfg.value_type(x);
         let result = match op {
-            UnaryOp::Negate if ty.is_float() => self.ins().fneg(x),
+            UnaryOp::Negate if ty.lane_type().is_float() => self.ins().fneg(x),
             UnaryOp::Negate => self.ins().ineg(x),
             UnaryOp::Convert(kind) => self.convert(x, ty, kind),
             UnaryOp::Reinterpret => self.reinterpret(x),
@@ -78,17 +83,24 @@ impl Lowering<'_> {
             return self.call_leaf(symbol.into(), &[left, right], Some(ty)).expect("it has a result");
         }
         let (x, y) = (self.value(left), self.value(right));
-        match (op, ty.is_float()) {
+        if op == BinaryOp::Div && ty.is_int() {
+            return self.divide(x, y, self.graph.constant(right).and_then(Constant::integer));
+        }
+        self.combine(op, x, y)
+    }
+
+    /// Of scalars or of vectors. It neither divides integers nor takes the remainder of floats.
+    pub(super) fn combine(&mut self, op: BinaryOp, x: clif::Value, y: clif::Value) -> clif::Value {
+        match (op, self.builder.func.dfg.value_type(x).lane_type().is_float()) {
             (BinaryOp::Add, true) => self.ins().fadd(x, y),
             (BinaryOp::Sub, true) => self.ins().fsub(x, y),
             (BinaryOp::Mul, true) => self.ins().fmul(x, y),
-            (BinaryOp::Div, true) => self.ins().fdiv(x, y),
+            (BinaryOp::Div, _) => self.ins().fdiv(x, y),
             (BinaryOp::Min, true) => self.ins().fmin(x, y),
             (BinaryOp::Max, true) => self.ins().fmax(x, y),
             (BinaryOp::Add, _) => self.ins().iadd(x, y),
             (BinaryOp::Sub, _) => self.ins().isub(x, y),
             (BinaryOp::Mul, _) => self.ins().imul(x, y),
-            (BinaryOp::Div, _) => self.divide(x, y, self.graph.constant(right).and_then(Constant::integer)),
             (BinaryOp::Rem, _) => self.ins().srem(x, y),
             (BinaryOp::Min, _) => self.ins().smin(x, y),
             (BinaryOp::Max, _) => self.ins().smax(x, y),
@@ -127,6 +139,13 @@ impl Lowering<'_> {
     }
 
     pub(super) fn compare(&mut self, condition: Condition, x: Value, y: Value) -> clif::Value {
+        let (x, y) = (self.value(x), self.value(y));
+        let holds = self.test(condition, x, y);
+        self.ins().uextend(types::I32, holds)
+    }
+
+    /// Gives a byte for scalars, and a mask for vectors.
+    pub(super) fn test(&mut self, condition: Condition, x: clif::Value, y: clif::Value) -> clif::Value {
         let (integer, float) = match condition {
             Condition::Eq => (IntCC::Equal, FloatCC::Equal),
             Condition::Ne => (IntCC::NotEqual, FloatCC::NotEqual),
@@ -135,8 +154,7 @@ impl Lowering<'_> {
             Condition::Below => (IntCC::UnsignedLessThan, FloatCC::LessThan),
             Condition::BelowOrEqual => (IntCC::UnsignedLessThanOrEqual, FloatCC::LessThanOrEqual),
         };
-        let (is_float, x, y) = (self.type_of(x).is_float(), self.value(x), self.value(y));
-        let holds = if is_float { self.ins().fcmp(float, x, y) } else { self.ins().icmp(integer, x, y) };
-        self.ins().uextend(types::I32, holds)
+        let is_float = self.builder.func.dfg.value_type(x).lane_type().is_float();
+        if is_float { self.ins().fcmp(float, x, y) } else { self.ins().icmp(integer, x, y) }
     }
 }

@@ -153,16 +153,21 @@ impl Lowering<'_> {
             Place::Static(field) => (self.address(self.layout.static_field(field)), 0, Some(Region::Statics)),
             Place::Element(kind) => {
                 let index = self.ins().uextend(types::I64, args[1]);
-                // With the same constant that expands references, Cranelift would factor the shift out of the
-                // sum, and lose the scaled addressing mode.
-                let shift = self.ins().iconst(types::I8, i64::from(kind.shift()));
-                let bytes = self.ins().ishl(index, shift);
-                let base = self.ins().iadd(bytes, args[0]);
+                let base = self.scaled(args[0], index, kind);
                 (base, elements_offset(kind), Some(Region::Elements(kind.shift() as u8)))
             }
             Place::Raw(_) => (self.ins().iadd(args[0], args[1]), 0, None),
         };
         Address { base, offset: offset as i32, region }
+    }
+
+    /// `base`, plus the size of `index` elements.
+    pub(super) fn scaled(&mut self, base: clif::Value, index: clif::Value, kind: Kind) -> clif::Value {
+        // With the same constant that expands references, Cranelift would factor the shift out of the
+        // sum, and lose the scaled addressing mode.
+        let shift = self.ins().iconst(types::I8, i64::from(kind.shift()));
+        let bytes = self.ins().ishl(index, shift);
+        self.ins().iadd(bytes, base)
     }
 
     /// Runs one load or store, kept apart from all others unless it is plain and has a region.

@@ -13,6 +13,7 @@ mod frames;
 mod immediates;
 mod memory;
 mod values;
+mod vectors;
 
 pub(crate) use memory::thread_field;
 
@@ -247,6 +248,7 @@ impl<'a> Lowering<'a> {
             Op::NewArrayLike => return Some(self.new_array_like(site)),
             Op::Clone => return Some(self.clone_object(site)),
             Op::ArrayCopy => return self.call_leaf(abi::symbols::ARRAY_COPY.into(), args, Some(types::I32)),
+            Op::Vector(ref vector) => return self.vector_loop(vector, args),
             Op::Call(method) => return self.call_method(site, method),
             Op::CallVirtual { method, .. } => return self.call_virtual(site, method),
             Op::CallAddress => return self.call_address(site),

@@ -2,6 +2,7 @@
 
 use super::wire::{Reader, Wire, record, variants};
 use crate::names::{ACCESSES, KINDS, NATIVE_STYLES, PLAIN_OPS, TYPES};
+use crate::vector::{Step, VectorLoop};
 use crate::{Access, Check, Constant, Native, Op, Place, Transfer, Type};
 use abi::symbols::NativeStyle;
 use model::Kind;
@@ -48,7 +49,7 @@ variants!(Constant {
 });
 
 /// The tags below this are those of operations with operands of their own.
-const FIRST_PLAIN: u8 = 12;
+const FIRST_PLAIN: u8 = 13;
 
 impl Wire for Op {
     fn write(&self, bytes: &mut Vec<u8>) {
@@ -71,6 +72,7 @@ impl Wire for Op {
             Op::CallNative(native) => tagged!(9, native),
             Op::Transfer(Transfer::Restore { entry, index }) => tagged!(10, entry, index),
             Op::Transfer(Transfer::Resume(entry)) => tagged!(11, entry),
+            Op::Vector(vector) => tagged!(12, vector.to_string().into_boxed_str()),
             plain => bytes.push(FIRST_PLAIN + PLAIN_OPS.position(plain).expect("every operation has a name")),
         }
     }
@@ -89,6 +91,10 @@ impl Wire for Op {
             9 => Op::CallNative(reader.read::<Native>().into()),
             10 => Op::Transfer(Transfer::Restore { entry: reader.read(), index: reader.read() }),
             11 => Op::Transfer(Transfer::Resume(reader.read())),
+            12 => {
+                let steps = reader.read::<Box<str>>().split(' ').filter_map(Step::parse).collect();
+                Op::Vector(VectorLoop { steps }.into())
+            }
             tag => PLAIN_OPS.at(tag - FIRST_PLAIN),
         }
     }

@@ -18,6 +18,7 @@ mod declarations;
 mod line;
 mod parse;
 mod print;
+mod vector;
 
 pub use line::ParseError;
 pub use parse::parse;

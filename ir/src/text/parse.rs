@@ -1,5 +1,6 @@
 use super::line::{Line, ParseError, Parsed, lines};
 use crate::names::{ACCESSES, KINDS, NATIVE_STYLES, PLAIN_OPS, TYPES};
+use crate::vector::{Step, VectorLoop};
 use crate::{
     Block, BlockData, Chance, Check, Edge, Exit, FrameState, Graph, Native, Node, Op, Place, State, Transfer,
     Type, Value,
@@ -182,6 +183,9 @@ impl Parser<'_> {
                 Op::Transfer(Transfer::Restore { entry: line.required_id("entry")?, index: line.number()? })
             }
             "resume" => Op::Transfer(Transfer::Resume(line.required_id("entry")?)),
+            "vector" => Op::Vector(Arc::new(VectorLoop {
+                steps: std::iter::from_fn(|| line.accept(Step::parse)).collect(),
+            })),
             "call" => Op::Call(line.method(classes)?),
             "call_virtual" => {
                 let method = line.method(classes)?;

@@ -128,6 +128,7 @@ impl Printer<'_> {
             }
             Op::Transfer(Transfer::Restore { entry, index }) => format!("restore {entry} {index}"),
             Op::Transfer(Transfer::Resume(entry)) => format!("resume {entry}"),
+            Op::Vector(vector) => format!("vector{vector}"),
             Op::Call(method) => format!("call {}", self.method(*method)),
             Op::CallVirtual { method, receivers: None } => format!("call_virtual {}", self.method(*method)),
             Op::CallVirtual { method, receivers: Some(receivers) } => {

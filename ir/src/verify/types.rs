@@ -2,6 +2,7 @@
 
 use super::{Verdict, require};
 use crate::Type::{self, F32, F64, I32, I64, Ref};
+use crate::vector::{LaneOp, VectorLoop};
 use crate::{Access, BinaryOp, Check, Condition, Node, Op, Place, UnaryOp};
 use model::{Classes, Kind};
 
@@ -18,6 +19,9 @@ pub(super) fn check(node: &Node, args: &[Type], classes: &dyn Classes) -> Verdic
     let (parameters, result) = match node.op {
         Op::Param | Op::CallNative(_) | Op::CallAddress | Op::Transfer(_) => return Ok(()),
         Op::Spill => (args.to_vec(), Some(I64)),
+        Op::Vector(ref vector) => {
+            (vector_inputs(vector, args)?, vector.reduction().map(|(_, kind)| kind.into()))
+        }
         Op::Const(constant) => (vec![], Some(constant.ty())),
         Op::Unary(op) => {
             let ty = generic(0, unary_domain(op));
@@ -76,6 +80,33 @@ fn binary_domain(op: BinaryOp) -> &'static [Type] {
         And | Or | Xor | Shl | Shr | UnsignedShr | RotateLeft => INTEGERS,
         MulHigh | UnsignedMulHigh => &[I64],
     }
+}
+
+fn vector_inputs(vector: &VectorLoop, args: &[Type]) -> Result<Vec<Type>, String> {
+    let mut parameters = vec![I32; args.len().max(1)];
+    for (index, step) in vector.steps.iter().enumerate() {
+        let (inputs, operands): (&[Type], _) = match step.op {
+            LaneOp::Load => (&[Ref, I32], 0),
+            LaneOp::Store => (&[Ref, I32], 1),
+            LaneOp::Broadcast => (&[step.kind.into()], 0),
+            LaneOp::Position => (&[], 0),
+            LaneOp::Binary(op) if op.is_shift() => (&[I32], 1),
+            LaneOp::Convert | LaneOp::Unary(_) | LaneOp::Reduce(_) => (&[], 1),
+            LaneOp::Binary(_) | LaneOp::Compare(_) => (&[], 2),
+            LaneOp::Select => (&[], 3),
+        };
+        let fits = |&arg: &u8| {
+            let earlier = vector.steps[..index].get(usize::from(arg));
+            earlier.is_some_and(|it| step.op == LaneOp::Convert || it.kind.size() == step.kind.size())
+        };
+        require!(
+            step.args.len() == operands && step.args.iter().all(fits),
+            "step {index} has wrong arguments"
+        );
+        let used = parameters.get_mut(step.input.into()..usize::from(step.input) + inputs.len());
+        used.ok_or_else(|| format!("step {index} lacks its input"))?.copy_from_slice(inputs);
+    }
+    Ok(parameters)
 }
 
 fn memory(place: Place, access: Access, classes: &dyn Classes) -> Result<(Vec<Type>, Option<Type>), String> {

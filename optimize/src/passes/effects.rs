@@ -63,6 +63,10 @@ impl Writes {
                     self.places.push(family(place));
                 }
             }
+            Op::Vector(ref vector) => {
+                let store = |kind| Op::Memory(Place::Element(kind), Access::Store(Order::Plain));
+                vector.stored_kinds().for_each(|kind| self.add(&store(kind), classes));
+            }
             Op::Call(_) => self.all_mutable |= boxed_field(op, classes).is_none(),
             Op::CallVirtual { .. }
             | Op::CallAddress
