@@ -70,6 +70,8 @@ def tags_of(text):
 def module_options(modules):
     for word in modules.split():
         target, _, access = word.partition(":")
+        if target.startswith("jdk.incubator.") and "/" not in target:
+            yield f"--add-modules={target}"
         if "/" in target and access != "open":
             yield f"--add-exports={target}=ALL-UNNAMED"
         if "open" in access:

@@ -67,8 +67,9 @@ class Compiler:
         source.write_text(STARTER.format(package=package and f"package {package};", name=name, test=test.main_class))
         options = [option for option in test.build_options if re.match("--add-(exports|modules)", option)]
         options += ["--enable-preview", "-source", "25"] * ("--enable-preview" in test.build_options)
-        paths = ["-cp", self.harness, "-sourcepath", test.source.parent, "-d", draft]
-        failure = self.javac(*options, *paths, test.source, source)
+        words = [*options, "-cp", self.harness, "-d", draft, test.source, source]
+        # A test in a package would meet itself on the source path.
+        failure = self.javac("-sourcepath", test.source.parent, *words) and self.javac(*words)
         if not failure:
             # jtreg has the test's whole folder on the class path. Its other tests' files would only clash.
             text = test.source.read_text(errors="replace")
@@ -84,10 +85,10 @@ class Compiler:
         return {str(path.relative_to(folder)): path for path in folder.rglob("*") if path.suffix in {".class", *RESOURCES}}
 
     def batches(self, tests, size):
-        """Groups tests that agree on assertions and previews, and have no two classes of one name."""
+        """Groups tests that agree on assertions, previews and modules, and have no two classes of one name."""
         groups = []
         for test in tests:
-            key = sorted(option for option in test.build_options if not option.startswith("--add-"))
+            key = sorted(option for option in test.build_options if not re.match("--add-(exports|opens)", option))
             digests = {name: hashlib.sha256(path.read_bytes()).digest() for name, path in self.files(test).items()}
             for members, group_key, taken in groups:
                 agrees = all(taken.get(name, digest) == digest for name, digest in digests.items())
