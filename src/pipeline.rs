@@ -95,7 +95,11 @@ fn analyze<T>(job: &Job, then: impl FnOnce(&Host, &Roots, &Results) -> Result<T,
     let widest_archive =
         if compilation::ARCHIVE.is_empty() { job.runtime_archive } else { compilation::ARCHIVE };
     let mut world = World::new(job.classes, job.tables, launch, image::runtime_symbols(widest_archive)?);
-    world.keep_all_positions(job.mode.wants_all_positions());
+    let keeps_locals = job.level == Level::None && !job.mode.wants_all_positions();
+    let frontend = world.frontend_mut();
+    frontend.keeps_all_positions = job.mode.wants_all_positions() || job.keep_symbols;
+    frontend.keeps_locals = keeps_locals;
+    frontend.entry_with_extra_names = (job.keep_symbols && job.reports.has_sources).then_some(0);
     let lookahead = &Lookahead::new();
     let mut host = Host { world: &world, heap: BootedHeap::new(&world)?, progress, lookahead };
     if let Some(name) = host.heap.unknown_names().pop() {
@@ -110,7 +114,7 @@ fn analyze<T>(job: &Job, then: impl FnOnce(&Host, &Roots, &Results) -> Result<T,
     let span = info_span!("analyze").entered();
     let roots = roots(&world);
     let limits = Limits {
-        keep_frame_states: job.level == Level::None,
+        keep_frame_states: keeps_locals,
         keep_statistics: progress.verbosity == Verbosity::Verbose,
         ..job.limits.clone()
     };

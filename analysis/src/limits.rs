@@ -4,7 +4,7 @@
 pub struct Limits {
     /// A flow with more classes than this shares one set with all such flows of the same bound.
     pub saturation: usize,
-    /// Keeps the locals and operands of frame states, as `-O0` does.
+    /// Keeps the locals and operands of frame states, and the application's unread fields, as `-O0` does.
     pub keep_frame_states: bool,
     pub keep_statistics: bool,
     /// Makes it a rapid type analysis, for comparison: all the code of a reachable method is live, and a virtual

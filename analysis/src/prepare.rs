@@ -194,6 +194,7 @@ impl Preparer<'_> {
                 size.is_provisional |=
                     self.host.constants().initialization(class) == Initialization::Undecided;
             }
+            Op::Statement => return,
             _ => {}
         }
         size.nodes += 1;

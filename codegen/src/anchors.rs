@@ -62,6 +62,13 @@ impl Anchors {
             }
         };
         let sites = self.sites().map(site).collect();
-        Code { bytes, alignment: 1, relocations: self.jumps().map(relocate).collect(), sites, frames }
+        Code {
+            bytes,
+            alignment: 1,
+            relocations: self.jumps().map(relocate).collect(),
+            sites,
+            frames,
+            source_map: None,
+        }
     }
 }

@@ -1,8 +1,8 @@
 //! A compiled method.
 
-use crate::immediates;
 use crate::lower::{Lowered, thread_field};
 use crate::template::{Call, Site, Template};
+use crate::{SourceMap, immediates};
 use cranelift_entity::{PrimaryMap, entity_impl};
 use model::MethodId;
 use rustc_hash::FxHashSet;
@@ -28,6 +28,7 @@ pub struct Code {
     pub sites: Vec<CallSite>,
     /// Callers come before the frames that were inlined into them.
     pub frames: PrimaryMap<FrameId, Frame>,
+    pub source_map: Option<Box<SourceMap>>,
 }
 
 /// The 32 bits at `offset` must hold the target's address, plus `addend`, minus their own address.
@@ -79,7 +80,7 @@ pub struct Frame {
 
 impl Code {
     pub(crate) fn new(template: Template, lowered: Lowered) -> Code {
-        let Template { mut bytes, alignment, calls, sites, placeholders, first_slot } = template;
+        let Template { mut bytes, alignment, calls, sites, placeholders, first_slot, locations } = template;
         for offset in placeholders {
             let word =
                 bytes[offset as usize..].first_chunk_mut().expect("a placeholder lies within the code");
@@ -101,7 +102,9 @@ impl Code {
         };
         let (relocations, sites) =
             (calls.into_iter().map(relocate).collect(), sites.into_iter().map(describe).collect());
-        let mut code = Code { bytes, alignment, relocations, sites, frames: lowered.frames };
+        let source_map =
+            lowered.points.map(|it| it.resolve(&locations, first_slot, bytes.len() as u32).into());
+        let mut code = Code { bytes, alignment, relocations, sites, frames: lowered.frames, source_map };
         code.add_anchor_thunks(&lowered.anchored);
         code
     }

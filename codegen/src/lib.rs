@@ -17,6 +17,7 @@ mod needs;
 mod non_null;
 mod polish;
 mod roots;
+pub mod source_map;
 mod template;
 
 pub use anchors::{Anchors, Placement};
@@ -24,6 +25,7 @@ pub use code::{CallSite, Code, Frame, FrameId, Landing, Relocation, Target};
 pub use layout::{Initializer, InstanceTest, Layout};
 pub use memo::Memo;
 pub use needs::{Need, needs};
+pub use source_map::SourceMap;
 
 use cranelift_codegen::control::ControlPlane;
 use cranelift_codegen::isa::{self, OwnedTargetIsa};
@@ -63,6 +65,8 @@ pub enum Goal {
 pub struct Compiler {
     isa: OwnedTargetIsa,
     goal: Goal,
+    /// Whether its code comes with a [`SourceMap`].
+    pub maps_source: bool,
 }
 
 /// Memory that one thread reuses from method to method.
@@ -105,7 +109,11 @@ impl Compiler {
         for feature in ["x86-64-v3", "has_avx"] {
             target.enable(feature).expect("Cranelift has this feature");
         }
-        Compiler { isa: target.finish(settings::Flags::new(shared)).expect("the settings agree"), goal }
+        Compiler {
+            isa: target.finish(settings::Flags::new(shared)).expect("the settings agree"),
+            goal,
+            maps_source: false,
+        }
     }
 
     /// `layout` must answer for all of the graph's [`needs`].
@@ -162,6 +170,7 @@ impl Compiler {
                 builder,
                 self.isa.frontend_config(),
                 polish == Polish::Speed,
+                self.maps_source,
             );
             Ok(Code::new(template_for(&lowered, polish, workspace)?, lowered))
         };

@@ -47,9 +47,10 @@ pub fn needs(graph: &Graph, classes: &dyn Classes) -> OrderedSet<Need> {
                 }
                 _ => {}
             }
-            let mut next = node.state;
+            let mut next = node.traced_state();
             while let Some(state) = next.filter(|&state| seen_states.insert(state)) {
                 needs.insert(Need::Frame(classes.method(graph.states[state].method).class));
+                needs.extend(graph.states[state].locals().iter().flatten().filter_map(object));
                 next = graph.states[state].caller;
             }
         }

@@ -71,10 +71,15 @@ pub struct Roots {
 
 impl Roots {
     pub fn plan(graph: &Graph, flow: &Flow) -> Roots {
+        Roots::plan_for(graph, flow, |value| graph.nodes[value].ty == Some(Type::Ref))
+    }
+
+    /// Treats the `chosen` values as the references.
+    pub fn plan_for(graph: &Graph, flow: &Flow, chosen: impl Fn(Value) -> bool) -> Roots {
         let mut roots = Roots::default();
         for block in flow.order.iter().map(|&block| &graph.blocks[block]) {
             for &value in block.params.iter().chain(&block.body) {
-                if graph.nodes[value].ty == Some(Type::Ref) && graph.constant(value).is_none() {
+                if chosen(value) && graph.constant(value).is_none() {
                     roots.numbers[value] = Some(roots.slots.len() as u32);
                     roots.slots.push(None);
                 }
@@ -129,6 +134,11 @@ impl Roots {
                     now.live.remove(number);
                     now.wanted.remove(number);
                 }
+                // At -O0, a state's locals last until its node is done, and are always in their slots.
+                for number in graph.locals(node.state).filter_map(|local| self.numbers[local]) {
+                    now.live.insert(number as usize);
+                    self.stored_early.insert(number as usize);
+                }
                 if safepoint != Safepoint::Never || self.number(value).is_some() {
                     self.after[value] = now.clone();
                 }
@@ -148,7 +158,7 @@ impl Roots {
 
     /// The references that live across some safepoint.
     fn find_crossing(&mut self, graph: &Graph, flow: &Flow) -> Bits {
-        let mut crossing = Bits::default();
+        let mut crossing = self.stored_early.clone();
         for &id in &flow.order {
             let block = &graph.blocks[id];
             for &value in &block.body {

@@ -3,6 +3,7 @@
 use crate::immediates::recognize;
 use crate::lower::{Lowered, SWITCH_LOCATION};
 use crate::polish::{Notes, Polish, polish};
+use crate::source_map::{self, FIRST_POINT};
 use crate::{Error, Landing};
 use cranelift_codegen::binemit::Reloc;
 use cranelift_codegen::ir::ExternalName;
@@ -22,6 +23,8 @@ pub struct Template {
     pub placeholders: Vec<u32>,
     /// Where root slot 0 lies below the frame pointer, in words.
     pub first_slot: u16,
+    /// For a source map: the offsets at which Cranelift's source location changes, each with the new one.
+    pub locations: Vec<(u32, u32)>,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -73,7 +76,7 @@ impl Template {
         for call in buffer.call_sites() {
             let location = locations.get(locations.partition_point(|range| range.end < call.ret_addr));
             let Some(location) =
-                location.filter(|range| range.start < call.ret_addr && !range.loc.is_default())
+                location.filter(|range| range.start < call.ret_addr && range.loc.bits() < FIRST_POINT)
             else {
                 continue;
             };
@@ -88,7 +91,10 @@ impl Template {
             sites.push(Site { return_offset: call.ret_addr, safepoint, handler });
         }
         let (bytes, alignment) = (buffer.data().to_vec(), buffer.alignment);
-        let template = Template { bytes, alignment, calls, sites, placeholders: Vec::new(), first_slot };
+        let mut template = Template { bytes, alignment, calls, sites, first_slot, ..Template::default() };
+        for range in locations.iter().filter(|_| lowered.points.is_some()) {
+            source_map::append(&mut template.locations, range.start..range.end, range.loc.bits());
+        }
         let is_complete =
             |template: &Template| !has_placeholders || template.lists_all(lowered.immediates.len());
         polish(template, &notes, extent).filter(is_complete).ok_or(Error::UnknownInstruction)

@@ -40,6 +40,9 @@ pub fn frames(graph: &Graph, innermost: State) -> impl Iterator<Item = (Entry, &
 /// Gives an entry to each check, call and checkpoint.
 pub fn mark(graph: &mut Graph) {
     optimize::prune_states(graph);
+    for block in graph.blocks.values_mut() {
+        block.body.retain(|&value| graph.nodes[value].op != Op::Statement);
+    }
     let dominators = Dominators::new(graph);
     add_checkpoints(graph, &dominators);
     let liveness = Liveness::of(graph, &dominators);

@@ -33,6 +33,11 @@ pub struct Frontend<'a> {
     classes: &'a ClassPath,
     /// Gives every operation a frame state with its line, and not only those that can throw.
     pub keeps_all_positions: bool,
+    /// Keeps each local in frame states for as long as HotSpot's interpreter does, and marks where the
+    /// application's statements start.
+    pub keeps_locals: bool,
+    /// The class path's entry whose locals have names only for a debugger's sake, which messages must not show.
+    pub entry_with_extra_names: Option<usize>,
     pub assertions: Assertions,
     /// The generated methods that nobody has asked for yet.
     definitions: DashMap<MethodId, Definition, FxBuildHasher>,
@@ -54,6 +59,8 @@ impl<'a> Frontend<'a> {
         Frontend {
             classes,
             keeps_all_positions: false,
+            keeps_locals: false,
+            entry_with_extra_names: None,
             assertions: Assertions::default(),
             definitions: DashMap::default(),
             generated: Generated::default(),
@@ -89,7 +96,9 @@ impl<'a> Frontend<'a> {
 
     /// See [`ir::Program::null_message`].
     pub fn null_message(&self, method: MethodId, bci: u16) -> Option<NullMessage> {
-        let find = || null_messages::of_method(self.classes, method).unwrap_or_default();
+        let entry = || self.classes.entry_of(self.classes.method(method).class);
+        let shows_names = || self.entry_with_extra_names.is_none_or(|it| entry() != Some(it));
+        let find = || null_messages::of_method(self.classes, method, shows_names()).unwrap_or_default();
         let messages = self.null_messages.entry(method).or_insert_with(find);
         let index = messages.binary_search_by_key(&bci, |&(bci, _)| bci).ok()?;
         Some(messages[index].1.clone())
@@ -108,4 +117,10 @@ impl<'a> Frontend<'a> {
     pub fn define(&self, graph: Graph) {
         self.definitions.insert(graph.method, Definition::Graph(graph));
     }
+}
+
+/// The locals that some instruction writes, in any order.
+pub fn written_locals(code: &classpath::Code) -> Vec<u16> {
+    let instructions = bytecode::decode(code.bytes).unwrap_or_default();
+    instructions.iter().filter_map(|(_, instruction)| instruction.local_written()).collect()
 }

@@ -52,7 +52,8 @@ impl Text {
     pub const TRAP: CodeOffset = CodeOffset(0);
 
     pub fn compile(layout: &ImageLayout, graphs: Vec<(MethodId, Option<Encoded>)>) -> Result<Text, Error> {
-        let compiler = Compiler::with_goal(layout.input.goal);
+        let mut compiler = Compiler::with_goal(layout.input.goal);
+        compiler.maps_source = layout.input.keep_symbols;
         let (started, total) = (AtomicUsize::new(1), graphs.len());
         let generate = |(method, graph): (MethodId, Option<Encoded>)| {
             let _span = info_span!("generate", method = layout.classes().describe_method(method)).entered();
@@ -72,8 +73,9 @@ impl Text {
         let mut leaves = FxHashMap::default();
         for (method, code) in compiled {
             let code = code.transpose()?;
-            // Stack traces tell all other methods apart.
+            // Stack traces tell all other methods apart, and breakpoints tell unoptimized ones.
             let leaf = code.as_ref().filter(|code| code.sites.is_empty() && code.relocations.is_empty());
+            let leaf = leaf.filter(|_| layout.input.goal != codegen::Goal::Plainness);
             match leaf.map(|leaf| *leaves.entry(leaf.bytes.clone()).or_insert(method)) {
                 Some(twin) if twin != method => {
                     text.methods.insert(method, Placed { offset: text.offset(twin), size: 0, code });

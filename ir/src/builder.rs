@@ -205,6 +205,7 @@ impl<'a> Builder<'a> {
             | Op::MonitorEnter
             | Op::MonitorExit
             | Op::KeepAlive
+            | Op::Statement
             | Op::Poll => plain(None),
         }
     }

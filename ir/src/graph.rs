@@ -40,7 +40,7 @@ pub struct Node {
     pub stamp: Stamp,
     /// The frame before this node's bytecode. A node that can throw has one, unless the graph is frameless:
     /// then it counts as part of its caller, and takes the call's state when it is inlined. Any other node
-    /// has one only where the analysis is to tell its line, and loses it before code is generated.
+    /// may have one to tell its line to the analysis or a debugger: see [`Node::traced_state`].
     pub state: Option<State>,
     pub tag: Option<Tag>,
 }
@@ -141,6 +141,12 @@ impl Graph {
         }
     }
 
+    /// What the locals of a frame and of its callers hold, unless they have been pruned.
+    pub fn locals(&self, innermost: Option<State>) -> impl Iterator<Item = Value> + '_ {
+        let frames = std::iter::successors(innermost, |&state| self.states[state].caller);
+        frames.flat_map(|state| self.states[state].locals().iter().flatten().copied())
+    }
+
     /// The reachable blocks, each before its successors except along back edges.
     pub fn reverse_postorder(&self) -> Vec<Block> {
         let mut seen = cranelift_entity::EntitySet::with_capacity(self.blocks.len());
@@ -168,9 +174,21 @@ impl Node {
     pub fn new(op: Op, args: &[Value], ty: Option<Type>) -> Node {
         Node { op, args: args.into(), ty, stamp: Stamp::default(), state: None, tag: None }
     }
+
+    /// Its state, if that is there whether or not all lines are kept. Only such a state may affect the executable.
+    #[inline]
+    pub fn traced_state(&self) -> Option<State> {
+        use crate::{Access::Load, Order::Volatile};
+        let is_traced = |op: &Op| matches!(op, Op::Statement | Op::Poll | Op::Memory(_, Load(Volatile)));
+        self.state.filter(|_| self.op.can_throw() || is_traced(&self.op))
+    }
 }
 
 impl FrameState {
+    pub fn locals(&self) -> &[Option<Value>] {
+        &self.values[..self.locals.into()]
+    }
+
     /// Without values or a line.
     pub fn somewhere_in(method: MethodId) -> FrameState {
         FrameState {

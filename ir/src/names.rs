@@ -90,6 +90,7 @@ pub(crate) static PLAIN_OPS: Names<Op> = Names(&[
     ("carrier_thread", Op::Thread(ThreadSlot::Carrier)),
     ("is_build_time", Op::IsBuildTime),
     ("keep_alive", Op::KeepAlive),
+    ("statement", Op::Statement),
     ("poll", Op::Poll),
     ("call_address", Op::CallAddress),
     ("spill", Op::Spill),

@@ -70,6 +70,8 @@ pub enum Op {
     IsBuildTime,
     /// `[object]`: keeps it reachable up to here.
     KeepAlive,
+    /// `[]`: a line of source starts here, with the locals that the node's state lists. Only `-O0` has these.
+    Statement,
     /// `[]`: a safepoint.
     Poll,
     /// `[I64 address, arguments...]`: calls code that was compiled at run time.

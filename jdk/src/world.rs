@@ -60,9 +60,9 @@ impl<'a> World<'a> {
         }
     }
 
-    /// See [`Frontend::keeps_all_positions`].
-    pub fn keep_all_positions(&mut self, keeps: bool) {
-        self.frontend.keeps_all_positions = keeps;
+    /// For its settings, before anything is parsed.
+    pub fn frontend_mut(&mut self) -> &mut Frontend<'a> {
+        &mut self.frontend
     }
 
     /// Frees the parsed graphs, once the analysis has made its own.

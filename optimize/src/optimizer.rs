@@ -7,7 +7,7 @@
 //! - `JKILN_PRINT=text` prints, after each one, the graphs of the methods whose descriptions hold the text.
 
 use crate::context::{Context, Facts, World};
-use crate::edit::{compact, prune_states};
+use crate::edit::{compact, prune_operands, prune_states};
 use crate::passes::escape::{merged_boxes, merged_objects};
 use crate::passes::inlining::{self, Calls, Summaries, has_loop};
 use crate::passes::loops::{hoist, rotate, version};
@@ -155,7 +155,10 @@ impl<'a> Optimizer<'a> {
         if matches!(self.level, Level::Size | Level::Full) {
             graph = self.run_passes(graph);
         }
-        prune_states(&mut graph);
+        match self.level {
+            Level::None => prune_operands(&mut graph),
+            _ => prune_states(&mut graph),
+        }
         polls::run(&mut graph, self.world);
         self.inspect(&graph, "polls");
         graph

@@ -152,6 +152,7 @@ impl<M: Machine> Evaluator<'_, M> {
             Op::IsBuildTime => Some(true.into()),
             // There is only one thread.
             Op::Fence(_) | Op::MonitorEnter | Op::MonitorExit | Op::KeepAlive | Op::Poll => Some(NOTHING),
+            Op::Statement => Some(NOTHING),
             Op::CallNative(_) | Op::Param | Op::CallAddress | Op::Spill | Op::Vector(_) | Op::Transfer(_) => {
                 None
             }

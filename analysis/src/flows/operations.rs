@@ -27,7 +27,7 @@ impl Builder<'_> {
             return outcome;
         }
         self.frame = node.state;
-        self.cover_frames(node.state.filter(|_| node.op.can_throw()));
+        self.cover_frames(node.state.filter(|_| node.op.can_throw() || node.op == Op::Statement));
         let inputs: SmallVec<[Local; 4]> = node.args.iter().map(|&argument| self.flow_of(argument)).collect();
         let result = match node.op {
             Op::Check(check) => {
@@ -104,7 +104,7 @@ impl Builder<'_> {
             Op::Thread(_) => self.unknown(node.ty, node.stamp),
             Op::IsBuildTime => self.add(FlowKind::Constant(false.into()), &[]),
             Op::Transfer(transfer) => self.transfer(transfer, node),
-            Op::Fence(_) | Op::KeepAlive | Op::Poll => Local::ALWAYS,
+            Op::Fence(_) | Op::KeepAlive | Op::Statement | Op::Poll => Local::ALWAYS,
             Op::Param
             | Op::Const(_)
             | Op::Check(_)

@@ -47,7 +47,8 @@ impl Solver<'_> {
                 // A field that nobody reads still keeps its objects alive. Image objects never die.
                 observes_liveness && matches!(state.values, Values::Classes(_) | Values::Saturated(_))
             };
-            if is_needed {
+            let is_jdk = || self.classes().class(self.classes().field(field).class).is_jdk();
+            if is_needed || (self.limits.keep_frame_states && !is_jdk()) {
                 uses[field] = FieldUse::Anywhere;
             }
         }

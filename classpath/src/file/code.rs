@@ -24,18 +24,24 @@ pub struct Code<'a> {
 pub struct LocalVariable<'a> {
     pub local: u16,
     pub name: &'a str,
+    pub descriptor: &'a str,
     /// Bytecode indices. As on HotSpot, it takes in the one after the last.
     pub scope: RangeInclusive<u16>,
 }
 
 impl<'a> Code<'a> {
+    /// The patch's, if the code comes from one.
+    pub fn source_file(&self) -> Option<&'a str> {
+        self.pool.utf8(self.file.reader(self.file.attributes, "SourceFile")?.u16().ok()?).ok()
+    }
+
     /// From `javac -g`. A malformed table is left out.
     pub fn local_variables(&self) -> Vec<LocalVariable<'a>> {
         let read = |table| {
             self.pool.reader(table).list(|reader| {
                 let (start, length, name) = (reader.u16()?, reader.u16()?, self.pool.utf8(reader.u16()?)?);
-                let (_descriptor, local) = (reader.u16()?, reader.u16()?);
-                Ok(LocalVariable { local, name, scope: start..=start.saturating_add(length) })
+                let (descriptor, local) = (self.pool.utf8(reader.u16()?)?, reader.u16()?);
+                Ok(LocalVariable { local, name, descriptor, scope: start..=start.saturating_add(length) })
             })
         };
         self.file.find(self.attributes, "LocalVariableTable").flat_map(read).flatten().collect()

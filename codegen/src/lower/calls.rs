@@ -155,7 +155,7 @@ impl<'a> Lowering<'a> {
         self.ins().brif(fits, next, &[], overflow, &[]);
         self.enter(overflow);
         let frame = self.entry_frame();
-        self.call_forever(Callee::stub(symbols::STACK_OVERFLOW), &[], frame, None);
+        self.call_forever(Callee::stub(symbols::STACK_OVERFLOW), &[], frame, None, Bits::default());
         self.enter(next);
     }
 
@@ -204,6 +204,7 @@ impl<'a> Lowering<'a> {
         let signature = self.import_signature(convention, args, result);
         let catching = handler.map(|edge| self.exception_table(signature, result, edge, is_cold));
 
+        self.locate_safepoint(live);
         self.builder.set_srcloc(clif::SourceLoc::new(self.out.safepoints.len() as u32));
         let slots = live.iter().filter_map(|number| Some(self.roots.slots[number]? as usize)).collect();
         let is_integer = |&&value: &&clif::Value| self.builder.func.dfg.value_type(value).is_int();
@@ -234,7 +235,7 @@ impl<'a> Lowering<'a> {
                 }
             }
         };
-        self.builder.set_srcloc(clif::SourceLoc::default());
+        self.restore_location();
 
         match catching {
             None if saves.is_some() => wanted.map(|ty| self.load_from_thread(ty, thread_field!(result))),

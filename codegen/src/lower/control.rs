@@ -7,7 +7,7 @@ use crate::roots::Homes;
 use crate::{Frame, FrameId, Target};
 use cranelift_codegen::ir::{self as clif, BlockArg, InstBuilder, types};
 use cranelift_entity::SecondaryMap;
-use ir::{Block, BlockData, Check, Constant, Edge, Exit, Helper, Op, Value};
+use ir::{Block, BlockData, Check, Constant, Edge, Exit, Helper, Op, State, Value};
 use model::{ClassId, OrderedMap};
 use smallvec::SmallVec;
 
@@ -15,13 +15,13 @@ pub(super) const UNREACHABLE: clif::TrapCode = clif::TrapCode::unwrap_user(1);
 
 type BlockArgs = SmallVec<[BlockArg; 4]>;
 type EdgeKey<'a> = (Block, &'a [Value]);
-/// Failed checks share a call if they agree in its helper, the class of a cast, its line and its handler.
-type FailureKey<'a> = (Helper, Option<ClassId>, Option<Frame>, Option<EdgeKey<'a>>);
+/// Failed checks share a call if they agree in its helper, the class of a cast, its line, its handler and any locals.
+type FailureKey<'a> = (Helper, Option<ClassId>, Option<Frame>, Option<EdgeKey<'a>>, Option<State>);
 
 /// Blocks that are written last, once all their predecessors are.
 #[derive(Default)]
 pub(super) struct SharedExits<'a> {
-    failures: OrderedMap<FailureKey<'a>, (clif::Block, Option<FrameId>, Option<&'a Edge>)>,
+    failures: OrderedMap<FailureKey<'a>, (clif::Block, Option<FrameId>, Site<'a>)>,
     landings: OrderedMap<EdgeKey<'a>, (clif::Block, &'a Edge)>,
     /// Cranelift repeats the whole epilogue at each return, so there is only one.
     epilogue: Option<clif::Block>,
@@ -65,6 +65,7 @@ impl<'a> Lowering<'a> {
         matches!(graph.nodes[value].op, Op::InstanceOf(_))
             && matches!(block.exit, Exit::Branch { condition, .. } if condition == value)
             && block.body.iter().rfind(|&&node| graph.constant(node).is_none()) == Some(&value)
+            && self.number_slot(value).is_none()
             && self.exits.uses.get_or_insert_with(count_uses)[value] == 1
     }
 
@@ -90,7 +91,13 @@ impl<'a> Lowering<'a> {
             }
             &Exit::Throw(exception) => {
                 let exception = self.value(exception);
-                self.call_forever(Callee::stub(abi::symbols::THROW), &[exception], None, None);
+                self.call_forever(
+                    Callee::stub(abi::symbols::THROW),
+                    &[exception],
+                    None,
+                    None,
+                    Bits::default(),
+                );
             }
             Exit::Deoptimize(_) | Exit::Unreachable => {
                 self.ins().trap(UNREACHABLE);
@@ -160,7 +167,7 @@ impl<'a> Lowering<'a> {
         }
         self.builder.set_srcloc(clif::SourceLoc::new(super::SWITCH_LOCATION));
         switch.emit(&mut self.builder, value, targets[keys.len()]);
-        self.builder.set_srcloc(clif::SourceLoc::default());
+        self.restore_location();
         self.write_detours(detours.into_values());
     }
 
@@ -178,7 +185,8 @@ impl<'a> Lowering<'a> {
         };
         let cast = if let Op::Check(Check::Cast(class)) = site.node.op { Some(class) } else { None };
         let line = frame.map(|frame| Frame { bci: 0, ..self.out.frames[frame].clone() });
-        let failure_key = (helper, cast, line, site.handler.map(key));
+        let locals = site.node.state.filter(|_| self.graph.locals(site.node.state).next().is_some());
+        let failure_key = (helper, cast, line, site.handler.map(key), locals);
         let failure = match self.exits.failures.get(&failure_key) {
             Some(&(block, ..)) => block,
             None => {
@@ -186,7 +194,7 @@ impl<'a> Lowering<'a> {
                 for &argument in args {
                     self.builder.append_block_param(block, self.builder.func.dfg.value_type(argument));
                 }
-                self.exits.failures.insert(failure_key, (block, frame, site.handler));
+                self.exits.failures.insert(failure_key, (block, frame, site));
                 block
             }
         };
@@ -221,15 +229,18 @@ impl<'a> Lowering<'a> {
         block
     }
 
-    /// Ends the block with a call that can only throw.
+    /// Ends the block with a call that can only throw. The references that are `kept` must be in their slots.
     pub(super) fn call_forever(
         &mut self,
         callee: Callee,
         args: &[clif::Value],
         frame: Option<FrameId>,
         handler: Option<&'a Edge>,
+        kept: Bits,
     ) {
-        let live = self.live_in_handler(handler);
+        let mut live = self.live_in_handler(handler);
+        live.add_all(&kept);
+        self.homes.slots.add_all(&kept);
         self.call_at_safepoint(
             callee,
             args,
@@ -244,10 +255,13 @@ impl<'a> Lowering<'a> {
             self.builder.append_block_params_for_function_returns(block);
             self.enter(block);
             let results = self.builder.block_params(block).to_vec();
+            self.start_epilogue();
             self.ins().return_(&results);
+            self.restore_location();
         }
-        for ((helper, cast, ..), (block, frame, handler)) in std::mem::take(&mut self.exits.failures) {
-            self.enter_with_spilled(block, handler);
+        for ((helper, cast, ..), (block, frame, site)) in std::mem::take(&mut self.exits.failures) {
+            self.enter_with_spilled(block, site.handler);
+            self.locate_at(site.node.state);
             let mut args = self.builder.block_params(block).to_vec();
             args.extend(cast.map(|class| self.constant(Constant::Class(class))));
             let target = Target::Method(self.layout.helper(helper));
@@ -256,10 +270,11 @@ impl<'a> Lowering<'a> {
             } else {
                 Callee::Java(target)
             };
-            self.call_forever(callee, &args, frame, handler);
+            self.call_forever(callee, &args, frame, site.handler, self.kept_references(site.node.state));
         }
         for (block, edge) in std::mem::take(&mut self.exits.landings).into_values() {
             self.enter_with_spilled(block, Some(edge));
+            self.locate_block(edge.target);
             self.jump(edge, Some(self.builder.block_params(block)[0]));
         }
     }

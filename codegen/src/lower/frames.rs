@@ -36,7 +36,7 @@ impl Lowering<'_> {
     pub(super) fn entry_frame(&mut self) -> Option<FrameId> {
         let graph = self.graph;
         let mut nodes = self.flow.order.iter().flat_map(|&block| &graph.blocks[block].body);
-        let first = nodes.find_map(|&value| graph.nodes[value].state);
+        let first = nodes.find_map(|&value| graph.nodes[value].traced_state());
         self.frame_of(std::iter::successors(first, |&state| graph.states[state].caller).last())
     }
 }

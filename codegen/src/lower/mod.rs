@@ -11,7 +11,9 @@ mod checks;
 mod control;
 mod frames;
 mod immediates;
+mod locals;
 mod memory;
+mod points;
 mod values;
 mod vectors;
 
@@ -22,6 +24,7 @@ use crate::flow::{Flow, handler_of};
 use crate::non_null::NonNull;
 use crate::polish::CallKind;
 use crate::roots::{Homes, Roots, Safepoint};
+use crate::source_map::Points;
 use crate::{Frame, FrameId, Layout, Target};
 use cranelift_codegen::ir::{self as clif, InstBuilder, types};
 use cranelift_codegen::isa::{CallConv, TargetFrontendConfig};
@@ -45,6 +48,7 @@ pub struct Lowered {
     pub immediates: Vec<u32>,
     /// Holds the root slots, a word each.
     pub root_area: clif::StackSlot,
+    pub points: Option<Points>,
 }
 
 pub struct LoweredSafepoint {
@@ -83,6 +87,8 @@ struct Lowering<'a> {
     /// Found on demand.
     non_null: OnceCell<NonNull>,
 
+    locals: locals::Locals,
+    recorder: Option<points::Recorder>,
     regions: memory::Regions,
     imports: calls::Imports,
     frames: frames::Frames,
@@ -105,9 +111,11 @@ pub fn lower(
     mut builder: FunctionBuilder,
     config: TargetFrontendConfig,
     is_polished: bool,
+    maps_source: bool,
 ) -> Lowered {
-    let roots = Roots::plan(graph, flow);
-    let area = clif::StackSlotData::new(clif::StackSlotKind::ExplicitSlot, roots.slot_count * 8, 3);
+    let (roots, locals) = (Roots::plan(graph, flow), locals::Locals::plan(graph, flow));
+    let slot_count = roots.slot_count + locals.slot_count();
+    let area = clif::StackSlotData::new(clif::StackSlotKind::ExplicitSlot, slot_count * 8, 3);
     let root_area = builder.create_sized_stack_slot(area);
     let variables = roots.slots.iter().map(|slot| slot.map(|_| builder.declare_var(types::I64))).collect();
     let mut lowering = Lowering {
@@ -125,6 +133,7 @@ pub fn lower(
             frames: PrimaryMap::new(),
             immediates: Vec::new(),
             root_area,
+            points: None,
         },
         blocks: SecondaryMap::with_capacity(graph.blocks.len()),
         values: SecondaryMap::with_capacity(graph.nodes.len()),
@@ -134,16 +143,21 @@ pub fn lower(
         is_cold: false,
         position: (Graph::ENTRY, 0),
         non_null: OnceCell::new(),
+        locals,
+        recorder: None,
         regions: Default::default(),
         imports: Default::default(),
         frames: Default::default(),
         immediates: Default::default(),
         exits: Default::default(),
     };
+    if maps_source {
+        lowering.start_points();
+    }
     lowering.function();
     lowering.builder.seal_all_blocks();
     lowering.builder.finalize(config);
-    lowering.out
+    Lowered { points: lowering.recorder.map(|recorder| recorder.out), ..lowering.out }
 }
 
 fn machine_type(ty: Type) -> clif::Type {
@@ -201,6 +215,7 @@ impl<'a> Lowering<'a> {
         }
         self.is_cold = self.flow.is_cold(id);
         self.homes = self.roots.on_entry[id].clone();
+        self.locate_block(id);
         if id == Graph::ENTRY {
             self.test_stack();
         }
@@ -210,6 +225,7 @@ impl<'a> Lowering<'a> {
         for (index, &value) in block.body.iter().enumerate() {
             self.position = (id, index);
             let site = Site { value, node: &self.graph.nodes[value], handler: handler_of(block, value) };
+            self.locate_at(site.node.state.filter(|_| site.node.op != Op::Poll));
             if self.is_fused_with_branch(block, value)
                 || self.zeroes_new_field(site.node, &block.body[..index])
             {
@@ -223,6 +239,7 @@ impl<'a> Lowering<'a> {
             }
         }
         self.exit(block);
+        self.leave_block(id);
     }
 
     fn node(&mut self, site: Site<'a>) -> Option<clif::Value> {
@@ -260,6 +277,7 @@ impl<'a> Lowering<'a> {
             Op::Check(check) => self.check(site, check),
             Op::Fence(order) => self.fence(order),
             Op::Initialize(class) => self.initialize(site, class),
+            Op::Statement => self.statement(),
             Op::Poll => self.poll(site),
         }
         None

@@ -12,7 +12,7 @@ impl Lowering<'_> {
     pub(super) fn define(&mut self, value: Value, result: clif::Value) {
         let Some(number) = self.slotted(value) else {
             self.values[value] = result.into();
-            return;
+            return self.keep_number(value, result);
         };
         self.set_register(number, result);
         self.homes.slots.remove(number);

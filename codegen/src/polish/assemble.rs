@@ -6,7 +6,7 @@ use super::listing::{Kind, Line, Listing};
 use super::saves::around_call;
 use super::{CallKind, Notes};
 use crate::template::{Call, Site, Template};
-use crate::{Landing, immediates};
+use crate::{Landing, immediates, source_map};
 use std::collections::BTreeSet;
 
 const SHORT_JUMP: u32 = 2;
@@ -92,6 +92,10 @@ impl Listing {
                 _ => {}
             }
             instruction.encode(&mut code.bytes);
+            if !original.locations.is_empty() {
+                let location = source_map::location_at(&original.locations, line.origin);
+                source_map::append(&mut code.locations, offsets[id]..offsets[id] + sizes[id], location);
+            }
             let end = code.bytes.len() as u32;
             if notes.has_placeholders && kind == Kind::Plain {
                 code.placeholders.extend(instruction.placeholders().map(|distance| end - distance));

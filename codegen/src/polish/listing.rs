@@ -30,6 +30,8 @@ pub struct Line {
     pub site: Option<u32>,
     /// Something other than the line before may lead to it.
     pub is_label: bool,
+    /// Its offset in the original code.
+    pub origin: u32,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -160,7 +162,16 @@ impl Listing {
             (0xff, 2..=5) => return None,
             _ => Kind::Plain,
         };
-        Some((Line { kind, instruction, site: site.map(|site| site as u32), is_label: false }, end))
+        Some((
+            Line {
+                kind,
+                instruction,
+                site: site.map(|site| site as u32),
+                is_label: false,
+                origin: offset as u32,
+            },
+            end,
+        ))
     }
 
     pub fn table_at(&self, original_offset: u32) -> Option<usize> {

@@ -13,7 +13,7 @@ impl LocalSet {
         self.word(local / 64) >> (local % 64) & 1 != 0
     }
 
-    fn insert(&mut self, local: u16) {
+    pub(super) fn insert(&mut self, local: u16) {
         self.add_word(usize::from(local / 64), 1 << (local % 64));
     }
 

@@ -18,7 +18,7 @@ const MAX_PARTS: u8 = 64;
 pub type NullMessages = Vec<(u16, NullMessage)>;
 
 /// The JDK's own fields are hardly ever null by mistake, so there only a parameter's being null gets a message.
-pub fn of_method(classes: &ClassPath, id: MethodId) -> Option<NullMessages> {
+pub fn of_method(classes: &ClassPath, id: MethodId, shows_names: bool) -> Option<NullMessages> {
     let method = classes.method(id);
     let class = classes.class(method.class);
     let Body::Code(code) = classes.body(id) else { return None };
@@ -31,7 +31,8 @@ pub fn of_method(classes: &ClassPath, id: MethodId) -> Option<NullMessages> {
     let is_wide = |parameter| matches!(kind_of(parameter), Some(Kind::Long | Kind::Double));
     let numbered = (1..).zip(parameters).flat_map(|(number, it)| vec![number; 1 + usize::from(is_wide(it))]);
     let parameters = (!method.is_static()).then_some(0).into_iter().chain(numbered).collect();
-    let writer = Writer { method, variables: code.local_variables(), code, instructions, frames, parameters };
+    let variables = if shows_names { code.local_variables() } else { Vec::new() };
+    let writer = Writer { method, variables, code, instructions, frames, parameters };
 
     let message =
         |(index, &(bci, _))| Some((bci, writer.message(index, class.origin == Origin::Application)?));

@@ -10,7 +10,8 @@ mod objects;
 mod references;
 mod trivial;
 
-use crate::bytecode::{Flow, Instruction, Invalid, LocalSet, Loops, Node, NodeId, NodeKind, live_locals};
+use crate::bytecode::{Flow, Instruction, Invalid, LocalSet, Loops, Node, NodeId, NodeKind};
+use crate::bytecode::{add_retained_locals, live_locals};
 use crate::failure::Failure;
 use crate::link::Site;
 use crate::{Frontend, emit};
@@ -38,15 +39,22 @@ pub fn parse(frontend: &Frontend, method: MethodId, code: &Code) -> Result<Graph
     let loops = Loops::find(&flow);
     let is_trusted = classes.class(declaration.class).is_jdk();
 
-    let translate = |doubts| {
+    // The Java support relies on letting go of what it no longer uses.
+    let is_own_code = || classes.pool(declaration.class).is_some_and(|pool| std::ptr::eq(pool, code.pool));
+    let is_support =
+        || is_trusted && (classes.class(declaration.class).name.starts_with("jkiln/") || !is_own_code());
+    let hides_locals = frontend.keeps_locals && is_support();
+
+    let translate = |live: &_, doubts| {
         let mut parser = Parser {
             site: Site { frontend, classes, method, pool: code.pool, bci: 0 },
             method: declaration,
             code,
             flow: &flow,
-            live: &live,
+            live,
             loops: &loops,
             is_trusted,
+            hides_locals,
             doubts,
             builder: Builder::new(classes, method),
             frame: Frame::default(),
@@ -67,8 +75,17 @@ pub fn parse(frontend: &Frontend, method: MethodId, code: &Code) -> Result<Graph
         Ok::<_, Invalid>((parser.builder.graph, doubts))
     };
     // The first attempt is optimistic, which suits everything that javac emits.
-    let (graph, doubts) = translate(FxHashSet::default())?;
-    if doubts.is_empty() { Ok(graph) } else { Ok(translate(doubts)?.0) }
+    let translate_with = |live: &_| {
+        let (graph, doubts) = translate(live, FxHashSet::default())?;
+        if doubts.is_empty() { Ok(graph) } else { Ok(translate(live, doubts)?.0) }
+    };
+    if frontend.keeps_locals && !hides_locals {
+        let mut retained = live.clone();
+        add_retained_locals(&flow, &declaration.signature.parameters, &mut retained);
+        // A dead local may hold what cannot be merged, such as a return address.
+        return translate_with(&retained).or_else(|_| translate_with(&live));
+    }
+    translate_with(&live)
 }
 
 fn is_synchronized(method: &Method) -> bool {
@@ -85,6 +102,8 @@ struct Parser<'a> {
     loops: &'a Loops,
     /// The JDK's code comes from javac, and HotSpot does not verify it either.
     is_trusted: bool,
+    /// Its frame states are mere positions.
+    hides_locals: bool,
     /// The instructions whose assumptions about a class failed in the first attempt.
     doubts: FxHashSet<u16>,
 
@@ -157,6 +176,7 @@ impl Parser<'_> {
         while let [(bci, instruction), rest @ ..] = code {
             self.site.bci = *bci;
             code = rest;
+            self.mark_statement();
             let first = self.builder.graph.nodes.len();
             if let (&Instruction::Order { ty, nan_is_greater }, [(_, Instruction::If(relation, against, _))]) =
                 (instruction, rest)
@@ -256,19 +276,34 @@ impl Parser<'_> {
         let first = self.builder.graph.nodes.len();
         let result = emit(self);
         if self.builder.graph.nodes.values().skip(first).any(|node| node.state.is_some()) {
-            let state = FrameState {
-                method: self.site.method,
-                bci: self.site.bci,
-                line: self.line(),
-                caller: None,
-                values: self.before.values(),
-                locals: self.code.max_locals,
-                stack: self.before.stack_depth() as u16,
-                entry: None,
-            };
+            let state = self.state_of(&self.before);
             self.builder.graph.states.push(state);
         }
         result
+    }
+
+    fn state_of(&self, frame: &Frame) -> FrameState {
+        if self.hides_locals {
+            return self.position();
+        }
+        let (locals, stack) = (self.code.max_locals, frame.stack_depth() as u16);
+        FrameState { values: frame.values(), locals, stack, ..self.position() }
+    }
+
+    fn position(&self) -> FrameState {
+        FrameState { bci: self.site.bci, line: self.line(), ..FrameState::somewhere_in(self.site.method) }
+    }
+
+    fn has_statements(&self) -> bool {
+        self.site.frontend.keeps_locals && !self.is_trusted
+    }
+
+    fn mark_statement(&mut self) {
+        if self.has_statements() && self.code.lines.binary_search_by_key(&self.site.bci, |it| it.0).is_ok() {
+            let state = self.state_of(&self.frame);
+            let state = Some(self.builder.graph.states.push(state));
+            self.builder.push_node(ir::Node { state, ..ir::Node::new(Op::Statement, &[], None) });
+        }
     }
 
     /// If all positions are kept, gives the current one to the operations from index `first` on that have none. A
@@ -276,14 +311,10 @@ impl Parser<'_> {
     fn place_nodes(&mut self, first: usize) {
         let last = self.builder.graph.nodes.values().skip(first).next_back().map(|node| &node.op);
         let is_volatile = matches!(last, Some(Op::Memory(_, ir::Access::Load(ir::Order::Volatile))));
-        if !self.site.frontend.keeps_all_positions && !is_volatile {
+        if (!self.site.frontend.keeps_all_positions && !is_volatile) || self.has_statements() {
             return;
         }
-        let position = FrameState {
-            bci: self.site.bci,
-            line: self.line(),
-            ..FrameState::somewhere_in(self.site.method)
-        };
+        let position = self.position();
         let Graph { nodes, states, .. } = &mut self.builder.graph;
         let mut state = None;
         for node in nodes.values_mut().skip(first) {

@@ -46,7 +46,7 @@ pub(super) fn check(node: &Node, args: &[Type], classes: &dyn Classes) -> Verdic
         Op::ClassOf | Op::Clone => (vec![Ref], Some(Ref)),
         Op::IsSubtype => (vec![Ref, Ref], Some(I32)),
         Op::Memory(place, access) => memory(place, access, classes)?,
-        Op::Fence(_) | Op::Initialize(_) | Op::Poll => (vec![], None),
+        Op::Fence(_) | Op::Initialize(_) | Op::Statement | Op::Poll => (vec![], None),
         Op::New(_) | Op::Thread(_) => (vec![], Some(Ref)),
         Op::NewArray(_) => (vec![I32], Some(Ref)),
         Op::NewArrayLike => (vec![Ref, I32], Some(Ref)),

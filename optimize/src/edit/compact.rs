@@ -62,6 +62,14 @@ impl States<'_> {
     }
 }
 
+/// Reduces frame states to source positions and locals, which the code then keeps.
+pub fn prune_operands(graph: &mut Graph) {
+    for state in graph.states.values_mut() {
+        state.values.truncate(state.locals.into());
+        (state.stack, state.entry) = (0, None);
+    }
+}
+
 /// Reduces frame states to source positions, except those from which the code deoptimizes.
 pub fn prune_states(graph: &mut Graph) {
     let mut needed = EntitySet::new();

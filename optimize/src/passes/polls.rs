@@ -35,7 +35,7 @@ pub(crate) fn run(graph: &mut Graph, world: World) {
     for block in needy.into_iter().filter(|&block| polled.insert(block)) {
         let around = loops.innermost(block).into_iter().flat_map(|found| &loops[found].blocks);
         let mut nearby = [&block].into_iter().chain(around).flat_map(|&block| &graph.blocks[block].body);
-        let state = nearby.find_map(|&value| graph.nodes[value].state);
+        let state = nearby.find_map(|&value| graph.nodes[value].traced_state());
         let state = Some(position_of(graph, state));
         let poll = graph.nodes.push(Node { state, ..Node::new(Op::Poll, &[], None) });
         graph.blocks[block].body.insert(0, poll);
