@@ -3,7 +3,7 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::{env, fs, io};
+use std::{env, fs, io, thread};
 
 const JAVA_SUPPORT: &str = "jdk/java";
 const JAVA_API: &str = "api";
@@ -15,6 +15,10 @@ const GENERATOR_SOURCES: [&str; 2] = ["codegen/src", "abi/src"];
 const COMPILER_INPUTS: [&str; 6] = ["jit", "deopt/src", "optimize/src", "codegen/src", "ir/src", "model/src"];
 /// Leaves out the run-time compiler, whose archive takes minutes to build.
 const WITHOUT_JIT: &str = "JKILN_WITHOUT_JIT";
+/// The processors to embed the runtime for, or `host`, with commas. By default, all whose Rust library is installed.
+const TARGETS: &str = "JKILN_TARGETS";
+/// As Rust names each, and as Java does.
+const CPUS: [(&str, &str); 2] = [("x86_64", "amd64"), ("aarch64", "aarch64")];
 
 fn main() -> io::Result<()> {
     let (root, out) = (path_in("CARGO_MANIFEST_DIR"), path_in("OUT_DIR"));
@@ -22,14 +26,27 @@ fn main() -> io::Result<()> {
         println!("cargo::rerun-if-changed={input}");
     }
     println!("cargo::rustc-env=CODE_GENERATOR_HASH={:x}", generator_hash(&root)?);
-    build_archive("runtime", &root, &out)?;
     println!("cargo::rerun-if-env-changed={WITHOUT_JIT}");
-    if env::var_os(WITHOUT_JIT).is_some() {
-        fs::write(out.join("libjit_runtime.a"), [])?;
-    } else {
+    let has_jit = env::var_os(WITHOUT_JIT).is_none();
+    if has_jit {
         COMPILER_INPUTS.iter().for_each(|input| println!("cargo::rerun-if-changed={input}"));
-        build_archive("jit-runtime", &root, &out)?;
     }
+    let chosen = chosen_cpus()?;
+    let embed = |cpu| {
+        [("runtime", true), ("jit-runtime", has_jit)].into_iter().try_for_each(|(package, is_wanted)| {
+            let archive = out.join(format!("{package}-{cpu}.a"));
+            if is_wanted && chosen.contains(&cpu) {
+                fs::copy(build_archive(package, cpu, &root, &out)?, archive).map(drop)
+            } else {
+                fs::write(archive, [])
+            }
+        })
+    };
+    // Side by side, since each spends much of its time on one core.
+    thread::scope(|scope| {
+        let builds = CPUS.map(|(cpu, _)| scope.spawn(move || embed(cpu)));
+        builds.into_iter().try_for_each(|build| build.join().expect("it does not panic"))
+    })?;
     fs::write(out.join("java_api.rs"), source_table(&root.join(JAVA_API))?)?;
     fs::write(out.join("java_support.rs"), source_table(&root.join(JAVA_SUPPORT))?)
 }
@@ -38,14 +55,52 @@ fn path_in(variable: &str) -> PathBuf {
     env::var_os(variable).unwrap_or_else(|| panic!("Cargo sets {variable}")).into()
 }
 
-/// The runtime is always optimized, so all of the builder's profiles share one build of it.
-fn build_archive(package: &str, root: &Path, out: &Path) -> io::Result<()> {
+fn triple(cpu: &str) -> String {
+    format!("{cpu}-unknown-linux-gnu")
+}
+
+fn is_host(cpu: &str) -> bool {
+    env::var("CARGO_CFG_TARGET_ARCH").is_ok_and(|host| host == cpu)
+}
+
+fn chosen_cpus() -> io::Result<Vec<&'static str>> {
+    println!("cargo::rerun-if-env-changed={TARGETS}");
+    let Ok(list) = env::var(TARGETS) else {
+        let sysroot = Command::new(path_in("RUSTC")).arg("--print=sysroot").output()?.stdout;
+        let libraries = Path::new(String::from_utf8_lossy(&sysroot).trim_end()).join("lib/rustlib");
+        // rustup rewrites this file when it adds a target.
+        if libraries.join("components").exists() {
+            println!("cargo::rerun-if-changed={}", libraries.join("components").display());
+        }
+        let is_installed = |cpu: &&str| is_host(cpu) || libraries.join(triple(cpu)).join("lib").exists();
+        return Ok(CPUS.into_iter().map(|(cpu, _)| cpu).filter(is_installed).collect());
+    };
+    let find = |name: &str| {
+        let bare = name.trim().trim_start_matches("linux-");
+        let found = CPUS
+            .into_iter()
+            .find(|&(cpu, java)| [cpu, java].contains(&bare) || bare == "host" && is_host(cpu));
+        let unknown =
+            || format!("{TARGETS} has {name:?}; the choices are host, linux-amd64 and linux-aarch64");
+        found.map(|(cpu, _)| cpu).ok_or_else(|| io::Error::other(unknown()))
+    };
+    list.split(',').map(find).collect()
+}
+
+/// The host's runtime is always optimized, so all of the builder's profiles share one build of it. Outside a
+/// release build, the other processor's is made quickly, for tests under an emulator.
+fn build_archive(package: &str, cpu: &str, root: &Path, out: &Path) -> io::Result<PathBuf> {
+    let is_native = env::var("HOST").is_ok_and(|host| host == triple(cpu));
+    let is_release = env::var("PROFILE").is_ok_and(|profile| profile == "release");
+    let profile = if is_native || is_release { "runtime" } else { "quick-runtime" };
     // OUT_DIR is TARGET/PROFILE/build/PACKAGE/out.
-    let target = out.ancestors().nth(4).unwrap_or(out).join("runtime-archive");
+    let folder = if is_native { "runtime-archive".into() } else { format!("runtime-archive-{cpu}") };
+    let target = out.ancestors().nth(4).unwrap_or(out).join(folder);
     // The unwinder and the collector walk through the runtime's frames.
     let flags = ["-Cforce-frame-pointers=yes".to_owned(), format!("--remap-path-prefix={}=", root.display())];
     let status = Command::new(path_in("CARGO"))
-        .args(["rustc", "--locked", "--package", package, "--crate-type=staticlib", "--profile=runtime"])
+        .args(["rustc", "--locked", "--package", package, "--crate-type=staticlib", "--profile", profile])
+        .args((!is_native).then(|| format!("--target={}", triple(cpu))))
         .arg("--target-dir")
         .arg(&target)
         .env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"))
@@ -54,10 +109,11 @@ fn build_archive(package: &str, root: &Path, out: &Path) -> io::Result<()> {
         .env("CARGO_BUILD_BUILD_DIR", &target)
         .status()?;
     if !status.success() {
-        return Err(io::Error::other("the runtime does not build"));
+        let hint = format!("it needs `rustup target add {}`", triple(cpu));
+        return Err(io::Error::other(format!("the runtime for {cpu} does not build; {hint}")));
     }
-    let name = format!("lib{}.a", package.replace('-', "_"));
-    fs::copy(target.join("runtime").join(&name), out.join(name)).map(drop)
+    let built = if is_native { target } else { target.join(triple(cpu)) };
+    Ok(built.join(profile).join(format!("lib{}.a", package.replace('-', "_"))))
 }
 
 fn generator_hash(root: &Path) -> io::Result<u64> {

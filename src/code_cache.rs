@@ -1,5 +1,6 @@
 //! Keeps a program's machine code from one build to the next.
 
+use abi::platform::CpuLevel;
 use cache::{Cache, Name, Pack};
 use std::borrow::Cow;
 
@@ -13,11 +14,17 @@ pub struct CodeCache<'a> {
 
 impl CodeCache<'_> {
     /// Without a cache, it still spares this build from compiling the same input twice.
-    pub fn open<'a>(cache: Option<&'a Cache>, main_class: &str, goal: codegen::Goal) -> CodeCache<'a> {
+    pub fn open<'a>(
+        cache: Option<&'a Cache>,
+        main_class: &str,
+        level: CpuLevel,
+        goal: codegen::Goal,
+    ) -> CodeCache<'a> {
         let _span = tracing::info_span!("read cache").entered();
         // Code that was not verified must not stand in for code that is to be.
         let verifies = std::env::var_os("JKILN_VERIFY").is_some();
-        let home = cache.map(|cache| (cache, Name::new("code", (GENERATOR, main_class, goal, verifies))));
+        let home =
+            cache.map(|cache| (cache, Name::new("code", (GENERATOR, main_class, level, goal, verifies))));
         CodeCache {
             pack: home.as_ref().map(|(cache, name)| Pack::open(cache, name)).unwrap_or_default(),
             home,

@@ -2,6 +2,7 @@
 //! targets, and the catalog.
 
 use crate::host::Host;
+use crate::pipeline::Job;
 use analysis::{Key, PositionView, Results, Variant};
 use codegen::{Code, Need, Placement};
 use deopt::{Annotations, Declarations, Role};
@@ -10,9 +11,6 @@ use jit::catalog::{Contents, Known};
 use model::{ClassId, Classes, MethodId, OrderedMap};
 use optimize::{Context, Facts, Level, Optimizer};
 use std::sync::Arc;
-
-/// The runtime with the compiler. It is empty if jkiln was built with `JKILN_WITHOUT_JIT`.
-pub const ARCHIVE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/libjit_runtime.a"));
 
 const RESULTS: [Option<Type>; 6] =
     [Some(Type::Ref), Some(Type::I32), Some(Type::I64), Some(Type::F32), Some(Type::F64), None];
@@ -49,11 +47,7 @@ pub struct Compilation<'a, 'w> {
 
 impl<'a, 'w> Compilation<'a, 'w> {
     /// `None` if the program compiles nothing.
-    pub fn plan(
-        host: &'a Host<'w>,
-        results: &'a Results,
-        limit: Option<usize>,
-    ) -> Result<Option<Self>, Error> {
+    pub fn plan(job: &Job, host: &'a Host<'w>, results: &'a Results) -> Result<Option<Self>, Error> {
         let (world, classes) = (host.world, host.world.classes());
         let graphs: OrderedMap<_, _> =
             results.graphs_of(Key::RuntimeCompiled).map(|it| (it.method, it)).collect();
@@ -63,10 +57,10 @@ impl<'a, 'w> Compilation<'a, 'w> {
         {
             return Ok(None);
         }
-        if ARCHIVE.is_empty() {
+        if job.runtime.with_compiler.is_empty() {
             return Err(Error::NoCompiler);
         }
-        check_methods(&graphs, host, results, limit)?;
+        check_methods(&graphs, host, results, job.max_runtime_compiled)?;
         let targets: Vec<_> = results.graphs_of(Key::DeoptTarget).collect();
         deopt::check_states(graphs.values(), &targets, classes)?;
 
@@ -79,6 +73,7 @@ impl<'a, 'w> Compilation<'a, 'w> {
             is_valid: world.field("jkiln/jit/Assumption", "isValid"),
         };
         let contents = Contents {
+            cpu: job.platform.cpu(),
             program: world,
             annotations: world,
             graphs,

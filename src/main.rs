@@ -17,6 +17,7 @@ mod options;
 mod pipeline;
 mod progress;
 mod reports;
+mod runtimes;
 
 use std::process::ExitCode;
 

@@ -32,7 +32,8 @@ pub struct Job<'a> {
     pub level: Level,
     /// For machine code.
     pub cache: Option<&'a cache::Cache>,
-    pub runtime_archive: &'a [u8],
+    pub platform: abi::platform::Platform,
+    pub runtime: crate::runtimes::Runtime,
     pub mode: Mode,
     pub keep_symbols: bool,
     pub limits: Limits,
@@ -92,9 +93,8 @@ fn analyze<T>(job: &Job, then: impl FnOnce(&Host, &Roots, &Results) -> Result<T,
         class_path: without_folders(job.class_path),
         settings: job.settings.clone(),
     };
-    let widest_archive =
-        if compilation::ARCHIVE.is_empty() { job.runtime_archive } else { compilation::ARCHIVE };
-    let mut world = World::new(job.classes, job.tables, launch, image::runtime_symbols(widest_archive)?);
+    let mut world =
+        World::new(job.classes, job.tables, launch, image::runtime_symbols(job.runtime.widest())?);
     let keeps_locals = job.level == Level::None && !job.mode.wants_all_positions();
     let frontend = world.frontend_mut();
     frontend.keeps_all_positions = job.mode.wants_all_positions() || job.keep_symbols;
@@ -155,12 +155,12 @@ fn generate(
         Level::Size => Goal::Size,
         Level::Full => Goal::Speed,
     };
-    let compilation = Compilation::plan(host, results, job.max_runtime_compiled)?;
+    let compilation = Compilation::plan(job, host, results)?;
     compilation.iter().for_each(|it| progress.say(&it.describe()));
     let facts = compilation.as_ref().map_or(results as &dyn Facts, |it| it);
     let (optimizer, code_cache) = rayon::join(
         || info_span!("survey").in_scope(|| Optimizer::new(context, facts, job.level)),
-        || CodeCache::open(job.cache, &job.classes.class(job.main_class).name, goal),
+        || CodeCache::open(job.cache, &job.classes.class(job.main_class).name, job.platform.level, goal),
     );
     let image = image::build(&image::Input {
         program: host.world,
@@ -178,6 +178,7 @@ fn generate(
         },
         locked_ranges: &|method| jdk::locked_ranges(job.classes, method),
         describes_frames: results.first_cause(host.world.method("jkiln/vm/WalkedFrame", "details")).is_some(),
+        platform: job.platform,
         goal,
         memo: &code_cache,
         embedding: compilation.as_ref().map(|it| it as &dyn image::Embedding),
@@ -191,7 +192,7 @@ fn generate(
     progress.compiled(&image.statistics, code_cache.misses());
 
     progress.begin("link");
-    let archive = if compilation.is_some() { compilation::ARCHIVE } else { job.runtime_archive };
+    let archive = if compilation.is_some() { job.runtime.with_compiler } else { job.runtime.plain };
     let link = || info_span!("link").in_scope(|| image::link(&image, archive, output));
     rayon::join(link, || code_cache.save()).0?;
     progress.end("");

@@ -58,6 +58,7 @@ impl Reports<'_> {
                 reflected: host.heap.reflected_members(),
                 file_bytes: fs::metadata(executable)?.len(),
                 is_optimized: job.level != Level::None,
+                march: job.platform.level.name(),
                 java_version: self.java_version,
                 start: job.progress.start,
             }),

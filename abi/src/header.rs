@@ -2,6 +2,7 @@
 
 use crate::known::{EntryPoint, KnownClass, KnownField};
 use crate::memory::{CodeOffset, ImageAddress};
+use crate::platform::{CpuLevel, Linkage};
 
 /// Wherever the image holds *text*, that is a `u16` count of bytes, unaligned, and then UTF-8.
 #[derive(Clone, Copy, Debug)]
@@ -11,6 +12,8 @@ pub struct Header {
     pub size: u32,
     /// Of the generated code, in bytes.
     pub code_size: u32,
+    pub cpu_level: CpuLevel,
+    pub linkage: Linkage,
     /// Bytes: the objects that have reference fields or elements, without gaps, starting on a card boundary.
     /// All other objects lie outside it.
     pub scanned_objects: Table,

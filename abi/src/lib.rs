@@ -9,6 +9,7 @@ pub mod known;
 pub mod memory;
 pub mod object;
 pub mod options;
+pub mod platform;
 pub mod symbols;
 pub mod thread;
 pub mod verification;

@@ -20,8 +20,8 @@ pub const CARD_DIRTY: u8 = 1;
 pub const IMAGE_BASE: u64 = 0x0800_0000;
 /// The image ends below this address, so that every address in it is a 32-bit immediate.
 pub const IMAGE_LIMIT: u64 = 0x8000_0000;
-/// The image starts and ends on such a boundary in the executable.
-pub const PAGE_SIZE: u64 = 4096;
+/// For the runtime: a multiple of the system's page size. The image starts and ends on such a boundary.
+pub const PAGE_SIZE: u64 = crate::platform::Cpu::HOST.largest_page();
 
 #[inline]
 pub const fn compress(address: u64) -> u32 {

@@ -1,7 +1,7 @@
 //! The linker symbols through which generated code and the runtime find each other.
 //!
-//! Java methods use Cranelift's `Tail` convention with frame pointers, and keep r15 pinned. An exception
-//! reaches its handler in rax.
+//! Java methods use Cranelift's `Tail` convention with frame pointers, and keep r15 or x21 pinned. An
+//! exception reaches its handler in rax or x0.
 
 /// The first byte of generated code. The image defines it.
 pub const CODE: &str = "jkiln_code";
@@ -11,7 +11,7 @@ pub const IMAGE: &str = "jkiln_image";
 /// A `u32` count of bytes, and then the run-time compiler's catalog. Only an image that has one defines it.
 pub const CATALOG: &str = "jkiln_catalog";
 
-// These stubs use `PreserveAll`, take arguments in rdi and rsi, and find the caller's frame themselves. Their
+// These stubs use `PreserveAll`, take arguments as C does, and find the caller's frame themselves. Their
 // call sites have stack maps. One that must throw jumps to an `EntryPoint`, as if the site had called that.
 
 /// `(hub)`: leaves a new instance in the thread's `result`.
@@ -36,6 +36,12 @@ pub const ARRAY_COPY: &str = "jkiln_array_copy";
 pub const FLOAT_REMAINDER: &str = "jkiln_float_remainder";
 /// `(f64, f64) -> f64`
 pub const DOUBLE_REMAINDER: &str = "jkiln_double_remainder";
+/// `(f64) -> f64`, for processors without rounding instructions.
+pub const FLOOR: &str = "jkiln_floor";
+/// Likewise.
+pub const CEIL: &str = "jkiln_ceil";
+/// Likewise.
+pub const RINT: &str = "jkiln_rint";
 
 /// How a native method is called. Both use the C convention, with references as addresses and small integers
 /// widened to 32 bits. A static method gets no class argument.

@@ -1,4 +1,4 @@
-//! The block that the pinned register (r15) points to while Java code runs.
+//! The block that the pinned register (r15 or x21) points to while Java code runs.
 
 /// The part of a carrier thread's state that generated code touches.
 #[derive(Debug, Default)]
@@ -14,10 +14,9 @@ pub struct ThreadBlock {
     pub poll: u32,
     /// Nonzero after a native method has failed: its caller then calls Java code that throws.
     pub pending: u32,
-    /// The frame and stack pointers of the Java frame that is calling a native method. The call's return
-    /// address lies just below `anchor_sp`.
+    /// The pointer of the Java frame that is calling the runtime, and the call's return address.
     pub anchor_fp: u64,
-    pub anchor_sp: u64,
+    pub anchor_pc: u64,
     /// The object that an allocation stub returns, since those preserve every register.
     pub result: u64,
     /// The address of `Thread.currentThread()`.

@@ -1,17 +1,14 @@
 //! Code that never runs as a method, and gives code that is compiled at run time something in the executable to
 //! refer to.
 
-use crate::{CallSite, Code, Frame, InstanceTest, Layout, Relocation, Target};
+use crate::{CallSite, Code, Encodings, Frame, InstanceTest, Layout, Target};
 use abi::memory::CodeOffset;
+use abi::platform::Cpu;
 use cranelift_entity::PrimaryMap;
 use model::{ClassId, MethodId, OrderedMap, OrderedSet};
 
-/// `jmp`, with room for its distance.
-const JUMP: [u8; 5] = [0xe9, 0, 0, 0, 0];
-/// `int3`
-const TRAP: u8 = 0xcc;
-
 pub struct Anchors {
+    pub cpu: Cpu,
     /// Each gets a jump, whose place the builder knows although the linker places the function.
     pub symbols: OrderedSet<String>,
     /// A bytecode and its line. Each gets a call site, so a stack trace can name it even once the code is freed.
@@ -34,22 +31,21 @@ pub struct Placement<'a> {
 impl Anchors {
     /// Each symbol, with the offset of its jump.
     pub fn jumps(&self) -> impl Iterator<Item = (&str, u32)> {
-        self.symbols.iter().map(String::as_str).zip((0..).step_by(JUMP.len()))
+        self.symbols.iter().map(String::as_str).zip((0..).step_by(Encodings::of(self.cpu).jump.size()))
     }
 
     /// Each position, with its site's return offset.
     pub fn sites(&self) -> impl Iterator<Item = ((MethodId, u16), u32)> {
-        self.positions.keys().copied().zip((self.symbols.len() * JUMP.len()) as u32 + 1..)
+        let jumps = self.symbols.len() * Encodings::of(self.cpu).jump.size();
+        self.positions.keys().copied().zip(jumps as u32 + 1..)
     }
 
     pub fn code(&self) -> Code {
-        let mut bytes = JUMP.repeat(self.symbols.len());
-        bytes.resize(bytes.len() + self.positions.len(), TRAP);
-        let relocate = |(symbol, offset): (&str, u32)| Relocation {
-            offset: offset + 1,
-            target: Target::Runtime(symbol.to_owned().into()),
-            addend: -4,
-        };
+        let (encodings, mut bytes) = (Encodings::of(self.cpu), Vec::new());
+        let jump =
+            |symbol: &String| encodings.jump.append_to(&mut bytes, Target::Runtime(symbol.clone().into()));
+        let relocations = self.symbols.iter().map(jump).collect();
+        bytes.resize((bytes.len() + self.positions.len()).next_multiple_of(4), encodings.padding);
         let mut frames = PrimaryMap::new();
         let site = |(position @ (method, bci), return_offset)| {
             let frame =
@@ -62,13 +58,6 @@ impl Anchors {
             }
         };
         let sites = self.sites().map(site).collect();
-        Code {
-            bytes,
-            alignment: 1,
-            relocations: self.jumps().map(relocate).collect(),
-            sites,
-            frames,
-            source_map: None,
-        }
+        Code { bytes, alignment: 1, relocations, sites, frames, source_map: None }
     }
 }

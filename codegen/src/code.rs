@@ -1,22 +1,15 @@
 //! A compiled method.
 
-use crate::lower::{Lowered, thread_field};
+use crate::cpu::Thunk;
+use crate::lower::Lowered;
 use crate::template::{Call, Site, Template};
-use crate::{SourceMap, immediates};
+use crate::{Encodings, Relocation, SourceMap, Target, immediates};
+use abi::platform::Cpu;
 use cranelift_entity::{PrimaryMap, entity_impl};
 use model::MethodId;
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
-use std::borrow::Cow;
-
-const ANCHOR_THUNK: [&[u8]; 4] = [
-    &[0x49, 0x89, 0x6f, thread_field!(anchor_fp) as u8], // mov [r15 + anchor_fp], rbp
-    &[0x48, 0x8d, 0x44, 0x24, 0x08],                     // lea rax, [rsp + 8]
-    &[0x49, 0x89, 0x47, thread_field!(anchor_sp) as u8], // mov [r15 + anchor_sp], rax
-    &[0xe9, 0, 0, 0, 0],                                 // jmp
-];
-const _: () = assert!(size_of::<abi::thread::ThreadBlock>() <= 128, "the thunk has 8-bit displacements");
 
 /// Position-independent code. All offsets count from its first byte.
 #[derive(Debug)]
@@ -29,21 +22,6 @@ pub struct Code {
     /// Callers come before the frames that were inlined into them.
     pub frames: PrimaryMap<FrameId, Frame>,
     pub source_map: Option<Box<SourceMap>>,
-}
-
-/// The 32 bits at `offset` must hold the target's address, plus `addend`, minus their own address.
-#[derive(Clone, Debug)]
-pub struct Relocation {
-    pub offset: u32,
-    pub target: Target,
-    pub addend: i32,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Target {
-    Method(MethodId),
-    /// A symbol of the runtime.
-    Runtime(Cow<'static, str>),
 }
 
 #[derive(Clone, Debug)]
@@ -79,19 +57,16 @@ pub struct Frame {
 }
 
 impl Code {
-    pub(crate) fn new(template: Template, lowered: Lowered) -> Code {
+    pub(crate) fn new(template: Template, lowered: Lowered, cpu: Cpu) -> Code {
         let Template { mut bytes, alignment, calls, sites, placeholders, first_slot, locations } = template;
+        let encodings = Encodings::of(cpu);
         for offset in placeholders {
-            let word =
-                bytes[offset as usize..].first_chunk_mut().expect("a placeholder lies within the code");
-            let (index, addend) =
-                immediates::recognize(u32::from_le_bytes(*word)).expect("it is a placeholder");
-            *word = lowered.immediates[index as usize].wrapping_add_signed(addend).to_le_bytes();
+            immediates::fill_in(&mut bytes, offset as usize, &lowered.immediates, cpu);
         }
-        let relocate = |Call { offset, target, addend }| Relocation {
+        let relocate = |Call { offset, target }| Relocation {
             offset,
             target: lowered.targets[target as usize].clone(),
-            addend,
+            form: encodings.call,
         };
         let describe = |Site { return_offset, safepoint, handler }| {
             let safepoint = &lowered.safepoints[safepoint as usize];
@@ -105,20 +80,36 @@ impl Code {
         let source_map =
             lowered.points.map(|it| it.resolve(&locations, first_slot, bytes.len() as u32).into());
         let mut code = Code { bytes, alignment, relocations, sites, frames: lowered.frames, source_map };
-        code.add_anchor_thunks(&lowered.anchored);
+        // Cranelift would read the frame pointer once and keep it across calls, during which the frame may be
+        // copied elsewhere. So each native method is called through a thunk that reads it.
+        code.call_through(&encodings.anchor, |target| lowered.anchored.contains(target));
         code
     }
 
-    /// Cranelift would read the frame and stack pointers once and keep them across calls, during which the
-    /// frame may be copied elsewhere. So each native method is called through a thunk that reads them.
-    fn add_anchor_thunks(&mut self, anchored: &FxHashSet<Target>) {
-        let thunk_code = ANCHOR_THUNK.concat();
-        for relocation in self.relocations.iter_mut().filter(|call| anchored.contains(&call.target)) {
-            let (call, thunk) = (relocation.offset, self.bytes.len() as u32);
-            self.bytes.extend(&thunk_code);
-            let distance = thunk.wrapping_add_signed(relocation.addend).wrapping_sub(call);
-            self.bytes[call as usize..][..4].copy_from_slice(&distance.to_le_bytes());
-            relocation.offset = self.bytes.len() as u32 - 4;
+    /// Lets the calls of these targets reach any code.
+    pub fn lengthen_calls(&mut self, cpu: Cpu, is_far: impl Fn(&Target) -> bool) {
+        let encodings = Encodings::of(cpu);
+        if encodings.call.reach() <= i32::MAX as u32 {
+            self.call_through(&encodings.far_jump, is_far);
+        }
+    }
+
+    /// The most bytes that it has after [`Code::lengthen_calls`].
+    pub fn largest_size(&self, cpu: Cpu) -> usize {
+        self.bytes.len() + self.relocations.len() * Encodings::of(cpu).far_jump.size()
+    }
+
+    /// Appends a thunk for each chosen target, and leads its calls there.
+    fn call_through(&mut self, thunk: &Thunk, is_chosen: impl Fn(&Target) -> bool) {
+        let calls: Vec<_> = self.relocations.extract_if(.., |call| is_chosen(&call.target)).collect();
+        let mut starts = FxHashMap::default();
+        for call in &calls {
+            let start = *starts.entry(&call.target).or_insert_with(|| {
+                let start = self.bytes.len();
+                self.relocations.push(thunk.append_to(&mut self.bytes, call.target.clone()));
+                start
+            });
+            call.patch(&mut self.bytes, start as i64);
         }
     }
 }

@@ -4,7 +4,9 @@
 //! becomes a constant again: a *placeholder*, which the back end encodes as it would the number, and which is then
 //! found in the code by its value.
 
+use crate::cpu::aarch64;
 use abi::memory::CARD_TABLE;
+use abi::platform::Cpu;
 use cranelift_codegen::cursor::{Cursor, FuncCursor};
 use cranelift_codegen::ir::{self as clif, Function, InstBuilder, InstructionData, Opcode, ValueDef};
 use smallvec::SmallVec;
@@ -28,11 +30,40 @@ pub fn recognize(word: u32) -> Option<(u32, i32)> {
     Some((index, word.wrapping_sub(placeholder(index as usize)) as i32))
 }
 
+/// Whether this Arm instruction completes a placeholder.
+pub fn completes_placeholder(word: u32) -> bool {
+    aarch64::high_half(word).is_some_and(|half| PLACEHOLDERS.contains(&half))
+}
+
+/// Puts one of the real values in place of the placeholder at `offset`.
+pub fn fill_in(code: &mut [u8], offset: usize, values: &[u32], cpu: Cpu) {
+    let real = |number| {
+        let (index, addend) = recognize(number).expect("it is a placeholder");
+        values[index as usize].wrapping_add_signed(addend)
+    };
+    match cpu {
+        Cpu::X86_64 => {
+            let word = code[offset..].first_chunk_mut().expect("a placeholder lies within the code");
+            *word = real(u32::from_le_bytes(*word)).to_le_bytes();
+        }
+        Cpu::Aarch64 => aarch64::change_number(code, offset, real),
+    }
+}
+
 /// Whether, with `count` placeholders in it, the function's code can have no other number that [`recognize`] accepts.
 pub fn can_defer(function: &Function, count: usize) -> bool {
     let dfg = &function.dfg;
     let near = PLACEHOLDERS.start - REACH..PLACEHOLDERS.end + REACH;
     let is_near = |bits: u32| near.contains(&bits) || near.contains(&bits.wrapping_neg());
+    // Such constants may lie among the instructions.
+    let misleads = |bytes: &[u8]| {
+        let mut words = bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word));
+        words.any(|word| is_near(word) || completes_placeholder(word))
+    };
+    let mut vectors = dfg.constants.iter().map(|(_, vector)| vector).chain(dfg.immediates.values());
+    if vectors.any(|vector| misleads(vector.as_slice())) {
+        return false;
+    }
     let magnitude = |&value: &clif::Value| match dfg.insts[dfg.value_def(value).inst()?] {
         InstructionData::UnaryImm { imm, .. } => {
             Some(imm.sign_extend_from_width(dfg.value_type(value).bits()).bits().unsigned_abs())
@@ -45,13 +76,7 @@ pub fn can_defer(function: &Function, count: usize) -> bool {
         match dfg.insts[inst] {
             InstructionData::UnaryImm { imm, .. } if is_near(imm.bits() as u32) => return false,
             InstructionData::UnaryIeee32 { imm, .. } if is_near(imm.bits()) => return false,
-            InstructionData::UnaryIeee64 { imm, .. } if is_near(imm.bits() as u32) => return false,
-            InstructionData::UnaryConst { constant_handle, .. } => {
-                let (words, _) = dfg.constants.get(constant_handle).as_slice().as_chunks();
-                if words.iter().any(|&word| is_near(u32::from_le_bytes(word))) {
-                    return false;
-                }
-            }
+            InstructionData::UnaryIeee64 { imm, .. } if misleads(&imm.bits().to_le_bytes()) => return false,
             InstructionData::Binary { opcode: Opcode::Iadd | Opcode::Isub, args } => {
                 addends = args.iter().filter_map(magnitude).fold(addends, u64::saturating_add);
             }

@@ -1,4 +1,4 @@
-//! Turns one IR graph into x86-64 code, with its relocations and call sites.
+//! Turns one IR graph into machine code, with its relocations and call sites.
 //!
 //! `flow` orders the blocks, `roots` plans where references live around safepoints, `lower` writes Cranelift's
 //! IR, `template` reads the result back, `polish` improves it, and `code` fills in its `immediates`.
@@ -8,6 +8,7 @@
 mod anchors;
 mod bits;
 mod code;
+mod cpu;
 mod flow;
 mod immediates;
 mod layout;
@@ -16,17 +17,21 @@ mod memo;
 mod needs;
 mod non_null;
 mod polish;
+mod relocation;
 mod roots;
 pub mod source_map;
 mod template;
 
 pub use anchors::{Anchors, Placement};
-pub use code::{CallSite, Code, Frame, FrameId, Landing, Relocation, Target};
+pub use code::{CallSite, Code, Frame, FrameId, Landing};
+pub use cpu::Encodings;
 pub use layout::{Initializer, InstanceTest, Layout};
 pub use memo::Memo;
 pub use needs::{Need, needs};
+pub use relocation::{Form, Relocation, Target};
 pub use source_map::SourceMap;
 
+use abi::platform::{Cpu, CpuLevel};
 use cranelift_codegen::control::ControlPlane;
 use cranelift_codegen::isa::{self, OwnedTargetIsa};
 use cranelift_codegen::print_errors::pretty_error;
@@ -64,6 +69,7 @@ pub enum Goal {
 /// The target's settings, which all threads share.
 pub struct Compiler {
     isa: OwnedTargetIsa,
+    level: CpuLevel,
     goal: Goal,
     /// Whether its code comes with a [`SourceMap`].
     pub maps_source: bool,
@@ -85,13 +91,8 @@ impl Default for Workspace {
 }
 
 impl Compiler {
-    /// For [`Goal::Speed`], or else [`Goal::Plainness`].
-    pub fn new(optimize: bool) -> Compiler {
-        Compiler::with_goal(if optimize { Goal::Speed } else { Goal::Plainness })
-    }
-
-    /// Targets x86-64-v3. The graph's verifier and Cranelift's run only if `JKILN_VERIFY` is set.
-    pub fn with_goal(goal: Goal) -> Compiler {
+    /// The graph's verifier and Cranelift's run only if `JKILN_VERIFY` is set.
+    pub fn new(level: CpuLevel, goal: Goal) -> Compiler {
         let optimize = matches!(goal, Goal::Size | Goal::Speed);
         let verify = std::env::var_os("JKILN_VERIFY").is_some();
         let mut shared = settings::builder();
@@ -105,12 +106,13 @@ impl Compiler {
         ] {
             shared.set(name, value).expect("Cranelift has this setting");
         }
-        let mut target = isa::lookup_by_name("x86_64-unknown-linux-gnu").expect("Cranelift is built for x86");
-        for feature in ["x86-64-v3", "has_avx"] {
+        let mut target = isa::lookup_by_name(&level.cpu().triple()).expect("Cranelift has this back end");
+        for feature in cpu::features(level) {
             target.enable(feature).expect("Cranelift has this feature");
         }
         Compiler {
             isa: target.finish(settings::Flags::new(shared)).expect("the settings agree"),
+            level,
             goal,
             maps_source: false,
         }
@@ -168,11 +170,10 @@ impl Compiler {
                 &flow,
                 layout,
                 builder,
-                self.isa.frontend_config(),
-                polish == Polish::Speed,
-                self.maps_source,
+                self,
+                polish == Polish::Speed && self.level.cpu() == Cpu::X86_64,
             );
-            Ok(Code::new(template_for(&lowered, polish, workspace)?, lowered))
+            Ok(Code::new(template_for(&lowered, polish, workspace)?, lowered, self.level.cpu()))
         };
         let polish = match self.goal {
             Goal::Plainness => Polish::None,
@@ -208,6 +209,6 @@ impl Compiler {
             .and_then(|()| isa.compile_function(&context.func, &context.domtree, allocator, false, control));
         let compiled =
             compiled.map_err(|error| rejected(&context.func, error))?.apply_params(&context.func.params);
-        Ok((Template::read(&compiled, lowered, polish, is_deferred)?, is_deferred))
+        Ok((Template::read(&compiled, lowered, polish, is_deferred, self.level.cpu())?, is_deferred))
     }
 }

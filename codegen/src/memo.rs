@@ -9,8 +9,8 @@ use std::borrow::Cow;
 use std::hash::{Hash, Hasher};
 use xxhash_rust::xxh3::xxh3_128;
 
-/// Keeps bytes by a hash of all that decided them. It must serve one [`Goal`](crate::Goal) of one version of this
-/// crate, and give back just what it was given.
+/// Keeps bytes by a hash of all that decided them. It must serve one [`Compiler`](crate::Compiler) of one version
+/// of this crate, and give back just what it was given.
 pub trait Memo: Sync {
     fn get(&self, key: u128) -> Option<Cow<'_, [u8]>>;
     fn put(&self, key: u128, bytes: Vec<u8>);

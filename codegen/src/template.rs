@@ -1,10 +1,12 @@
 //! Machine code that names nothing outside itself, so that any method with the same Cranelift input can use it.
 
-use crate::immediates::recognize;
-use crate::lower::{Lowered, SWITCH_LOCATION};
+use crate::cpu::aarch64;
+use crate::immediates::{completes_placeholder, recognize};
+use crate::lower::{Lowered, STORE_FENCE_LOCATION, SWITCH_LOCATION};
 use crate::polish::{Notes, Polish, polish};
 use crate::source_map::{self, FIRST_POINT};
 use crate::{Error, Landing};
+use abi::platform::Cpu;
 use cranelift_codegen::binemit::Reloc;
 use cranelift_codegen::ir::ExternalName;
 use cranelift_codegen::{CompiledCode, FinalizedMachExceptionHandler, FinalizedRelocTarget};
@@ -31,7 +33,6 @@ pub struct Template {
 pub struct Call {
     pub offset: u32,
     pub target: u32,
-    pub addend: i32,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -47,20 +48,19 @@ impl Template {
         lowered: &Lowered,
         extent: Polish,
         has_placeholders: bool,
+        cpu: Cpu,
     ) -> Result<Template, Error> {
         let buffer = &compiled.buffer;
         let mut calls = Vec::with_capacity(buffer.relocs().len());
         for relocation in buffer.relocs() {
-            let (Reloc::X86CallPCRel4, FinalizedRelocTarget::ExternalName(ExternalName::User(name))) =
-                (relocation.kind, &relocation.target)
+            let (
+                Reloc::X86CallPCRel4 | Reloc::Arm64Call,
+                FinalizedRelocTarget::ExternalName(ExternalName::User(name)),
+            ) = (relocation.kind, &relocation.target)
             else {
                 return Err(Error::Cranelift(format!("it needs the relocation {relocation:?}")));
             };
-            calls.push(Call {
-                offset: relocation.offset,
-                target: name.index() as u32,
-                addend: relocation.addend as i32,
-            });
+            calls.push(Call { offset: relocation.offset, target: name.index() as u32 });
         }
 
         let frame = buffer.frame_layout().expect("Cranelift records every frame's layout");
@@ -95,9 +95,23 @@ impl Template {
         for range in locations.iter().filter(|_| lowered.points.is_some()) {
             source_map::append(&mut template.locations, range.start..range.end, range.loc.bits());
         }
+        if cpu == Cpu::Aarch64 {
+            let fences = locations.iter().filter(|range| range.loc.bits() == STORE_FENCE_LOCATION);
+            return Ok(template.finish_for_arm(fences.map(|range| range.start), has_placeholders));
+        }
         let is_complete =
             |template: &Template| !has_placeholders || template.lists_all(lowered.immediates.len());
         polish(template, &notes, extent).filter(is_complete).ok_or(Error::UnknownInstruction)
+    }
+
+    fn finish_for_arm(mut self, store_fences: impl Iterator<Item = u32>, has_placeholders: bool) -> Template {
+        let words = self.bytes.as_chunks_mut().0;
+        store_fences.for_each(|offset| words[offset as usize / 4] = aarch64::STORE_FENCE);
+        if has_placeholders {
+            let find = |(offset, &word)| completes_placeholder(u32::from_le_bytes(word)).then_some(offset);
+            self.placeholders = (0..).step_by(4).zip(&*words).filter_map(find).collect();
+        }
+        self
     }
 
     /// Guards against a placeholder in some spot where polishing does not look for one.

@@ -1,6 +1,7 @@
 //! Reads the runtime's archive, and strips what Rust's standard library brings along for its own backtraces.
 
-use crate::Error;
+use crate::{Error, cpu};
+use abi::platform::Cpu;
 use object::LittleEndian;
 use object::elf::{FileHeader64, SHT_RELA, SectionHeader64};
 use object::read::archive::ArchiveFile;
@@ -9,8 +10,6 @@ use rustc_hash::FxHashSet;
 
 /// Formats a backtrace after a panic. It alone needs the DWARF reader, the demangler and their decompressor.
 const BACKTRACE_PRINTER: &str = "DisplayBacktrace";
-/// `xor eax, eax; ret`, which is `Ok(())`.
-const RETURN_OK: [u8; 3] = [0x31, 0xc0, 0xc3];
 
 /// The symbols of jkiln's that the archive defines.
 pub fn runtime_symbols(runtime_archive: &[u8]) -> Result<FxHashSet<String>, Error> {
@@ -29,18 +28,18 @@ pub fn runtime_symbols(runtime_archive: &[u8]) -> Result<FxHashSet<String>, Erro
 /// An executable without symbols can print no backtrace, and the runtime never unwinds, but stable Rust has no
 /// option to leave out either. This empties the unwinding tables and the printer, and the linker then collects all
 /// that only they refer to. A panic still prints its message.
-pub fn without_backtraces(archive: &[u8]) -> Result<Vec<u8>, Error> {
+pub fn without_backtraces(archive: &[u8], cpu: Cpu) -> Result<Vec<u8>, Error> {
     let mut stripped = archive.to_vec();
     for member in ArchiveFile::parse(archive).map_err(Error::Archive)?.members() {
         let member = member.map_err(Error::Archive)?;
         let object = member.data(archive).map_err(Error::Archive)?;
-        strip(object, &mut stripped[member.file_range().0 as usize..]).map_err(Error::Archive)?;
+        strip(object, &mut stripped[member.file_range().0 as usize..], cpu).map_err(Error::Archive)?;
     }
     Ok(stripped)
 }
 
 /// `copy` starts with the bytes of `object`.
-fn strip(object: &[u8], copy: &mut [u8]) -> object::Result<()> {
+fn strip(object: &[u8], copy: &mut [u8], cpu: Cpu) -> object::Result<()> {
     type Section = SectionHeader64<LittleEndian>;
     let Ok(header) = FileHeader64::<LittleEndian>::parse(object) else { return Ok(()) };
     let sections = header.sections(LittleEndian, object)?;
@@ -54,7 +53,8 @@ fn strip(object: &[u8], copy: &mut [u8]) -> object::Result<()> {
             let at = header.e_shoff(LittleEndian) as usize + index * size_of::<Section>();
             copy[at + std::mem::offset_of!(Section, sh_size)..][..size_of::<u64>()].fill(0);
         } else if is_printer {
-            copy[section.sh_offset(LittleEndian) as usize..][..RETURN_OK.len()].copy_from_slice(&RETURN_OK);
+            let return_ok = cpu::return_zero(cpu);
+            copy[section.sh_offset(LittleEndian) as usize..][..return_ok.len()].copy_from_slice(return_ok);
         }
     }
     Ok(())

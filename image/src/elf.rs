@@ -1,23 +1,20 @@
 //! Wraps the code and the image in an ELF object.
 
 use crate::text::Text;
-use crate::{Error, Input};
-use abi::memory::PAGE_SIZE;
+use crate::{Error, Input, cpu};
 use abi::symbols;
 use object::write::{Object, Relocation, StandardSection, Symbol, SymbolSection};
-use object::{
-    Architecture, BinaryFormat, Endianness, RelocationFlags, SectionKind, SymbolFlags, SymbolKind,
-    SymbolScope, elf,
-};
+use object::{BinaryFormat, Endianness, SectionKind, SymbolFlags, SymbolKind, SymbolScope};
 use rustc_hash::FxHashMap;
 
 pub fn write(input: &Input, text: &Text, image: &[u8], catalog: Option<&[u8]>) -> Result<Vec<u8>, Error> {
-    let mut object = Object::new(BinaryFormat::Elf, Architecture::X86_64, Endianness::Little);
+    let mut object =
+        Object::new(BinaryFormat::Elf, cpu::architecture(input.platform.cpu()), Endianness::Little);
     let code = object.section_id(StandardSection::Text);
     object.set_section_data(code, text.bytes.as_slice(), text.alignment.into());
     // A section of its own keeps the page alignment from spreading to the runtime's data.
     let data = object.add_section(Vec::new(), b".jkiln_image".into(), SectionKind::Data);
-    object.set_section_data(data, image, PAGE_SIZE);
+    object.set_section_data(data, image, input.platform.cpu().largest_page());
     // Without this, the linker would make the stack executable.
     object.add_section(Vec::new(), b".note.GNU-stack".into(), SectionKind::Other);
 
@@ -54,11 +51,8 @@ pub fn write(input: &Input, text: &Text, image: &[u8], catalog: Option<&[u8]>) -
     for call in &text.runtime_calls {
         let import = || object.add_symbol(symbol(&call.symbol, SymbolKind::Text, SymbolSection::Undefined));
         let symbol = *imported.entry(&call.symbol).or_insert_with(import);
-        let flags = RelocationFlags::Elf { r_type: elf::R_X86_64_PLT32 };
-        object.add_relocation(
-            code,
-            Relocation { offset: call.offset.into(), symbol, addend: call.addend.into(), flags },
-        )?;
+        let (flags, addend) = cpu::relocation(call.form);
+        object.add_relocation(code, Relocation { offset: call.offset.into(), symbol, addend, flags })?;
     }
     Ok(object.write()?)
 }

@@ -1,18 +1,21 @@
+use crate::Linker;
 use std::io;
 use std::path::PathBuf;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error(
-        "the C compiler `cc`, which links the executable, cannot be run: {0}\n  \
-         fix: install gcc or clang, for example with `apt install gcc`"
+        "the C compiler `{}`, which links the executable, cannot be run: {cause}\n  \
+         fix: install it, for example with `{}`",
+        linker.program, linker.installation
     )]
-    NoLinker(io::Error),
+    NoLinker { linker: Linker, cause: io::Error },
     #[error(
-        "linking failed:\n{0}\n  \
-         fix: check that `cc` can link a C program; it needs the C library's development files"
+        "linking failed:\n{messages}\n  \
+         fix: check that `{}` can link a C program; it needs the C library's development files, as from `{}`",
+        linker.program, linker.installation
     )]
-    Link(String),
+    Link { linker: Linker, messages: String },
     #[error("cannot write {}: {source}\n  fix: check that its folder exists, is writable and has room", path.display())]
     Write { path: PathBuf, source: io::Error },
     #[error("the runtime's archive is damaged: {0}\n  fix: install jkiln again")]

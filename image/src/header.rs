@@ -7,12 +7,14 @@ use crate::memory::{Memory, encode_fields};
 use crate::text::Text;
 use abi::header::{Header, Table};
 use abi::known::{KnownClass, KnownField};
-use abi::memory::{ImageAddress, PAGE_SIZE};
+use abi::memory::ImageAddress;
 use model::{Classes, FieldId};
 
 encode_fields!(Header {
     size,
     code_size,
+    cpu_level,
+    linkage,
     scanned_objects,
     card_objects,
     ordinary_objects,
@@ -84,10 +86,13 @@ pub fn write(
             path: "the runtime".into(),
         })?;
     }
-    memory.reserve(0, PAGE_SIZE as usize);
+    let platform = layout.input.platform;
+    memory.reserve(0, platform.cpu().largest_page() as usize);
     let header = Header {
         size: memory.bytes().len() as u32,
         code_size: text.bytes.len() as u32,
+        cpu_level: platform.level,
+        linkage: platform.linkage,
         scanned_objects: layout.objects.scanned,
         card_objects,
         ordinary_objects: layout.objects.ordinary,

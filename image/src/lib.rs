@@ -5,6 +5,7 @@
 
 mod archive;
 mod code_tables;
+mod cpu;
 mod dispatch;
 mod elf;
 mod embedding;
@@ -29,11 +30,13 @@ mod trace;
 mod type_tests;
 
 pub use archive::runtime_symbols;
+pub use cpu::Linker;
 pub use embedding::Embedding;
 pub use error::Error;
 pub use inventory::{HeapRoot, Holdings, Inventory};
 pub use link::link;
 
+use abi::platform::Platform;
 use ir::{Constants, Graph, Program};
 use model::{ClassId, FieldId, MethodId};
 use tracing::info_span;
@@ -62,6 +65,7 @@ pub struct Input<'a> {
     pub locked_ranges: &'a (dyn Fn(MethodId) -> Vec<std::ops::Range<u16>> + Sync),
     /// Whether frames keep their descriptors and bytecode indices, for `StackWalker`.
     pub describes_frames: bool,
+    pub platform: Platform,
     pub goal: codegen::Goal,
     /// Has the code of earlier builds, and takes this one's.
     pub memo: &'a dyn codegen::Memo,
@@ -81,6 +85,7 @@ pub struct Image {
     pub statistics: Statistics,
     pub inventory: Option<Inventory>,
     keep_symbols: bool,
+    platform: Platform,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -151,5 +156,5 @@ pub fn build(input: &Input) -> Result<Image, Error> {
     let catalog = input.embedding.map(|it| embedding::write(it, &layout, &text, &selectors));
     let object = elf::write(input, &text, memory.bytes(), catalog.as_deref())?;
     let inventory = input.take_inventory.then(|| Inventory::take(input, &text, &objects.traced));
-    Ok(Image { object, statistics, inventory, keep_symbols: input.keep_symbols })
+    Ok(Image { object, statistics, inventory, keep_symbols: input.keep_symbols, platform: input.platform })
 }

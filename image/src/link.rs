@@ -2,7 +2,8 @@
 
 use crate::archive::without_backtraces;
 use crate::libraries::drop_unused_libraries;
-use crate::{Error, Image};
+use crate::{Error, Image, Linker};
+use abi::platform::Linkage;
 use std::fs;
 use std::io;
 use std::os::unix::fs::OpenOptionsExt;
@@ -15,7 +16,6 @@ const ARCHIVE: &str = "runtime.a";
 const EXECUTABLE: &str = "executable";
 
 const OPTIONS: &[&str] = &[
-    "-pie",
     "-static-libgcc",
     "-Wl,--gc-sections,--as-needed,--build-id=none,-z,noexecstack",
     "-lm",
@@ -26,23 +26,26 @@ const OPTIONS: &[&str] = &[
 /// `output` must not exist. After a failure it may be incomplete.
 pub fn link(image: &Image, runtime_archive: &[u8], output: &Path) -> Result<(), Error> {
     let folder = tempfile::tempdir().map_err(cannot_write(&std::env::temp_dir()))?;
-    let stripped = (!image.keep_symbols).then(|| without_backtraces(runtime_archive)).transpose()?;
+    let (cpu, linker) = (image.platform.cpu(), Linker::of(image.platform.cpu()));
+    let stripped = (!image.keep_symbols).then(|| without_backtraces(runtime_archive, cpu)).transpose()?;
     let runtime_archive = stripped.as_deref().unwrap_or(runtime_archive);
     for (name, bytes) in [(OBJECT, image.object.as_slice()), (ARCHIVE, runtime_archive)] {
         let path = folder.path().join(name);
         fs::write(&path, bytes).map_err(cannot_write(&path))?;
     }
-    let run = Command::new("cc")
+    let run = Command::new(&linker.program)
         .current_dir(folder.path())
         .args(["-o", EXECUTABLE, OBJECT, ARCHIVE])
+        .arg(if image.platform.linkage == Linkage::Static { "-static-pie" } else { "-pie" })
         .args(OPTIONS)
         .args((!image.keep_symbols).then_some("-s"))
         .stdin(Stdio::null())
         .output()
-        .map_err(Error::NoLinker)?;
+        .map_err(|cause| Error::NoLinker { linker: Linker::of(cpu), cause })?;
     if !run.status.success() {
         let messages = String::from_utf8_lossy(&run.stderr);
-        return Err(Error::Link(format!("{}\n  cc ended with {}", messages.trim_end(), run.status)));
+        let messages = format!("{}\n  {} ended with {}", messages.trim_end(), linker.program, run.status);
+        return Err(Error::Link { linker, messages });
     }
     let executable = folder.path().join(EXECUTABLE);
     drop_unused_libraries(&executable).map_err(cannot_write(&executable))?;

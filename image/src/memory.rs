@@ -3,6 +3,7 @@
 use crate::Error;
 use abi::header::{Header, Table};
 use abi::memory::{CodeOffset, IMAGE_BASE, IMAGE_LIMIT, ImageAddress};
+use abi::platform::{CpuLevel, Linkage};
 use rustc_hash::FxHashMap;
 
 pub struct Memory {
@@ -108,6 +109,8 @@ macro_rules! encode_as {
 }
 
 encode_as! {
+    CpuLevel: |level| level as u32;
+    Linkage: |linkage| linkage as u32;
     u8: |value| value;
     u16: |value| value;
     u32: |value| value;

@@ -16,8 +16,9 @@ pub use exits::{FrameRecipe, Operand, Recipe, Step};
 pub use link::{InstalledSite, Linked, link, linked_size};
 pub use snapshot::{Heap, Object};
 
+use abi::platform::{Cpu, CpuLevel};
 use catalog::Catalog;
-use codegen::{Code, Compiler, Workspace};
+use codegen::{Code, Compiler, Goal, Workspace};
 use evaluate::Evaluator;
 use ir::Constant;
 use optimize::{Context, Level, Optimizer};
@@ -71,8 +72,8 @@ pub struct Jit<'a> {
 }
 
 impl<'a> Jit<'a> {
-    pub fn new(catalog: &'a Catalog<'a>) -> Jit<'a> {
-        Jit { catalog, compiler: Compiler::new(true), workspace: Workspace::default() }
+    pub fn new(catalog: &'a Catalog<'a>, level: CpuLevel) -> Jit<'a> {
+        Jit { catalog, compiler: Compiler::new(level, Goal::Speed), workspace: Workspace::default() }
     }
 
     pub fn compile(&mut self, heap: &dyn Heap, request: &Request) -> Result<Compiled, Failure> {
@@ -99,7 +100,9 @@ impl<'a> Jit<'a> {
         let (mut graph, exits) = exits::lower(graph, catalog, &mut constants, request.validity);
         constants.lower(&mut graph, &snapshot);
         optimizer.inspect(&graph, "exits");
-        let code = self.compiler.compile(&graph, catalog, &mut self.workspace)?;
+        let mut code = self.compiler.compile(&graph, catalog, &mut self.workspace)?;
+        // The executable's data lies between its code and this.
+        code.lengthen_calls(Cpu::HOST, |_| true);
         Ok(Compiled {
             code,
             constants: constants.objects(),

@@ -27,9 +27,8 @@ pub fn linked_size(code: &Code) -> usize {
 pub fn link(code: Code, catalog: &Catalog, start: CodeOffset) -> Linked {
     let Code { mut bytes, relocations, sites, frames, .. } = code;
     for relocation in relocations {
-        let destination = catalog.destination(&relocation.target).0.wrapping_add_signed(relocation.addend);
-        let distance = destination.wrapping_sub(start.0 + relocation.offset);
-        bytes[relocation.offset as usize..][..4].copy_from_slice(&distance.to_le_bytes());
+        let destination = catalog.destination(&relocation.target);
+        relocation.patch(&mut bytes, i64::from(destination.0) - i64::from(start.0));
     }
     let install = |site: codegen::CallSite| {
         let stack_map = ImageAddress(start.0 + bytes.len() as u32);

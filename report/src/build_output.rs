@@ -32,7 +32,7 @@ pub fn statistics(analyzed: &Analyzed, linked: &Linked) -> Value {
             "java_version": linked.java_version,
             "graal_compiler": {
                 "optimization_level": if linked.is_optimized { "2" } else { "0" },
-                "march": "x86-64-v3",
+                "march": linked.march,
             },
             "c_compiler": null,
             "garbage_collector": "Serial GC",

@@ -59,6 +59,7 @@ pub struct Linked<'a> {
     pub reflected: Vec<classpath::Owner>,
     pub file_bytes: u64,
     pub is_optimized: bool,
+    pub march: &'static str,
     pub java_version: &'a str,
     /// Of the build.
     pub start: Instant,

@@ -33,6 +33,10 @@ pub unsafe fn text(address: ImageAddress) -> Option<&'static str> {
     })
 }
 
+pub fn cpu_level() -> abi::platform::CpuLevel {
+    header().cpu_level
+}
+
 pub fn is_in_image(address: u64) -> bool {
     address.wrapping_sub(IMAGE_BASE) < header().size.into()
 }

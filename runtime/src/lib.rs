@@ -17,5 +17,6 @@ mod stack;
 mod start;
 mod threads;
 
-pub use image::{hub_of, is_in_image};
+pub use image::{cpu_level, hub_of, is_in_image};
+pub use process::page_size;
 pub use stack::{code_address, installed};

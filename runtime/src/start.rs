@@ -5,6 +5,7 @@ use crate::{diagnostics, heap, process, stack};
 use abi::header::Header;
 use abi::known::EntryPoint;
 use abi::memory::IMAGE_BASE;
+use abi::platform::Linkage;
 use std::ffi::{c_char, c_int};
 
 /// How much of the process's own stack Java uses at most, for that may be unlimited.
@@ -27,9 +28,13 @@ extern "C" fn main(_count: c_int, arguments: *mut *const c_char) -> c_int {
 /// It runs once, with the generated code, its page-aligned image and a null-terminated argument vector.
 #[cfg_attr(test, expect(dead_code, reason = "a test executable has no image to start"))]
 unsafe fn start(code: *const u8, image: *const Header, arguments: *mut *const c_char) -> c_int {
-    if !has_x86_64_v3() {
+    // SAFETY: the caller's promise.
+    let level = unsafe { (*image).cpu_level };
+    if !level.is_supported() {
         process::fail(&[
-            "this program needs an x86-64-v3 processor (with AVX2, BMI2 and FMA); run it on a newer one",
+            "this program needs a processor with the instructions of ",
+            level.name(),
+            "; run it on a newer one, or build it with -march=compatibility",
         ]);
     }
     process::begin(arguments);
@@ -51,6 +56,10 @@ unsafe fn start(code: *const u8, image: *const Header, arguments: *mut *const c_
     // SAFETY: it installs no handler. A write to a closed pipe then fails with an IOException.
     unsafe { libc::signal(libc::SIGPIPE, libc::SIG_IGN) };
 
+    if crate::image::header().linkage == Linkage::Static {
+        use_built_in_name_services();
+    }
+
     let carrier = Carrier::new();
     // SAFETY: this function never returns, so the carrier lasts as long as the process.
     let carrier: &'static Carrier = unsafe { &*std::ptr::from_ref(&carrier) };
@@ -63,13 +72,15 @@ unsafe fn start(code: *const u8, image: *const Header, arguments: *mut *const c_
     process::exit(0)
 }
 
-/// Two leaves suffice, as no processor has these features without the rest; each is slow in a virtual machine.
-fn has_x86_64_v3() -> bool {
-    use std::arch::x86_64::{__cpuid, __cpuid_count};
-    const FMA_MOVBE_POPCNT_OSXSAVE_AVX: u32 = 1 << 12 | 1 << 22 | 1 << 23 | 1 << 27 | 1 << 28;
-    const BMI1_AVX2_BMI2: u32 = 1 << 3 | 1 << 5 | 1 << 8;
-    __cpuid(1).ecx & FMA_MOVBE_POPCNT_OSXSAVE_AVX == FMA_MOVBE_POPCNT_OSXSAVE_AVX
-        && __cpuid_count(7, 0).ebx & BMI1_AVX2_BMI2 == BMI1_AVX2_BMI2
+/// The others are libraries of the system's own glibc, which a static executable cannot safely load.
+fn use_built_in_name_services() {
+    unsafe extern "C" {
+        fn __nss_configure_lookup(database: *const c_char, sources: *const c_char) -> c_int;
+    }
+    for (database, sources) in [(c"passwd", c"files"), (c"group", c"files"), (c"hosts", c"files dns")] {
+        // SAFETY: both end with a zero, and no other thread exists.
+        unsafe { __nss_configure_lookup(database.as_ptr(), sources.as_ptr()) };
+    }
 }
 
 /// The bottom of the main thread's stack, and its top unless it is the current one.

@@ -97,6 +97,8 @@ pub enum Error {
     #[error("{}", .0.iter().map(ToString::to_string).collect::<Vec<_>>().join("\nerror: "))]
     Damaged(Vec<classpath::Error>),
     #[error(transparent)]
+    Runtime(#[from] crate::runtimes::Missing),
+    #[error(transparent)]
     Usage(#[from] options::Error),
     #[error(transparent)]
     Input(#[from] classpath::Error),

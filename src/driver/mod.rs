@@ -23,12 +23,11 @@ use crate::options::Options;
 use crate::pipeline::{self, Job};
 use crate::progress::{Progress, Verbosity};
 use crate::reports::Reports;
+use crate::runtimes::Runtime;
 use crate::{commands, companions};
 pub use error::Error;
 use output::Output;
 pub use program::Program;
-
-const RUNTIME_ARCHIVE: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/libruntime.a"));
 
 /// The evaluator recurses as deeply as the Java code that it runs.
 const STACK_SIZE: usize = 64 << 20;
@@ -125,6 +124,9 @@ fn produce(
     jdk: &Jdk,
     progress: &Progress,
 ) -> Result<Product, Error> {
+    let platform = options.target.platform()?;
+    let runtime = Runtime::of(platform.cpu())?;
+    options.target.remark().iter().for_each(|remark| progress.say(remark));
     let main_class = launch::main_class(classes, program)?;
     for entry in classes.absent_entries() {
         let fault = if entry.exists() { "is neither a jar nor a folder" } else { "does not exist" };
@@ -158,7 +160,8 @@ fn produce(
         settings: &program.settings,
         level: options.code.level,
         cache: (!options.builder.skips_code_cache).then_some(&cache),
-        runtime_archive: RUNTIME_ARCHIVE,
+        platform,
+        runtime,
         max_runtime_compiled: options.code.max_runtime_compiled,
         mode: if needs_insight { Mode::Report } else { mode },
         keep_symbols: options.output.keep_symbols,

@@ -26,6 +26,7 @@ pub struct Options {
     pub operands: Vec<OsString>,
     pub input: input::Input,
     pub output: output::Output,
+    pub target: target::Target,
     pub code: code::Code,
     pub initialization: initialization::Initialization,
     #[allow(dead_code)]

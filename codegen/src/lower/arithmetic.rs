@@ -1,7 +1,8 @@
 //! Arithmetic, with the results that `ir::semantics` defines.
 
 use super::{Lowering, machine_type};
-use abi::symbols::{DOUBLE_REMAINDER, FLOAT_REMAINDER};
+use abi::platform::CpuLevel;
+use abi::symbols::{CEIL, DOUBLE_REMAINDER, FLOAT_REMAINDER, FLOOR, RINT};
 use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
 use cranelift_codegen::ir::{self as clif, InstBuilder, MemFlagsData, types};
 use ir::{BinaryOp, Condition, Constant, UnaryOp, Value};
@@ -26,6 +27,9 @@ impl Lowering<'_> {
             UnaryOp::ReverseBytes => self.ins().bswap(x),
             UnaryOp::Abs => self.ins().fabs(x),
             UnaryOp::Sqrt => self.ins().sqrt(x),
+            UnaryOp::Floor if self.level == CpuLevel::X86V1 => self.round_by_call(FLOOR, x, ty),
+            UnaryOp::Ceil if self.level == CpuLevel::X86V1 => self.round_by_call(CEIL, x, ty),
+            UnaryOp::Rint if self.level == CpuLevel::X86V1 => self.round_by_call(RINT, x, ty),
             UnaryOp::Floor => self.ins().floor(x),
             UnaryOp::Ceil => self.ins().ceil(x),
             UnaryOp::Rint => self.ins().nearest(x),
@@ -36,6 +40,12 @@ impl Lowering<'_> {
             }
             _ => result,
         }
+    }
+
+    fn round_by_call(&mut self, symbol: &'static str, x: clif::Value, ty: clif::Type) -> clif::Value {
+        let wide = self.convert(x, ty, Kind::Double);
+        let rounded = self.call_c(symbol.into(), &[wide], Some(types::F64)).expect("it has a result");
+        if ty == types::F32 { self.ins().fdemote(ty, rounded) } else { rounded }
     }
 
     pub(super) fn reinterpret(&mut self, x: clif::Value) -> clif::Value {

@@ -105,16 +105,30 @@ impl<'a> Lowering<'a> {
         result: Option<clif::Type>,
     ) -> Option<clif::Value> {
         let args = self.arguments(args);
-        let signature = self.import_signature(CallConv::SystemV, &args, result);
+        self.call_c(symbol, &args, result)
+    }
+
+    pub(super) fn call_c(
+        &mut self,
+        symbol: Cow<'static, str>,
+        args: &[clif::Value],
+        result: Option<clif::Type>,
+    ) -> Option<clif::Value> {
+        let signature = self.import_signature(CallConv::SystemV, args, result);
         let function = self.import_function(Target::Runtime(symbol), signature);
-        let call = self.ins().call(function, &args);
+        let call = self.ins().call(function, args);
         self.builder.inst_results(call).first().copied()
     }
 
     pub(super) fn initialize(&mut self, site: Site<'a>, class: ClassId) {
         let Some(initializer) = self.layout.initializer(class) else { return };
         let (flags, flag) = (self.flags(Region::Statics), self.address(initializer.flag));
-        let flag = self.ins().load(types::I8, flags, flag, 0);
+        // A thread that sees the flag must also see what the initializer has stored.
+        let flag = if self.is_weakly_ordered() {
+            self.ins().atomic_load(types::I8, flags, flag)
+        } else {
+            self.ins().load(types::I8, flags, flag, 0)
+        };
         let is_pending = self.ins().icmp_imm_u(IntCC::Equal, flag, 0);
         let callee = Callee::Java(Target::Method(initializer.method));
         self.with_slow_path(site, is_pending, |_| None, |this| this.call(site, callee, &[], None));

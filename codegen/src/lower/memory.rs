@@ -1,6 +1,4 @@
 //! Loads and stores, with the encoding of references and the collector's write barrier.
-//!
-//! Ordered accesses rely on x86's total store order, and only keep the compiler from moving anything.
 
 use super::{Lowering, machine_type};
 use abi::hub::Hub;
@@ -105,29 +103,19 @@ impl Lowering<'_> {
         self.ins().load(types::I32, flags, array, LENGTH_OFFSET as i32)
     }
 
-    pub(super) fn fence(&mut self, order: Order) {
-        if order != Order::Volatile {
-            self.ins().sequence_point();
-            return;
-        }
-        // Any locked instruction is a full fence, and much cheaper than `mfence`.
-        let (thread, zero) = (self.thread(), self.ins().iconst(types::I64, 0));
-        let private = self.ins().iadd_imm_s(thread, i64::from(thread_field!(result)));
-        self.ins().atomic_rmw(types::I64, MemFlagsData::trusted(), AtomicRmwOp::Add, private, zero);
-    }
-
     pub(super) fn access(&mut self, place: Place, access: Access, args: &[Value]) -> Option<clif::Value> {
         let kind = place.kind(self.layout.classes());
         let (place_args, operands) = args.split_at(place.argument_count());
         let address = self.locate(place, place_args);
         let result = match access {
             Access::Load(order) => Some(self.load(address, kind, order)),
-            Access::Store(order @ (Order::Plain | Order::Ordered)) => {
-                self.store(address, kind, order, operands[0]);
+            // On x86, this is much cheaper than a store and a fence.
+            Access::Store(Order::Volatile) if !self.is_weakly_ordered() => {
+                self.update(address, kind, Access::Exchange, operands);
                 None
             }
-            Access::Store(Order::Volatile) => {
-                self.update(address, kind, Access::Exchange, operands);
+            Access::Store(order) => {
+                self.store(address, kind, order, operands[0]);
                 None
             }
             Access::CompareExchange | Access::Exchange | Access::Add => {
@@ -190,6 +178,11 @@ impl Lowering<'_> {
     /// A reference is widened by its load, which saves an instruction.
     fn load(&mut self, address: Address, kind: Kind, order: Order) -> clif::Value {
         self.ordered(address, order, |this, flags| match kind {
+            _ if order != Order::Plain && this.is_weakly_ordered() => {
+                let (ty, pointer) = (stored_type(kind), this.pointer(address));
+                let bits = this.ins().atomic_load(ty.as_int(), flags, pointer);
+                if ty.is_float() { this.reinterpret(bits) } else { bits }
+            }
             Kind::Reference => this.ins().uload32(flags, address.base, address.offset),
             _ => this.ins().load(stored_type(kind), flags, address.base, address.offset),
         })
@@ -199,7 +192,12 @@ impl Lowering<'_> {
         let value = self.value(value);
         let value = self.pack(value, kind);
         self.ordered(address, order, |this, flags| {
-            this.ins().store(flags, value, address.base, address.offset)
+            if order == Order::Plain || !this.is_weakly_ordered() {
+                return this.ins().store(flags, value, address.base, address.offset);
+            }
+            let bits = if stored_type(kind).is_float() { this.reinterpret(value) } else { value };
+            let pointer = this.pointer(address);
+            this.ins().atomic_store(flags, bits, pointer)
         });
     }
 

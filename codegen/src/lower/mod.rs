@@ -13,6 +13,7 @@ mod frames;
 mod immediates;
 mod locals;
 mod memory;
+mod ordering;
 mod points;
 mod values;
 mod vectors;
@@ -25,9 +26,10 @@ use crate::non_null::NonNull;
 use crate::polish::CallKind;
 use crate::roots::{Homes, Roots, Safepoint};
 use crate::source_map::Points;
-use crate::{Frame, FrameId, Layout, Target};
+use crate::{Compiler, Frame, FrameId, Layout, Target};
+use abi::platform::CpuLevel;
 use cranelift_codegen::ir::{self as clif, InstBuilder, types};
-use cranelift_codegen::isa::{CallConv, TargetFrontendConfig};
+use cranelift_codegen::isa::CallConv;
 use cranelift_entity::{PrimaryMap, SecondaryMap, packed_option::PackedOption};
 use cranelift_frontend::{FunctionBuilder, Variable};
 use ir::{Block, Edge, Exit, Graph, Helper, Op, Type, Value};
@@ -59,6 +61,8 @@ pub struct LoweredSafepoint {
 
 /// The source location of switches' code, which is no safepoint's number.
 pub const SWITCH_LOCATION: u32 = u32::MAX - 1;
+/// That of a fence which need only order stores.
+pub const STORE_FENCE_LOCATION: u32 = u32::MAX - 3;
 
 type Arguments = SmallVec<[clif::Value; 8]>;
 
@@ -69,6 +73,7 @@ struct Lowering<'a> {
     layout: &'a dyn Layout,
     builder: FunctionBuilder<'a>,
     out: Lowered,
+    level: CpuLevel,
     is_polished: bool,
     /// Shared by the `Spill` nodes.
     spill_area: Option<clif::StackSlot>,
@@ -90,6 +95,7 @@ struct Lowering<'a> {
     locals: locals::Locals,
     recorder: Option<points::Recorder>,
     regions: memory::Regions,
+    publication: ordering::Publication,
     imports: calls::Imports,
     frames: frames::Frames,
     immediates: immediates::Immediates,
@@ -109,9 +115,8 @@ pub fn lower(
     flow: &Flow,
     layout: &dyn Layout,
     mut builder: FunctionBuilder,
-    config: TargetFrontendConfig,
+    compiler: &Compiler,
     is_polished: bool,
-    maps_source: bool,
 ) -> Lowered {
     let (roots, locals) = (Roots::plan(graph, flow), locals::Locals::plan(graph, flow));
     let slot_count = roots.slot_count + locals.slot_count();
@@ -124,6 +129,7 @@ pub fn lower(
         roots: &roots,
         layout,
         builder,
+        level: compiler.level,
         is_polished,
         spill_area: None,
         out: Lowered {
@@ -146,17 +152,18 @@ pub fn lower(
         locals,
         recorder: None,
         regions: Default::default(),
+        publication: Default::default(),
         imports: Default::default(),
         frames: Default::default(),
         immediates: Default::default(),
         exits: Default::default(),
     };
-    if maps_source {
+    if compiler.maps_source {
         lowering.start_points();
     }
     lowering.function();
     lowering.builder.seal_all_blocks();
-    lowering.builder.finalize(config);
+    lowering.builder.finalize(compiler.isa.frontend_config());
     Lowered { points: lowering.recorder.map(|recorder| recorder.out), ..lowering.out }
 }
 
@@ -234,10 +241,11 @@ impl<'a> Lowering<'a> {
             if Safepoint::of(site.node, self.calls_allocator()) != Safepoint::Never {
                 self.fresh = None;
             }
-            if let Some(result) = self.node(site) {
+            if let Some(result) = self.in_order(site, |this| this.node(site)) {
                 self.define(value, result);
             }
         }
+        self.publish();
         self.exit(block);
         self.leave_block(id);
     }

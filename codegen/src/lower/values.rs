@@ -4,6 +4,7 @@ use super::memory::Region;
 use super::{Arguments, Lowering, Site};
 use crate::bits::Bits;
 use crate::roots::Homes;
+use abi::platform::Cpu;
 use cranelift_codegen::ir::immediates::{Ieee32, Ieee64};
 use cranelift_codegen::ir::{self as clif, BlockArg, InstBuilder, types};
 use ir::{Constant, Value};
@@ -117,9 +118,12 @@ impl Lowering<'_> {
         }
         debug_assert!(self.homes.slots.contains(number), "a live reference has no home");
         let (flags, slot) = (self.flags(Region::Roots), self.slot_address(number));
-        // An ordinary load may be merged into its user, and Cranelift then holds the slot's address in a register,
-        // even across calls. That would tie the frame to its stack. This is a plain `mov` that is never merged.
-        let reference = self.ins().atomic_load(types::I64, flags, slot);
+        let reference = match self.level.cpu() {
+            // An ordinary load may be merged into its user, and Cranelift then holds the slot's address in a register,
+            // even across calls. That would tie the frame to its stack. This is a plain `mov` that is never merged.
+            Cpu::X86_64 => self.ins().atomic_load(types::I64, flags, slot),
+            Cpu::Aarch64 => self.ins().load(types::I64, flags, slot, 0),
+        };
         self.set_register(number, reference);
         reference
     }

@@ -2,6 +2,7 @@
 
 use crate::heap::{self, Heap, read, write};
 use crate::world::World;
+use abi::platform::CpuLevel;
 use abi::symbols;
 use abi::thread::ThreadBlock;
 use codegen::{CallSite, Compiler, Goal, Layout, Target, Workspace};
@@ -53,9 +54,17 @@ struct Saved {
 }
 
 impl<'a> Machine<'a> {
-    pub const GOALS: [Goal; 4] = [Goal::Plainness, Goal::BuildTime, Goal::Size, Goal::Speed];
+    pub const DEFAULT: (CpuLevel, Goal) = (CpuLevel::X86V3, Goal::Speed);
+    pub const GOALS: [(CpuLevel, Goal); 6] = [
+        (CpuLevel::X86V3, Goal::Plainness),
+        (CpuLevel::X86V3, Goal::BuildTime),
+        (CpuLevel::X86V3, Goal::Size),
+        Self::DEFAULT,
+        (CpuLevel::X86V2, Goal::Speed),
+        (CpuLevel::X86V1, Goal::Speed),
+    ];
 
-    pub fn load(world: &'a World, graphs: &[Graph], goal: Goal) -> Machine<'a> {
+    pub fn load(world: &'a World, graphs: &[Graph], (level, goal): (CpuLevel, Goal)) -> Machine<'a> {
         let code = heap::map(0, CODE_SIZE, libc::PROT_READ | libc::PROT_WRITE | libc::PROT_EXEC);
         let mut end = code;
         let mut append = |bytes: &[u8]| {
@@ -70,13 +79,16 @@ impl<'a> Machine<'a> {
         let mut runtime = HashMap::from([
             (symbols::FLOAT_REMAINDER, append(&jump(float_remainder as _))),
             (symbols::DOUBLE_REMAINDER, append(&jump(double_remainder as _))),
+            (symbols::FLOOR, append(&jump(floor as _))),
+            (symbols::CEIL, append(&jump(ceil as _))),
+            (symbols::RINT, append(&jump(rint as _))),
             (NATIVE, append(&jump(native as _))),
         ]);
         for (number, symbol) in (0..).zip(STUBS) {
             runtime.insert(symbol, append(&[vec![0x6a, number], jump(stub as _)].concat()));
         }
 
-        let (compiler, mut workspace) = (Compiler::with_goal(goal), Workspace::default());
+        let (compiler, mut workspace) = (Compiler::new(level, goal), Workspace::default());
         let (mut methods, mut sites, mut relocations) = (HashMap::new(), HashMap::new(), Vec::new());
         for graph in graphs {
             let compiled =
@@ -93,8 +105,10 @@ impl<'a> Machine<'a> {
                 Target::Method(method) => methods[method],
                 Target::Runtime(symbol) => runtime[&**symbol],
             };
-            let place = start + u64::from(relocation.offset);
-            write(place, (target.wrapping_sub(place) as i32) + relocation.addend);
+            // SAFETY: the method's code lies there, and is not running.
+            let bytes =
+                unsafe { std::slice::from_raw_parts_mut(start as *mut u8, relocation.offset as usize + 4) };
+            relocation.patch(bytes, target.wrapping_sub(start) as i64);
         }
         // SAFETY: the handler has the signature that the flag announces.
         unsafe {
@@ -196,7 +210,7 @@ extern "C" fn serve(machine: &mut Machine, saved: &mut Saved) {
 
 extern "C" fn native(machine: &mut Machine, node: u64, number: i32) -> i32 {
     let value: i32 = read(machine.value_field(node));
-    machine.collect((machine.thread.anchor_fp, read(machine.thread.anchor_sp - 8)));
+    machine.collect((machine.thread.anchor_fp, machine.thread.anchor_pc));
     machine.refill();
     machine.thread.pending = (number == 0).into();
     value.wrapping_add(number)
@@ -212,6 +226,12 @@ extern "C" fn on_fault(_: i32, _: &libc::siginfo_t, context: &mut libc::ucontext
     registers[rsp] -= 8;
     write(registers[rsp] as u64, site);
     registers[rip] = machine.methods[&machine.world.helper(ir::Helper::NullPointer)] as i64;
+}
+
+unsafe extern "C" {
+    fn floor(x: f64) -> f64;
+    fn ceil(x: f64) -> f64;
+    fn rint(x: f64) -> f64;
 }
 
 extern "C" fn float_remainder(x: f32, y: f32) -> f32 {

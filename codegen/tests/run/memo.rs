@@ -44,8 +44,11 @@ fn only_methods_that_differ_in_nothing_but_addresses_share_a_template() {
         method("f", "", &bound("Leaf")),
     ];
     let (world, graphs) = load(&methods.concat());
-    let (compiler, table, workspace) =
-        (Compiler::with_goal(Goal::Speed), Table::default(), &mut Workspace::default());
+    let (compiler, table, workspace) = (
+        Compiler::new(abi::platform::CpuLevel::X86V3, Goal::Speed),
+        Table::default(),
+        &mut Workspace::default(),
+    );
     for graph in graphs[..methods.len()].iter().cycle().take(2 * methods.len()) {
         let codes = [
             compiler.compile_with(&table, graph, &world, workspace),

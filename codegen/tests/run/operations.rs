@@ -2,7 +2,7 @@
 
 use crate::machine::{Machine, OVERFLOW};
 use crate::world::{FAILURES, World};
-use codegen::{Compiler, Workspace};
+use codegen::{Compiler, Goal, Workspace};
 use ir::{Access, BinaryOp, Builder, Check, Condition, Constant, Helper, Op, Order, Place, Value};
 use model::{Classes, Hints, Kind};
 
@@ -206,7 +206,7 @@ fn a_virtual_call_follows_the_receivers_table() {
     let result = b.call_virtual(for_node, &[receiver]);
     graphs.push(b.finish(Some(result)));
 
-    let mut machine = Machine::load(&world, &graphs, codegen::Goal::Speed);
+    let mut machine = Machine::load(&world, &graphs, Machine::DEFAULT);
     machine.set_dispatch(world.node, for_node, for_node);
     machine.set_dispatch(world.leaf, for_node, for_leaf);
     assert_eq!([1, 2].map(|choice| machine.run(main, [choice, 0]).unwrap()[0] as i32), [10, 20]);
@@ -218,7 +218,7 @@ fn endless_recursion_overflows_the_stack() {
     let method = world.declare("()V");
     let mut b = world.builder(method);
     b.call(method, &[]);
-    let mut machine = Machine::load(&world, &[b.finish(None)], codegen::Goal::Speed);
+    let mut machine = Machine::load(&world, &[b.finish(None)], Machine::DEFAULT);
     machine.thread.stack_limit = &raw const method as u64 - 20_000;
     assert_eq!(machine.run(method, [0, 0]), Err(OVERFLOW));
 }
@@ -235,7 +235,9 @@ fn checks_on_one_line_share_a_site_and_unchecked_methods_have_no_stack_test() {
     b.call(method, &nodes);
     b.push(Op::KeepAlive, &nodes[..1]);
 
-    let code = Compiler::new(true).compile(&b.finish(None), &world, &mut Workspace::default()).unwrap();
+    let code = Compiler::new(abi::platform::CpuLevel::X86V3, Goal::Speed)
+        .compile(&b.finish(None), &world, &mut Workspace::default())
+        .unwrap();
     let sites: Vec<_> = code.sites.iter().map(|site| (site.frame.is_some(), site.stack_map.len())).collect();
     assert_eq!(sites, [(false, 1), (true, 0)]);
 }

@@ -2,7 +2,7 @@
 
 use crate::machine::Machine;
 use crate::world::World;
-use codegen::{Compiler, Workspace};
+use codegen::{Compiler, Goal, Workspace};
 use ir::Graph;
 
 pub fn load(text: &str) -> (World, Vec<Graph>) {
@@ -31,11 +31,13 @@ fn an_access_does_the_null_check_and_reaches_the_handler() {
              return v5
          }",
     );
-    let code = Compiler::new(true).compile(&graphs[0], &world, &mut Workspace::default()).unwrap();
+    let code = Compiler::new(abi::platform::CpuLevel::X86V3, Goal::Speed)
+        .compile(&graphs[0], &world, &mut Workspace::default())
+        .unwrap();
     let helper = codegen::Target::Method(codegen::Layout::helper(&world, ir::Helper::NullPointer));
     assert!(code.relocations.iter().all(|call| call.target != helper), "the check was not folded");
     let [result, _] =
-        Machine::load(&world, &graphs, codegen::Goal::Speed).run(graphs[0].method, [0, 42]).unwrap();
+        Machine::load(&world, &graphs, Machine::DEFAULT).run(graphs[0].method, [0, 42]).unwrap();
     assert_eq!(result as i32, 42);
 }
 

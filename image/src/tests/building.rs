@@ -51,6 +51,7 @@ impl Tiny {
             keeps_offset: &|_| true,
             entry_points: &[sample.graphs().next().unwrap().method; EntryPoint::ALL.len()],
             graph: &|method| Some(Arc::unwrap_or_clone(sample.graph(method))),
+            platform: abi::platform::Platform::HOST,
             goal: codegen::Goal::Speed,
             memo: &Forgetful,
             embedding: None,
@@ -129,7 +130,7 @@ fn a_failed_link_leaves_the_output_as_it_was() {
     let (image, output) = (Tiny::new().build("", false).unwrap(), folder.path().join("tiny"));
     fs::write(&output, "earlier").unwrap();
     let error = link(&image, &archive("int unrelated;"), &output).unwrap_err();
-    assert!(matches!(&error, Error::Link(messages) if messages.contains("main")), "{error}");
+    assert!(matches!(&error, Error::Link { messages, .. } if messages.contains("main")), "{error}");
     assert_eq!(fs::read(&output).unwrap(), b"earlier");
 
     let error = link(&image, &archive("int main(void) {}"), &folder.path().join("missing/tiny")).unwrap_err();

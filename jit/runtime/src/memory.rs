@@ -8,7 +8,7 @@ use std::sync::{LazyLock, Mutex};
 pub const SIZE: usize = 96 << 20;
 const LARGEST_PAGE: usize = 64 << 10;
 
-/// As part of the executable, it lies behind its code and within the reach of a call. Untouched, it costs nothing.
+/// As part of the executable, it lies behind its code, where a code offset can name it. Untouched, it costs nothing.
 static mut SPACE: [u8; SIZE + LARGEST_PAGE] = [0; SIZE + LARGEST_PAGE];
 
 /// The length of each free run of pages, by its start.
@@ -29,10 +29,7 @@ pub struct Pages {
 
 impl Pages {
     pub fn take(size: usize) -> Option<Pages> {
-        // SAFETY: it has no preconditions.
-        let size =
-            u32::try_from(size.next_multiple_of(unsafe { libc::sysconf(libc::_SC_PAGESIZE) } as usize))
-                .ok()?;
+        let size = u32::try_from(size.next_multiple_of(runtime::page_size() as usize)).ok()?;
         let mut free = FREE.lock().ok()?;
         let (&start, &length) = free.iter().find(|&(_, &length)| length >= size)?;
         free.remove(&start);
@@ -48,12 +45,35 @@ impl Pages {
     pub fn fill(&mut self, bytes: &[u8]) -> bool {
         assert!(bytes.len() <= self.size as usize);
         // SAFETY: these pages are ours alone, and no thread runs them yet.
-        unsafe {
+        let is_filled = unsafe {
             libc::mprotect(self.pointer(), self.size as usize, libc::PROT_READ | libc::PROT_WRITE) == 0 && {
                 self.pointer().cast::<u8>().copy_from_nonoverlapping(bytes.as_ptr(), bytes.len());
                 libc::mprotect(self.pointer(), self.size as usize, libc::PROT_READ | libc::PROT_EXEC) == 0
             }
+        };
+        is_filled && self.reach_all_cores(bytes.len())
+    }
+
+    /// Its instruction caches follow its stores.
+    #[cfg(target_arch = "x86_64")]
+    fn reach_all_cores(&self, _size: usize) -> bool {
+        true
+    }
+
+    /// Cleans the caches, and makes each core drop what it has already fetched from these addresses.
+    #[cfg(target_arch = "aarch64")]
+    fn reach_all_cores(&self, size: usize) -> bool {
+        unsafe extern "C" {
+            fn __clear_cache(start: *mut libc::c_void, end: *mut libc::c_void);
         }
+        // SAFETY: the range is mapped.
+        unsafe { __clear_cache(self.pointer(), self.pointer().byte_add(size)) };
+        // SAFETY: these commands take no pointers.
+        let membarrier = |command: i32| unsafe { libc::syscall(libc::SYS_membarrier, command, 0, 0) } == 0;
+        // Before Linux 4.16, the last command waits until each core has passed through the kernel.
+        membarrier(libc::MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED_SYNC_CORE)
+            && membarrier(libc::MEMBARRIER_CMD_PRIVATE_EXPEDITED_SYNC_CORE)
+            || membarrier(libc::MEMBARRIER_CMD_GLOBAL)
     }
 }
 

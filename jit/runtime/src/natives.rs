@@ -19,7 +19,7 @@ static CATALOG: LazyLock<Catalog> = LazyLock::new(|| {
 });
 
 thread_local! {
-    static JIT: RefCell<Jit<'static>> = RefCell::new(Jit::new(&CATALOG));
+    static JIT: RefCell<Jit<'static>> = RefCell::new(Jit::new(&CATALOG, runtime::cpu_level()));
 }
 
 fn unit<'a>(at: i64) -> &'a Unit {

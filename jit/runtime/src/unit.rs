@@ -2,7 +2,7 @@
 
 use crate::memory::{self, Pages};
 use abi::code_map::Site;
-use abi::memory::{CodeOffset, PAGE_SIZE};
+use abi::memory::CodeOffset;
 use jit::catalog::Catalog;
 use jit::{Compiled, InstalledSite, Recipe};
 use std::sync::atomic::{AtomicPtr, AtomicU32, Ordering};
@@ -22,12 +22,14 @@ pub struct Unit {
     pub visits: Box<[AtomicU32]>,
 }
 
+const SMALLEST_PAGE: usize = 4 << 10;
+
 /// The unit of each page. Stack walks take no lock.
-static OWNERS: [AtomicPtr<Unit>; memory::SIZE / PAGE_SIZE as usize] =
-    [const { AtomicPtr::new(std::ptr::null_mut()) }; memory::SIZE / PAGE_SIZE as usize];
+static OWNERS: [AtomicPtr<Unit>; memory::SIZE / SMALLEST_PAGE] =
+    [const { AtomicPtr::new(std::ptr::null_mut()) }; memory::SIZE / SMALLEST_PAGE];
 
 fn page_of(offset: CodeOffset) -> usize {
-    (offset.0 - memory::range().start.0) as usize / PAGE_SIZE as usize
+    (offset.0 - memory::range().start.0) as usize / SMALLEST_PAGE
 }
 
 impl Unit {

@@ -11,7 +11,7 @@ use model::{ClassId, FieldId, Flags, Hints, MethodId, OrderedMap, OrderedSet};
 use std::hash::Hash;
 
 /// The functions that any generated code may call.
-const STUBS: [&str; 11] = [
+const STUBS: [&str; 14] = [
     runtime::ALLOCATE_INSTANCE,
     runtime::ALLOCATE_ARRAY,
     runtime::CLONE,
@@ -21,11 +21,15 @@ const STUBS: [&str; 11] = [
     runtime::ARRAY_COPY,
     runtime::FLOAT_REMAINDER,
     runtime::DOUBLE_REMAINDER,
+    runtime::FLOOR,
+    runtime::CEIL,
+    runtime::RINT,
     symbols::UNPACK,
     symbols::STRESS,
 ];
 
 pub struct Contents<'a> {
+    pub cpu: abi::platform::Cpu,
     pub program: &'a dyn Program,
     pub annotations: &'a dyn Annotations,
     /// The runtime-compiled variants, compact.
@@ -71,6 +75,7 @@ impl Contents<'_> {
             });
         let states = self.graphs.values().flat_map(|graph| graph.states.values());
         Anchors {
+            cpu: self.cpu,
             symbols: STUBS.into_iter().chain(natives).map(String::from).collect(),
             positions: states.map(|state| ((state.method, state.bci), state.line)).collect(),
         }

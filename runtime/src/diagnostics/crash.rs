@@ -43,10 +43,9 @@ pub extern "C" fn on_crash(signal: i32, cause: &libc::siginfo_t, context: &mut l
     };
     if let Some(site) = interrupted.next_site() {
         // Stands for a frame pointer's link, so that the frame can be read like any other.
-        let link = [0, site];
+        let link = [0u64; 2];
         // SAFETY: the walk ends at this first frame.
-        let mut frame =
-            unsafe { Frames::from_anchor(link.as_ptr() as u64, link.as_ptr_range().end as u64) }.take(1);
+        let mut frame = unsafe { Frames::from_anchor(link.as_ptr() as u64, site) }.take(1);
         show("\nThe failed code is near:\n", &mut frame);
     }
     let callers = interrupted.callers().unwrap_or_else(|| carrier.frames());

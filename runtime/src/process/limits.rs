@@ -25,7 +25,7 @@ fn share(memory: u64, percentage: Option<u64>) -> u64 {
 /// The machine's, or the container's if that is less.
 fn memory() -> u64 {
     // SAFETY: it has no preconditions.
-    let physical = unsafe { libc::sysconf(libc::_SC_PHYS_PAGES) } as u64 * abi::memory::PAGE_SIZE;
+    let physical = unsafe { libc::sysconf(libc::_SC_PHYS_PAGES) } as u64 * super::page_size();
     let groups = cgroup::read("memory", "memory.max", "memory.limit_in_bytes");
     groups.iter().filter_map(|text| text.parse().ok()).fold(physical, u64::min)
 }

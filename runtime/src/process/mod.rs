@@ -101,3 +101,9 @@ pub(crate) fn exit(status: i32) -> ! {
     // SAFETY: it has no preconditions.
     unsafe { libc::_exit(status) }
 }
+
+/// The system's own, which divides [`abi::memory::PAGE_SIZE`].
+pub fn page_size() -> u64 {
+    // SAFETY: it has no preconditions.
+    unsafe { libc::getauxval(libc::AT_PAGESZ) }
+}

@@ -3,9 +3,9 @@
 //! Resuming thaws only the innermost frames, at the depths that they had, and leaves a gap for the others. A return
 //! or an exception that reaches the gap thaws more. So a switch costs no more for a deep stack than for a shallow one.
 
+use super::cpu::{self, SAVED_REGISTERS};
 use super::frames::{Frame, Frames, entry_point};
 use super::frozen::{Extent, Frozen, FrozenFrames, LINK_SIZE};
-use super::switch::{self, SAVED_REGISTERS};
 use super::{OVERFLOW_ZONE, pointer};
 use crate::api::{Exception, Failure, KnownClass, Result};
 use crate::heap::{self, Root};
@@ -25,7 +25,7 @@ const IDLE_ELEMENTS: usize = 256;
 /// A continuation that is running. It lies on the carrier's stack, between the carrier's frames and its own.
 #[repr(C)]
 pub struct Mount {
-    /// First, for [`switch::enter`] to set.
+    /// First, for [`cpu::enter_continuation`] to set.
     base: Cell<u64>,
     /// The `Object[]` of its frozen frames.
     array: Cell<u64>,
@@ -34,7 +34,7 @@ pub struct Mount {
     frozen_references: Cell<u32>,
     has_suspended: Cell<bool>,
     is_virtual_thread: bool,
-    /// The frame and stack pointers of the Java frame that runs it.
+    /// The pointer of the Java frame that runs it, and the return address.
     anchor: [u64; 2],
     outer: Option<&'static Mount>,
     /// Through this, only executables with continuations have the code.
@@ -62,18 +62,18 @@ pub unsafe fn run(carrier: &Carrier, array: Object, is_virtual_thread: bool) -> 
         frozen_references: Cell::new(references),
         has_suspended: Cell::new(false),
         is_virtual_thread,
-        anchor: [carrier.anchor_fp().get(), carrier.anchor_sp().get()],
+        anchor: [carrier.anchor_fp().get(), carrier.anchor_pc().get()],
         outer: carrier.mount.get(),
         thaw: Mount::thaw_gap,
     };
     // SAFETY: the carrier forgets the mount before that is dropped, and there is room for the frames.
     unsafe {
         carrier.mount.set(Some(&*std::ptr::from_ref(&mount)));
-        switch::enter(&mount, carrier, size.into(), entry_point(EntryPoint::Continuation));
+        cpu::enter_continuation(&mount, carrier, size.into(), entry_point(EntryPoint::Continuation));
     }
     carrier.mount.set(mount.outer);
     carrier.anchor_fp().set(mount.anchor[0]);
-    carrier.anchor_sp().set(mount.anchor[1]);
+    carrier.anchor_pc().set(mount.anchor[1]);
     Ok(mount.has_suspended.get().then(|| mount.array()))
 }
 
@@ -193,7 +193,7 @@ impl Mount {
         self.frozen_link.set(if ahead.depth() == 0 { 0 } else { ahead.link });
         if ahead.depth() != 0 {
             // SAFETY: that is the outermost thawed frame's own link.
-            unsafe { (*self.link_on_stack(ahead.link))[1] = switch::barrier as *const () as u64 };
+            unsafe { (*self.link_on_stack(ahead.link))[1] = cpu::barrier as *const () as u64 };
         }
     }
 

@@ -72,11 +72,8 @@ pub struct Frames {
 
 impl Frames {
     /// # Safety
-    /// These must be the registers of a Java frame that stays in its call, or else `stack_pointer` is zero.
-    pub unsafe fn from_anchor(pointer: u64, stack_pointer: u64) -> Frames {
-        let return_address =
-            // SAFETY: the call pushed its return address.
-            if stack_pointer == 0 { 0 } else { unsafe { *(stack_pointer as *const u64).sub(1) } };
+    /// The Java frame must stay in that call, or else `return_address` is zero.
+    pub unsafe fn from_anchor(pointer: u64, return_address: u64) -> Frames {
         Frames {
             pointer,
             return_address,

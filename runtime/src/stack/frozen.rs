@@ -7,8 +7,8 @@
 //! A *depth* is a distance below the base. A *link* is the saved frame pointer and the return address that lead to
 //! a frame. Frozen, it holds that frame's depth, or zero where no frame is left.
 
+use super::cpu::SAVED_REGISTERS;
 use super::frames::{Frame, Frames};
-use super::switch::SAVED_REGISTERS;
 use crate::object::{Object, Slot};
 use abi::Kind;
 use abi::object::elements_offset;
@@ -123,7 +123,7 @@ impl Iterator for FrozenFrames {
     fn next(&mut self) -> Option<Frame> {
         let depth = Some(self.depth()).filter(|&depth| depth != 0)?;
         let link = std::mem::replace(&mut self.link, depth);
-        // SAFETY: these would be the frame's registers if the array were a stack.
-        unsafe { Frames::from_anchor(self.base - depth, self.base - link + LINK_SIZE) }.next()
+        // SAFETY: a link lies there, and this would be the frame's pointer if the array were a stack.
+        unsafe { Frames::from_anchor(self.base - depth, *((self.base - link) as *const u64).add(1)) }.next()
     }
 }

@@ -11,22 +11,21 @@ const NEAR: u64 = 256;
 
 pub struct Interrupted {
     pub instruction: u64,
-    stack_pointer: u64,
-    frame_pointer: u64,
+    pub(super) stack_pointer: u64,
+    pub(super) frame_pointer: u64,
+    pub(super) link_register: Option<u64>,
 }
 
 impl Interrupted {
     pub fn new(context: &libc::ucontext_t) -> Interrupted {
-        let [instruction, stack_pointer, frame_pointer] = [libc::REG_RIP, libc::REG_RSP, libc::REG_RBP]
-            .map(|it| context.uc_mcontext.gregs[it as usize] as u64);
-        Interrupted { instruction, stack_pointer, frame_pointer }
+        super::cpu::interrupted(context)
     }
 
     /// Only calls at safepoints have positions. So this is the return address of the next such call after the
     /// instruction, or after the call of a leaf function that led to it.
     pub fn next_site(&self) -> Option<u64> {
         // SAFETY: it is the top of the stack, where a function without a frame has its return address.
-        let top = unsafe { *(self.stack_pointer as *const u64) };
+        let top = self.link_register.unwrap_or_else(|| unsafe { *(self.stack_pointer as *const u64) });
         let callers = self.links().map(|(_, [_, address])| address).take_while(|&address| !has_site(address));
         let near = |address: u64| (address..address.saturating_add(NEAR)).find(|&address| has_site(address));
         [self.instruction, top].into_iter().chain(callers).find_map(near)
@@ -34,9 +33,9 @@ impl Interrupted {
 
     /// From the innermost frame that is at a safepoint. `None` if code without frame pointers hides that.
     pub fn callers(&self) -> Option<Frames> {
-        let (link, [caller, _]) = self.links().find(|&(_, [_, address])| has_site(address))?;
+        let (_, [caller, address]) = self.links().find(|&(_, [_, address])| has_site(address))?;
         // SAFETY: that call is under way.
-        Some(unsafe { Frames::from_anchor(caller, link + 16) })
+        Some(unsafe { Frames::from_anchor(caller, address) })
     }
 
     /// The address of each link in the chain of frame pointers, with its contents.

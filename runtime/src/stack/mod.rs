@@ -8,6 +8,9 @@
 //! ```
 
 mod continuation;
+#[cfg_attr(target_arch = "x86_64", path = "x86_64.rs")]
+#[cfg_attr(target_arch = "aarch64", path = "aarch64.rs")]
+mod cpu;
 mod frames;
 mod frozen;
 pub mod installed;
@@ -15,12 +18,12 @@ mod interrupted;
 mod null_checks;
 mod relocation;
 mod stubs;
-mod switch;
-#[cfg(test)]
+#[cfg(all(test, target_arch = "x86_64"))]
 mod tests;
 mod trace;
 
 pub use continuation::{Mount, run as run_continuation};
+pub use cpu::pointer;
 pub use frames::{Frame, Frames, SiteCache, code_address, has_site, set_code};
 pub use frozen::Frozen;
 pub use interrupted::Interrupted;
@@ -42,21 +45,13 @@ pub fn size_for(java_size: u64) -> u64 {
         + OVERFLOW_ZONE
 }
 
-#[inline(always)]
-pub fn pointer() -> u64 {
-    let pointer;
-    // SAFETY: it only reads a register.
-    unsafe { std::arch::asm!("mov {}, rsp", out(reg) pointer, options(nomem, nostack, preserves_flags)) };
-    pointer
-}
-
 /// Runs an entry point on the stack that ends at `bottom`: the current one, or another that starts at `top`.
 pub fn run_java(carrier: &Carrier, entry: EntryPoint, bottom: u64, top: Option<u64>) {
     carrier.usual_limit.set(bottom + NATIVE_ZONE + OVERFLOW_ZONE);
     carrier.stack_limit().set(carrier.usual_limit.get());
     carrier.enter_heap();
     // SAFETY: an entry point takes no arguments and does not throw, and the callers pass a valid stack.
-    unsafe { stubs::enter(carrier, frames::entry_point(entry), top.unwrap_or(0)) };
-    carrier.anchor_sp().set(0);
+    unsafe { cpu::enter(carrier, frames::entry_point(entry), top.unwrap_or(0)) };
+    carrier.anchor_pc().set(0);
     carrier.leave_heap();
 }

@@ -1,5 +1,6 @@
 //! Turns an access through null into a call of the method that throws `NullPointerException`.
 
+use super::cpu;
 use super::frames::{self, entry_point};
 use crate::diagnostics;
 use abi::code_map::FAULT_DISTANCE;
@@ -20,16 +21,11 @@ pub fn catch_faults() {
 }
 
 extern "C" fn on_fault(signal: i32, cause: &libc::siginfo_t, context: &mut libc::ucontext_t) {
-    let (rip, rsp) = (libc::REG_RIP as usize, libc::REG_RSP as usize);
-    let registers = &mut context.uc_mcontext.gregs;
-    let return_address = registers[rip] as u64 + u64::from(FAULT_DISTANCE);
+    let return_address = cpu::interrupted(context).instruction + u64::from(FAULT_DISTANCE);
     // SAFETY: a positive code means that the processor raised it, and then it has an address.
     let is_null = cause.si_code > 0 && (unsafe { cause.si_addr() } as u64) < NULL_PAGE_SIZE;
     if is_null && frames::has_site(return_address) {
-        registers[rsp] -= 8;
-        // SAFETY: that word is on the thread's stack, in the red zone that the signal's frame leaves free.
-        unsafe { *(registers[rsp] as *mut u64) = return_address };
-        registers[rip] = entry_point(EntryPoint::NullPointer) as i64;
+        cpu::call_from(context, return_address, entry_point(EntryPoint::NullPointer));
     } else {
         diagnostics::on_crash(signal, cause, context);
     }

@@ -87,7 +87,7 @@ impl Carrier {
     }
 
     block_field!(allocation_top: u64, allocation_end: u64, stack_limit: u64, pending: u32, result: u64);
-    block_field!(anchor_fp: u64, anchor_sp: u64, current_thread: u64, carrier_thread: u64);
+    block_field!(anchor_fp: u64, anchor_pc: u64, current_thread: u64, carrier_thread: u64);
 
     pub(super) fn poll(&self) -> &AtomicU32 {
         // SAFETY: the word lives as long as `self`, and Rust uses it only through this.
@@ -183,7 +183,7 @@ impl Carrier {
     /// The Java frames of a thread that is inside the runtime, innermost first, as far as they are contiguous.
     pub fn frames(&self) -> Frames {
         // SAFETY: every way into the runtime that can come here sets the anchor.
-        unsafe { Frames::from_anchor(self.anchor_fp().get(), self.anchor_sp().get()) }
+        unsafe { Frames::from_anchor(self.anchor_fp().get(), self.anchor_pc().get()) }
     }
 
     /// The world must be stopped.

@@ -30,7 +30,6 @@ pub const TOPIC: Topic = Topic {
             options.code.level = Level::Quick
         }),
         flag("-Os", "Optimize for size", |options| options.code.level = Level::Size),
-        refused("-march=MACHINE", "The code is always for x86-64-v3"),
         refused("--pgo-instrument", NO_PROFILES),
         refused("--pgo[=FILES]", NO_PROFILES),
         value(

@@ -12,12 +12,14 @@ pub mod jdk_data;
 mod obsolete;
 pub mod output;
 pub mod run_time;
+pub mod target;
 
 use super::spec::Topic;
 
 pub const TOPICS: &[Topic] = &[
     input::TOPIC,
     output::TOPIC,
+    target::TOPIC,
     companions::TOPIC,
     code::TOPIC,
     initialization::TOPIC,

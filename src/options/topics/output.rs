@@ -10,8 +10,6 @@ pub struct Output {
     pub keep_symbols: bool,
 }
 
-const ONLY_GLIBC: &str = "Executables are linked dynamically with glibc";
-
 pub const TOPIC: Topic = Topic {
     title: "Output",
     is_for_jars: false,
@@ -31,12 +29,6 @@ pub const TOPIC: Topic = Topic {
         flag("-g", "Keep the names of methods, for gdb and perf", |options| {
             options.output.keep_symbols = true
         }),
-        value("--target=linux-amd64", "The system and processor to build for", |_, value| {
-            value.choice(&[("linux-amd64", ())])
-        }),
-        refused("--static", ONLY_GLIBC),
-        refused("--static-nolibc", ONLY_GLIBC),
-        refused("--libc=glibc|musl", ONLY_GLIBC),
         refused("--shared", "jkiln makes executables, and no shared libraries"),
         refused("-H:LayerCreate=LAYER", "An executable is built in one piece, without layers"),
         refused("-H:LayerUse=LAYER", "An executable is built in one piece, without layers"),

@@ -1,5 +1,7 @@
 package jkiln.vm;
 
+import jdk.internal.misc.Unsafe;
+
 /**
  * The steps of JVMS 5.5 for a class that is initialized at run time. The builder generates a method for each such
  * class that calls these around its supertypes' initializers and its own.
@@ -36,6 +38,8 @@ public final class ClassInitialization {
     @Unchecked
     static void finish(Class_Initialization type) {
         synchronized (LOCK) {
+            // Generated code reads the flag without the lock.
+            Unsafe.getUnsafe().storeFence();
             type.initialized = type.initializationFailure == null;
             type.initializingThread = null;
             if (waiting > 0) {

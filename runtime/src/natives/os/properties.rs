@@ -22,7 +22,7 @@ const DEFAULTS: &[(&str, Compute)] = &[
     ("java.io.tmpdir", || Some(b"/tmp".into())),
     ("java.library.path", library_path),
     ("os.name", || Some(b"Linux".into())),
-    ("os.arch", || Some(b"amd64".into())),
+    ("os.arch", || Some(abi::platform::Cpu::HOST.java_name().into())),
     ("os.version", kernel_release),
     ("stdin.encoding", || Some(Use::FileNames.name().into())),
     ("sun.arch.data.model", || Some(b"64".into())),

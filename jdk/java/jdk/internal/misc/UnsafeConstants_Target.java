@@ -8,13 +8,11 @@ import jkiln.vm.Replace;
 @Patch
 final class UnsafeConstants_Target {
     @Alias static int ADDRESS_SIZE0;
-    @Alias static int PAGE_SIZE;
     @Alias static boolean UNALIGNED_ACCESS;
 
     @Replace("<clinit>")
     static void initialize() {
         ADDRESS_SIZE0 = 8;
-        PAGE_SIZE = 4096;
         UNALIGNED_ACCESS = true;
     }
 }

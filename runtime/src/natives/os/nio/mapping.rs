@@ -3,7 +3,7 @@
 use crate::api::{Exception, Failure, Handle, Mutator, Result, errno, natives};
 use crate::natives::os::calls::{Errno, call};
 use crate::natives::os::descriptors::number;
-use abi::memory::PAGE_SIZE;
+use crate::page_size;
 
 // The constants of `FileChannelImpl`.
 const READ_ONLY: i32 = 0;
@@ -12,7 +12,7 @@ const PRIVATE: i32 = 2;
 natives!(
     mod sun_nio_ch_UnixFileDispatcherImpl {
         fn allocationGranularity0() -> i64 {
-            PAGE_SIZE as i64
+            page_size() as i64
         }
 
         fn map0(
@@ -47,9 +47,15 @@ natives!(
         }
     }
 
+    mod jkiln_vm_Pages {
+        fn size() -> i32 {
+            page_size() as i32
+        }
+    }
+
     mod java_nio_MappedMemoryUtils {
         fn isLoaded0(m: &mut Mutator, address: i64, length: i64, _page_count: i64) -> Result<bool> {
-            let mut pages = vec![0u8; (length as u64).div_ceil(PAGE_SIZE) as usize];
+            let mut pages = vec![0u8; (length as u64).div_ceil(page_size()) as usize];
             call!(m, mincore(address as _, length as usize, pages.as_mut_ptr()))?;
             Ok(pages.iter().all(|page| page & 1 != 0))
         }

@@ -7,6 +7,16 @@ use crate::natives::os::descriptors;
 
 const PATH_LIMIT: usize = libc::PATH_MAX as usize + 1;
 
+/// The JDK's classes hold the flags of the processor that the JDK is for, which may be the other one. Of the flags that
+/// they use, two differ, and none of those four bits has a second meaning.
+fn own_flags(flags: i32) -> i32 {
+    const EITHER_WAY: [(i32, i32); 2] =
+        [(libc::O_DIRECT, 0o40_000 | 0o200_000), (libc::O_NOFOLLOW, 0o400_000 | 0o100_000)];
+    let translate =
+        |own: i32, (flag, bits): (i32, i32)| own & !bits | if flags & bits != 0 { flag } else { 0 };
+    EITHER_WAY.into_iter().fold(flags, translate)
+}
+
 /// The path that `fill` writes into a buffer of zeros.
 fn new_path<T>(
     m: &mut Mutator,
@@ -40,7 +50,7 @@ natives!(
         }
 
         fn openat0(m: &mut Mutator, folder: i32, path: i64, flags: i32, mode: i32) -> Result<i32> {
-            call!(m, openat(folder, path as _, flags | libc::O_CLOEXEC, mode)).or_throw()
+            call!(m, openat(folder, path as _, own_flags(flags) | libc::O_CLOEXEC, mode)).or_throw()
         }
 
         fn dup(m: &mut Mutator, fd: i32) -> Result<i32> {
