@@ -24,7 +24,7 @@ pub struct Job<'a> {
     pub classes: &'a ClassPath,
     pub tables: &'a Tables,
     pub main_class: ClassId,
-    pub main_method: MethodId,
+    pub main_method: Option<MethodId>,
     /// The value of `java.class.path`.
     pub class_path: &'a str,
     pub metadata: &'a metadata::Metadata,

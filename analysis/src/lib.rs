@@ -10,6 +10,7 @@
 
 mod causes;
 mod closed_world;
+mod coverage;
 mod explain;
 mod flows;
 mod host;
@@ -26,6 +27,7 @@ mod variant;
 mod verify;
 
 pub use causes::Cause;
+pub use coverage::Coverage;
 pub use explain::{Explainer, Origin, Step};
 pub use flows::Position;
 pub use host::{Changes, Host, Roots};
@@ -100,17 +102,18 @@ pub fn analyze_in(mode: Mode, host: &mut dyn Host, roots: &Roots, limits: &Limit
 
     let bodies = solver.take_bodies();
     recording.iter_mut().for_each(|recording| recording.read(&solver, &bodies));
+    let coverage = (mode == Mode::Audit).then(|| Coverage::read(&solver, &bodies));
     let measure = |body| Statistics::of(&solver, body);
     let statistics = limits
         .keep_statistics
         .then(|| bodies.par_iter().map(measure).reduce(Default::default, Statistics::join));
     let strengthener = Strengthener::new(&solver);
     let finish = |(index, body)| match (mode, solver.variant(VariantId::new(index)).key) {
-        (Mode::Explain, _) => None,
+        (Mode::Explain | Mode::Audit, _) => None,
         (Mode::Verify, Key::Original) => Some(Encoded::new(&verify::instrument(&solver, body))),
         (_, key) => Some(Encoded::new(&strengthener.strengthen(body, key))),
     };
     let graphs =
         info_span!("strengthen").in_scope(|| bodies.into_par_iter().enumerate().filter_map(finish).collect());
-    Results::new(solver, graphs, recording, statistics)
+    Results::new(solver, graphs, recording, statistics, coverage)
 }

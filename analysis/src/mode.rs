@@ -10,6 +10,8 @@ pub enum Mode {
     Report,
     /// An [`Insight`](crate::Insight) that also tells which inlined calls are live, and no graphs.
     Explain,
+    /// A [`Coverage`](crate::Coverage) of the application's code, and no graphs.
+    Audit,
     /// Graphs that test the results as they run, instead of relying on them.
     Verify,
 }
@@ -17,7 +19,7 @@ pub enum Mode {
 impl Mode {
     /// Whether it has a use for the positions of operations that cannot throw.
     pub fn wants_all_positions(self) -> bool {
-        matches!(self, Mode::Explain | Mode::Verify)
+        matches!(self, Mode::Explain | Mode::Audit | Mode::Verify)
     }
 
     pub(crate) fn keeps_insight(self) -> bool {

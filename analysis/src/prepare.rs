@@ -1,7 +1,7 @@
 //! Readies a method's graph for the analysis: simplified, and with small callees inlined. Inlining gives
 //! helpers such as `String.valueOf` a copy for each caller, which keeps their callers' types apart.
 
-use crate::{Budget, Host, Limits, Mode};
+use crate::{Budget, Coverage, Host, Limits, Mode};
 use abi::symbols::NativeStyle;
 use dashmap::DashMap;
 use ir::{Exit, Graph, Initialization, Node, Op, Place, Value};
@@ -84,6 +84,10 @@ impl Preparer<'_> {
 
     fn simplified(&self, parsed: Arc<Graph>, context: Context) -> Graph {
         let mut graph = Arc::unwrap_or_clone(parsed);
+        let classes = context.program.classes();
+        if self.mode == Mode::Audit && !classes.class(classes.method(graph.method).class).is_jdk() {
+            Coverage::mark(&mut graph);
+        }
         if !self.limits.keep_frame_states {
             optimize::prune_states(&mut graph);
         }
@@ -182,7 +186,7 @@ impl Preparer<'_> {
     fn count(&self, node: &Node, size: &mut Size) {
         size.has_frameless_node |= node.op.can_throw() && node.state.is_none();
         match node.op {
-            Op::Const(_) | Op::Check(_) | Op::Transfer(_) => return,
+            Op::Const(_) | Op::Check(_) | Op::Poll | Op::Transfer(_) => return,
             Op::Call(_) | Op::CallVirtual { .. } | Op::MonitorEnter | Op::MonitorExit => size.calls += 1,
             Op::CallNative(ref native) if native.style == NativeStyle::Full => {
                 size.calls += 1;

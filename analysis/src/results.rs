@@ -1,6 +1,7 @@
 //! What the analysis found.
 
 use crate::causes::{CallCause, Cause, Causes};
+use crate::coverage::Coverage;
 use crate::flows::Position;
 use crate::insight::{Insight, Recording};
 use crate::solver::{FieldUse, Solver};
@@ -26,6 +27,8 @@ pub struct Results {
     insight: Option<Insight>,
     /// If [`Limits::keep_statistics`](crate::Limits) asks for them.
     pub statistics: Option<Statistics>,
+    /// In [`Mode::Audit`](crate::Mode).
+    pub coverage: Option<Coverage>,
 }
 
 impl Results {
@@ -34,6 +37,7 @@ impl Results {
         graphs: Vec<Encoded>,
         recording: Option<Recording>,
         statistics: Option<Statistics>,
+        coverage: Option<Coverage>,
     ) -> Results {
         let fields = solver.field_uses();
         let Solver { causes, reached, lattice, variants, .. } = solver;
@@ -56,6 +60,7 @@ impl Results {
             causes,
             full: variants.full.into_iter().map(|(variant, (cause, _))| (variant, cause)).collect(),
             statistics,
+            coverage,
             insight: recording.map(|recording| recording.finish(lattice)),
         }
     }

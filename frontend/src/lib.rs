@@ -18,7 +18,9 @@ mod parser;
 pub use adapt::{adapt, wrapper};
 pub use assertions::{AssertionScope, Assertions};
 pub use bootstraps::{DynamicSite, Linking};
+pub use bytecode::{Flow, Instruction, NodeId, live_locals};
 pub use emit::{array_of_class, catch, descriptor_of, synchronize, throw_error, unless};
+pub use parser::line_at;
 
 use bootstraps::{Generated, Subject};
 use bytecode::Invalid;

@@ -13,7 +13,8 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
 pub struct Launch {
     pub initialization: crate::InitializationRules,
     pub main_class: ClassId,
-    pub main_method: MethodId,
+    /// A library that is only analyzed has none.
+    pub main_method: Option<MethodId>,
     /// The value of `java.class.path`.
     pub class_path: String,
     pub metadata: metadata::Metadata,

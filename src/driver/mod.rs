@@ -132,7 +132,7 @@ fn produce(
         let fault = if entry.exists() { "is neither a jar nor a folder" } else { "does not exist" };
         progress.warn(&format!("{} on the class path {fault}, and is skipped", entry.display()));
     }
-    let main_method = launch::main_method(classes, main_class)?;
+    let main_method = Some(launch::main_method(classes, main_class)?);
     let mode = match (question, options.analysis.verify) {
         (Some(_), _) => Mode::Explain,
         (None, true) => Mode::Verify,

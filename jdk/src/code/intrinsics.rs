@@ -99,7 +99,7 @@ impl World<'_> {
     }
 
     fn call_main(&self, builder: &mut Builder, arguments: Value) {
-        let (class, main) = (self.launch.main_class, self.launch.main_method);
+        let (class, Some(main)) = (self.launch.main_class, self.launch.main_method) else { return };
         builder.push(Op::Initialize(class), &[]);
         let mut args = Vec::new();
         if let Some(constructor) = self.classes.find_method(class, "<init>", "()V")
