@@ -51,6 +51,29 @@ fn a_full_heap_stays_near_its_limit_in_resident_memory() {
     assert!((LIMIT_MIB * 3 / 4..=LIMIT_MIB * 5 / 4).contains(&peak_mib), "{peak_mib} MiB");
 }
 
+#[test]
+fn metadata_is_read_only_and_objects_are_not() {
+    let source = harness::fresh_folder("executable/pages-source").join("Pages.java");
+    let program = r#"void main() throws Exception {
+        synchronized ("a literal") { System.identityHashCode(String.class); }
+        System.gc();
+        System.out.write(new FileInputStream("/proc/self/maps").readAllBytes());
+    }"#;
+    fs::write(&source, program).unwrap();
+    let executable = build("pages", &[source]);
+    let maps = String::from_utf8(harness::succeed(&mut Command::new(&executable)).stdout).unwrap();
+    let (file, number) = (fs::read(&executable).unwrap(), |hex| usize::from_str_radix(hex, 16).unwrap());
+    let image = maps.lines().filter(|line| line.ends_with("/pages")).filter_map(|line| {
+        let words: Vec<_> = line.split([' ', '-']).collect();
+        let [start, end, offset] = [words[0], words[1], line.split(' ').nth(2)?].map(number);
+        let bytes = (start < abi::memory::IMAGE_LIMIT as usize).then(|| &file[offset..][..end - start])?;
+        let has = |text| String::from_utf8_lossy(bytes).contains(text);
+        // A source file's name is in a hub, and nowhere else.
+        Some((line.split(' ').nth(1)?, has("a literal"), has("Pages.java")))
+    });
+    assert_eq!(Vec::from_iter(image), [("rw-p", true, false), ("r--p", false, true)], "{maps}");
+}
+
 /// Each of these is one call away from a part of the JDK that would double its size or more.
 #[test]
 fn everyday_programs_stay_small() {

@@ -43,11 +43,15 @@ unsafe fn start(code: *const u8, image: *const Header, arguments: *mut *const c_
     }
     stack::set_code(code as u64);
     // SAFETY: the image moves into a range that was just reserved for it, and nothing refers to its old place.
+    // Nothing writes the hubs and tables that follow its objects.
     let is_mapped = unsafe {
-        let size = (*image).size as usize;
+        let (size, objects) = ((*image).size as usize, (*image).ordinary_objects);
+        let metadata = u64::from(objects.start.0 + objects.length).next_multiple_of(abi::memory::PAGE_SIZE);
         let flags = libc::MREMAP_MAYMOVE | libc::MREMAP_FIXED;
         heap::map(size as u64)
             && libc::mremap(image as *mut _, size, size, flags, IMAGE_BASE) != libc::MAP_FAILED
+            && libc::mprotect(metadata as *mut _, size - (metadata - IMAGE_BASE) as usize, libc::PROT_READ)
+                == 0
     };
     if !is_mapped {
         let cause = crate::api::describe_errno(crate::api::errno());
