@@ -35,6 +35,10 @@ fn state<'a, E, const N: usize>(array: Array) -> &'a mut [E; N] {
     whole(array).first_chunk_mut().expect("the JDK's own state")
 }
 
+fn aes_blocks((source, from): (Array, i64), (target, to): (Array, i64), count: i32) -> aes::Blocks {
+    aes::Blocks { source: place(source, from), target: place(target, to), count: count as usize }
+}
+
 /// A `byte[]` keeps this between calls, without alignment. It has no pointers.
 fn authenticator(state: Array) -> *mut Poly1305 {
     whole::<u8>(state)[..size_of::<Poly1305>()].as_mut_ptr().cast()
@@ -55,11 +59,7 @@ natives!(
             blocks: i32,
             chain: Array,
         ) {
-            let blocks = aes::Blocks {
-                source: place(source, from),
-                target: place(target, to),
-                count: blocks as usize,
-            };
+            let blocks = aes_blocks((source, from), (target, to), blocks);
             // SAFETY: the ranges are checked, and so is `hasAes`.
             unsafe { aes::encrypt(whole(keys), blocks, chain.map(|_| state(chain))) }
         }
@@ -73,11 +73,7 @@ natives!(
             blocks: i32,
             chain: Array,
         ) {
-            let blocks = aes::Blocks {
-                source: place(source, from),
-                target: place(target, to),
-                count: blocks as usize,
-            };
+            let blocks = aes_blocks((source, from), (target, to), blocks);
             // SAFETY: likewise.
             unsafe { aes::decrypt(whole(keys), blocks, chain.map(|_| state(chain))) }
         }
@@ -91,11 +87,7 @@ natives!(
             blocks: i32,
             counter: Array,
         ) {
-            let blocks = aes::Blocks {
-                source: place(source, from),
-                target: place(target, to),
-                count: blocks as usize,
-            };
+            let blocks = aes_blocks((source, from), (target, to), blocks);
             // SAFETY: likewise.
             unsafe { aes::count(whole(keys), blocks, state(counter)) }
         }
