@@ -7,7 +7,7 @@ pub const SYMBOL: &str = "jkiln_options";
 pub fn parse_size(text: &str) -> Option<u64> {
     let suffix = text.bytes().last()?.to_ascii_lowercase();
     match b"kmgt".iter().position(|&letter| letter == suffix) {
-        Some(rank) => text[..text.len() - 1].parse::<u64>().ok()?.checked_mul(1024 << (10 * rank)),
+        Some(rank) => text.get(..text.len() - 1)?.parse::<u64>().ok()?.checked_mul(1024 << (10 * rank)),
         None => text.parse().ok(),
     }
 }

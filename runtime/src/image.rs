@@ -14,6 +14,7 @@ pub fn header() -> &'static Header {
 
 /// # Safety
 /// The table must come from the image, and hold `T`s.
+#[inline]
 pub unsafe fn table<T>(table: Table) -> &'static [T] {
     if table.length == 0 {
         return &[];
@@ -57,6 +58,7 @@ pub struct Class(u32);
 impl Class {
     /// # Safety
     /// A hub must lie at the address.
+    #[inline]
     pub unsafe fn at(address: u32) -> Class {
         Class(address)
     }
@@ -80,6 +82,7 @@ impl Class {
         self.0
     }
 
+    #[inline]
     pub fn hub(self) -> &'static Hub {
         // SAFETY: the type's invariant.
         unsafe { &*(self.0 as usize as *const Hub) }
@@ -100,6 +103,7 @@ impl Class {
         (address != 0).then_some(Class(address))
     }
 
+    #[inline]
     pub fn reference_offsets(self) -> &'static [u32] {
         let hub = self.hub();
         // SAFETY: these two fields describe a table of offsets.

@@ -41,6 +41,7 @@ impl Object {
         (self.address() + offset) as *mut T
     }
 
+    #[inline]
     pub fn class(self) -> Class {
         // SAFETY: every object starts with its hub's address.
         unsafe { Class::at(*self.pointer(0)) }
@@ -60,8 +61,19 @@ impl Object {
     }
 
     /// In bytes, with the padding.
+    #[inline]
     pub fn size(self) -> u64 {
-        let hub = self.class().hub();
+        // SAFETY: it is its own class.
+        unsafe { self.size_as(self.class()) }
+    }
+
+    /// Without reading the header, which a collection may be replacing.
+    ///
+    /// # Safety
+    /// The class must be the object's.
+    #[inline]
+    pub unsafe fn size_as(self, class: Class) -> u64 {
+        let hub = class.hub();
         match hub.shape {
             // SAFETY: it is an array.
             Shape::Array => array_size(hub.element, unsafe { self.length() }),
@@ -71,6 +83,7 @@ impl Object {
 
     /// # Safety
     /// The object must have a reference field or element at the offset.
+    #[inline]
     pub unsafe fn slot(self, offset: u64) -> Slot {
         Slot(self.address() + offset)
     }
@@ -94,6 +107,13 @@ impl Object {
 pub struct Slot(u64);
 
 impl Slot {
+    /// # Safety
+    /// A reference field or element must lie at the address.
+    #[inline]
+    pub unsafe fn at(address: u64) -> Slot {
+        Slot(address)
+    }
+
     #[inline]
     pub fn address(self) -> u64 {
         self.0

@@ -37,6 +37,7 @@ unsafe fn start(code: *const u8, image: *const Header, arguments: *mut *const c_
             "; run it on a newer one, or build it with -march=compatibility",
         ]);
     }
+    process::note_level(level);
     process::begin(arguments);
     if process::options().properties.iter().any(|(name, _)| name == b"com.sun.management.jmxremote.port") {
         process::report(&["Error: remote JMX is not supported in a jkiln executable; its port stays closed"]);

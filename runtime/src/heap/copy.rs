@@ -119,7 +119,7 @@ unsafe fn move_bytes(from: *const u8, to: *mut u8, size: usize) {
         if size >= 8 {
             match size {
                 ..=16 => ends::<u64>(from, to, size),
-                17..=32 => ends::<std::arch::x86_64::__m128i>(from, to, size),
+                17..=32 => ends::<u128>(from, to, size),
                 _ => std::ptr::copy(from, to, size),
             }
         } else if size >= 4 {

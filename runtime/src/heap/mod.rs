@@ -1,7 +1,7 @@
 //! The precise, generational collector.
 //!
 //! ```text
-//! card table | image | eden | survivors | spare survivors | old space | its table of objects
+//! card table | image | eden | survivors | spare survivors | old space | its tables
 //! ```
 //!
 //! Start-up maps up to the first part of eden. The rest, and the heap's limit, wait until they are needed.
@@ -9,16 +9,19 @@
 mod allocate;
 mod cards;
 mod collector;
-mod compact;
 mod copy;
+mod full;
 pub mod history;
+mod nursery;
+mod parallel;
 mod references;
 mod scan;
-mod scavenge;
 mod sizing;
 mod space;
+mod tenuring;
 #[cfg(test)]
 mod tests;
+mod young;
 
 pub use allocate::{clone, new_array, new_instance};
 
@@ -26,8 +29,8 @@ use crate::object::Object;
 use crate::process;
 use crate::threads::{self, Carrier, Event, StoppedWorld};
 use abi::memory::{CARD_TABLE, IMAGE_BASE};
-use collector::Collector;
 pub use collector::Depth;
+use collector::{Collector, Request};
 use history::{Cause, Collection, History, Usages};
 use sizing::INITIAL_EDEN;
 use space::{Chunk, HUGE_PAGE, KB, Space};
@@ -38,6 +41,9 @@ use std::sync::{Mutex, MutexGuard};
 const BUFFER_SIZE: u64 = 32 * KB;
 /// Under `-XX:+CollectAtEveryAllocation`, one collection in this many is full.
 const STRESS_PERIOD: u64 = 64;
+
+/// After this many collections, it pays to copy the start of eden to a huge page.
+const HUGE_EDEN_AFTER: u64 = 32;
 
 static HEAP: Mutex<Heap> = Mutex::new(Heap::new(0));
 
@@ -144,14 +150,18 @@ impl Heap {
 
     /// `System.gc()`
     pub fn collect_fully(&mut self, carrier: &Carrier) {
-        self.collect_in(&StoppedWorld::new(carrier), Depth::Full, 0, Cause::Request);
-        self.spaces().1.trim();
+        self.collect_in(
+            &StoppedWorld::new(carrier),
+            Request { depth: Depth::Full, cause: Cause::Request, incoming: 0 },
+        );
+        let (eden, collector) = self.spaces();
+        collector.trim(eden);
     }
 
     /// Shows every live object but the `Class` objects and the cells of static fields, while no other thread runs.
     pub fn inspect(&mut self, carrier: &Carrier, visit: &mut dyn FnMut(&StoppedWorld, &mut Objects)) {
         let world = StoppedWorld::new(carrier);
-        self.collect_in(&world, Depth::Full, 0, Cause::Inspection);
+        self.collect_in(&world, Request { depth: Depth::Full, cause: Cause::Inspection, incoming: 0 });
         let image = crate::image::header().ordinary_objects;
         let image = u64::from(image.start.0)..u64::from(image.start.0 + image.length);
         visit(&world, &mut Objects([image, self.spaces().1.old_objects()]));
@@ -187,7 +197,7 @@ impl Heap {
             // Without a varying gap, a stale reference would find the next object where its own was.
             self.eden.top += (self.history.count() % STRESS_PERIOD * 64).min(self.eden.room());
         }
-        if may_be_old && size > BUFFER_SIZE && size > self.eden.capacity() / 2 {
+        if may_be_old && size > BUFFER_SIZE && !self.admits_array(size) {
             if self.spaces().1.is_due(size) {
                 self.collect(carrier, Depth::Full, size).then_some(())?;
             }
@@ -212,22 +222,34 @@ impl Heap {
         Some(chunk)
     }
 
-    /// Returns whether the heap has room to go on, with `incoming` more bytes in old space.
-    fn collect(&mut self, carrier: &Carrier, depth: Depth, incoming: u64) -> bool {
-        self.collect_in(&StoppedWorld::new(carrier), depth, incoming, Cause::Allocation)
+    fn admits_array(&mut self, size: u64) -> bool {
+        let eden = self.eden.capacity();
+        self.collector
+            .as_mut()
+            .map_or(size <= eden / 2, |collector| collector.sizing.admits_array(size, eden))
     }
 
-    fn collect_in(&mut self, world: &StoppedWorld, depth: Depth, incoming: u64, cause: Cause) -> bool {
+    /// Returns whether the heap has room to go on, with `incoming` more bytes in old space.
+    fn collect(&mut self, carrier: &Carrier, depth: Depth, incoming: u64) -> bool {
+        self.collect_in(&StoppedWorld::new(carrier), Request { depth, cause: Cause::Allocation, incoming })
+    }
+
+    fn collect_in(&mut self, world: &StoppedWorld, request: Request) -> bool {
         let (start, before) = (process::uptime_micros(), self.usage());
         let (eden, collector) = self.spaces();
-        let (depth, fits) = collector.collect(eden, &world.take_roots(), depth, incoming);
-        if !collector.pending.is_empty() {
+        let allocating = world.carriers().filter(|carrier| carrier.allocation_end().get() != 0).count();
+        let (depth, fits) = collector.collect(eden, &world.take_roots(), allocating as u32, request);
+        let has_pending = !collector.pending.is_empty();
+        if self.history.count() == HUGE_EDEN_AFTER {
+            space::advise(self.eden.start..self.eden.start + INITIAL_EDEN, space::MADV_COLLAPSE);
+        }
+        if has_pending {
             self.dormant_handler = self.dormant_handler.take().and_then(|handler| handler.start().err());
             REFERENCES_PENDING.signal();
         }
         let (number, end) = (self.history.series[depth as usize].count + 1, process::uptime_micros());
         let after = self.usage();
-        self.history.add(Collection { depth, number, cause, start, end, before, after });
+        self.history.add(Collection { depth, number, cause: request.cause, start, end, before, after });
         fits
     }
 }

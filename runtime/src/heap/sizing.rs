@@ -1,5 +1,6 @@
 //! How large each space is, and when a full collection is due. All sizes are in bytes.
 
+use super::nursery::{Nursery, Sample};
 use super::space::{KB, MB};
 use crate::process::Options;
 
@@ -14,13 +15,10 @@ const FIRST_FULL_COLLECTION: u64 = 32 * MB;
 /// How far a full heap may overflow, so that the program can report and handle the error.
 pub const GRACE: u64 = MB;
 
-/// Eden doubles when a collection's effort exceeds this fraction of it.
-const GROW_ABOVE: u64 = 32;
-/// Eden halves when the effort stays below this fraction for `SHRINK_AFTER` collections.
-const SHRINK_BELOW: u64 = 512;
-const SHRINK_AFTER: u32 = 8;
+/// Old space is collected at the latest when the program has allocated this many times its size.
+const FIRST_PATIENCE: u64 = 32;
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Sizing {
     /// `-Xmx`
     pub limit: u64,
@@ -28,9 +26,14 @@ pub struct Sizing {
     /// Old space is collected when it holds more.
     pub old_threshold: u64,
     smallest_threshold: u64,
-    wanted_eden: u64,
-    is_eden_fixed: bool,
-    cheap_collections: u32,
+    /// None with `-Xmn`.
+    nursery: Option<Nursery>,
+    /// Since the last full collection: all that went through eden, and the arrays that went straight to old space.
+    allocated: u64,
+    pub old_arrays: u64,
+    /// The last full collection found that most of those arrays had died.
+    are_arrays_brief: bool,
+    patience: u64,
 }
 
 impl Sizing {
@@ -38,41 +41,63 @@ impl Sizing {
         let limit = limit.clamp(SMALLEST_HEAP, LARGEST_HEAP);
         let largest_eden = options.young_size.map_or(limit / 4, |size| size.min(limit / 2));
         let largest_eden = round(largest_eden.clamp(SMALLEST_EDEN, LARGEST_EDEN));
-        let is_eden_fixed = options.young_size.is_some();
         let mut sizing = Sizing {
             limit,
             largest_eden,
-            old_threshold: 0,
             smallest_threshold: options.initial_heap.unwrap_or(0).max(FIRST_FULL_COLLECTION),
-            wanted_eden: if is_eden_fixed { largest_eden } else { largest_eden.min(INITIAL_EDEN) },
-            is_eden_fixed,
-            cheap_collections: 0,
+            nursery: options.young_size.is_none().then(|| Nursery::new(largest_eden)),
+            patience: FIRST_PATIENCE,
+            ..Sizing::default()
         };
-        sizing.after_full(0);
+        sizing.set_threshold(0);
         sizing
     }
 
-    /// `effort` is in bytes copied, and `used` is what the heap still holds.
-    pub fn after_young(&mut self, effort: u64, used: u64) {
-        if self.is_eden_fixed {
-            return;
-        }
-        let eden = self.wanted_eden;
-        self.cheap_collections = if effort < eden / SHRINK_BELOW { self.cheap_collections + 1 } else { 0 };
-        if effort > eden / GROW_ABOVE {
-            // A program that keeps a steady share of its objects gains nothing from an ever larger eden.
-            let in_proportion = round((2 * used).max(16 * MB));
-            self.wanted_eden = (2 * eden).min(in_proportion.max(eden)).min(self.largest_eden);
-        } else if self.cheap_collections >= SHRINK_AFTER && eden >= 2 * INITIAL_EDEN {
-            self.wanted_eden = round(eden / 2);
-            self.cheap_collections = 0;
+    pub fn after_young(&mut self, sample: Sample) {
+        self.allocated += sample.allocated;
+        if let Some(nursery) = &mut self.nursery {
+            nursery.after_young(sample);
         }
     }
 
-    pub fn after_full(&mut self, live: u64) {
+    /// Whether an array belongs in eden rather than in old space.
+    pub fn admits_array(&mut self, size: u64, eden: u64) -> bool {
+        self.nursery
+            .as_mut()
+            .map_or(size <= eden / 2, |it| it.admits_array(size, eden, self.are_arrays_brief))
+    }
+
+    pub fn is_full_due(&self, old: u64) -> bool {
+        old > self.old_threshold || self.is_overdue(old)
+    }
+
+    /// Without this, what has died in old space would stay for as long as little is promoted.
+    fn is_overdue(&self, old: u64) -> bool {
+        old > self.smallest_threshold && self.allocated / self.patience > old
+    }
+
+    pub fn after_full(&mut self, live: u64, freed: u64) {
+        if freed > live / 4 {
+            self.patience = FIRST_PATIENCE;
+        } else if self.is_overdue(live + freed) {
+            self.patience *= 4;
+        }
+        if let Some(nursery) = &mut self.nursery {
+            nursery.after_full(self.allocated, freed.saturating_sub(self.old_arrays));
+        }
+        self.are_arrays_brief = (live / 4..2 * freed).contains(&self.old_arrays);
+        (self.allocated, self.old_arrays) = (0, 0);
+        self.set_threshold(live);
+    }
+
+    fn set_threshold(&mut self, live: u64) {
         let room = self.limit.saturating_sub(live);
-        self.old_threshold =
-            (live * 5 / 2).max(self.smallest_threshold).min(live + room * 3 / 5).min(self.limit);
+        self.old_threshold = (2 * live).max(self.smallest_threshold).min(live + room * 3 / 5).min(self.limit);
+    }
+
+    /// Whether a heap that holds this much is far from its limit.
+    pub fn has_slack(&self, used: u64) -> bool {
+        used < self.limit / 4 * 3
     }
 
     /// How much of old space may stay in memory, used or not, beside an eden of this size.
@@ -90,7 +115,8 @@ impl Sizing {
         if used + SMALLEST_EDEN > self.limit + GRACE {
             return 0;
         }
-        round(self.limit.saturating_sub(used) * 2 / 5).clamp(SMALLEST_EDEN, self.wanted_eden)
+        let wanted = self.nursery.as_ref().map_or(self.largest_eden, |nursery| nursery.wanted);
+        round(wanted.min(self.limit.saturating_sub(used) * 2 / 5)).max(SMALLEST_EDEN)
     }
 }
 

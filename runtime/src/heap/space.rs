@@ -6,6 +6,8 @@ use std::ops::Range;
 pub const KB: u64 = 1 << 10;
 pub const MB: u64 = 1 << 20;
 pub const HUGE_PAGE: u64 = 2 * MB;
+/// The `libc` crate lacks it for some targets.
+pub const MADV_COLLAPSE: i32 = 25;
 
 /// The collector copies in blocks, and may read or write this far past an object.
 pub const OVERRUN: u64 = 32;
@@ -51,10 +53,14 @@ impl Space {
     }
 
     /// Gives the free pages from `address` up back to the kernel.
+    #[inline(never)]
     pub fn release_from(&mut self, address: u64) {
-        let address = address.max(self.top + OVERRUN).next_multiple_of(PAGE_SIZE);
+        let address = address.max(self.top + OVERRUN);
+        // Releasing a part of a huge page would split it.
+        let address =
+            address.next_multiple_of(if address > self.start + HUGE_PAGE { HUGE_PAGE } else { PAGE_SIZE });
         if address + PAGE_SIZE < self.used_before {
-            advise(address..self.used_before.next_multiple_of(PAGE_SIZE), libc::MADV_DONTNEED);
+            discard(address..self.used_before.next_multiple_of(HUGE_PAGE));
             self.used_before = address;
         }
     }
@@ -97,9 +103,16 @@ pub fn reserve(range: Range<u64>) -> bool {
     unsafe { libc::mmap(start, length, libc::PROT_READ | libc::PROT_WRITE, flags, -1, 0) == start }
 }
 
+/// Gives whole pages back to the kernel. They are zero afterwards, even if they are locked in memory.
+pub(super) fn discard(range: Range<u64>) {
+    if !advise(range.clone(), libc::MADV_DONTNEED) {
+        fill(range, 0);
+    }
+}
+
 /// An older kernel may refuse a hint, which costs only time.
-pub(super) fn advise(range: Range<u64>, advice: i32) {
+pub(super) fn advise(range: Range<u64>, advice: i32) -> bool {
     let start = range.start & !(PAGE_SIZE - 1);
     // SAFETY: the range is the heap's, and only free pages are ever discarded.
-    unsafe { libc::madvise(start as *mut libc::c_void, (range.end - start) as usize, advice) };
+    unsafe { libc::madvise(start as *mut libc::c_void, (range.end - start) as usize, advice) == 0 }
 }

@@ -12,5 +12,5 @@ pub mod os;
 mod signals;
 mod threads;
 mod traces;
-mod vectors;
+pub(crate) mod vectors;
 mod verification;

@@ -44,6 +44,14 @@ fn first_difference(left: &[u8], right: &[u8]) -> Option<usize> {
     Some(passed + left[passed..].iter().zip(&right[passed..]).position(|(left, right)| left != right)?)
 }
 
+/// The C library has chosen its loop for the processor already, and adds nothing to an executable.
+#[inline]
+pub(crate) fn find_byte(bytes: &[u8], wanted: u8) -> Option<usize> {
+    // SAFETY: the range is the slice's.
+    let found = unsafe { libc::memchr(bytes.as_ptr().cast(), wanted.into(), bytes.len()) };
+    (!found.is_null()).then(|| found as usize - bytes.as_ptr() as usize)
+}
+
 /// Finds an occurrence that starts on a whole unit of that many bytes.
 fn find(text: &[u8], wanted: &[u8], unit: usize) -> Option<usize> {
     let mut start = 0;
@@ -99,7 +107,7 @@ natives!(
         }
 
         fn findByte(array: Option<Object>, offset: i64, count: i32, wanted: i32) -> i32 {
-            index(memchr::memchr(wanted as u8, elements(array, offset, count)))
+            index(find_byte(elements(array, offset, count), wanted as u8))
         }
 
         fn findChar(array: Option<Object>, offset: i64, count: i32, wanted: i32) -> i32 {

@@ -3,10 +3,14 @@
 pub mod cgroup;
 mod limits;
 mod options;
+mod processors;
 
 pub use abi::options::parse_size;
 pub(crate) use limits::{heap_limit, resource_limit};
 pub use options::Options;
+#[cfg(target_arch = "x86_64")]
+pub(crate) use processors::has_x86_v3;
+pub(crate) use processors::{count_processors, note_level};
 use std::ffi::{CStr, c_char};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicPtr, AtomicU64, Ordering::Relaxed};

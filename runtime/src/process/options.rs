@@ -87,8 +87,14 @@ impl Options {
     }
 
     /// The value of the last `-XX:name=value`.
+    #[inline(never)]
     pub fn value(&self, name: &str) -> Option<&str> {
         self.advanced.iter().rev().find_map(|option| option.strip_prefix(name)?.strip_prefix('='))
+    }
+
+    #[inline(never)]
+    pub fn number(&self, name: &str) -> Option<u32> {
+        parse_size(self.value(name)?)?.try_into().ok()
     }
 
     /// Whether the last of `-XX:+name` and `-XX:-name` is the former, if there is either.

@@ -31,6 +31,21 @@ impl Event {
     }
 }
 
+/// Returns the word's new value. It looks that many times before it sleeps.
+#[inline(never)]
+pub fn await_change(word: &AtomicU32, value: u32, mut spins: u32) -> u32 {
+    loop {
+        match word.load(SeqCst) {
+            now if now != value => return now,
+            _ if spins == 0 => sleep_while(word, value, None),
+            _ => {
+                spins -= 1;
+                std::hint::spin_loop();
+            }
+        }
+    }
+}
+
 /// It may return early.
 pub(super) fn sleep_while(word: &AtomicU32, value: u32, timeout: Option<Duration>) {
     let timeout = timeout
@@ -48,7 +63,7 @@ pub(super) fn sleep_while(word: &AtomicU32, value: u32, timeout: Option<Duration
     };
 }
 
-pub(super) fn wake_all(word: &AtomicU32) {
+pub fn wake_all(word: &AtomicU32) {
     // SAFETY: the pointer outlives the call.
     unsafe {
         libc::syscall(libc::SYS_futex, word.as_ptr(), libc::FUTEX_WAKE | libc::FUTEX_PRIVATE_FLAG, i32::MAX)

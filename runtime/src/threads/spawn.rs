@@ -34,16 +34,11 @@ impl Unstarted {
     pub fn start(self) -> Result<(), Unstarted> {
         let size = self.0.stack_size.saturating_add(LIBC_SHARE) as usize;
         let launch = Box::into_raw(self.0);
-        let (mut attributes, mut id) = (MaybeUninit::uninit(), MaybeUninit::uninit());
-        // SAFETY: the attributes are initialized first, and the new thread alone owns the box once it exists.
-        unsafe {
-            libc::pthread_attr_init(attributes.as_mut_ptr());
-            libc::pthread_attr_setdetachstate(attributes.as_mut_ptr(), libc::PTHREAD_CREATE_DETACHED);
-            libc::pthread_attr_setstacksize(attributes.as_mut_ptr(), size);
-            let error = libc::pthread_create(id.as_mut_ptr(), attributes.as_ptr(), run, launch.cast());
-            libc::pthread_attr_destroy(attributes.as_mut_ptr());
-            if error == 0 { Ok(()) } else { Err(Unstarted(Box::from_raw(launch))) }
+        if start_detached(size, run, launch.cast()) {
+            return Ok(());
         }
+        // SAFETY: the thread that would own the box does not exist.
+        Err(Unstarted(unsafe { Box::from_raw(launch) }))
     }
 
     /// The calling thread must not be running.
@@ -51,6 +46,25 @@ impl Unstarted {
         safepoint::unregister(self.0.carrier);
         // SAFETY: `new` leaked the box, and the list held the only other reference.
         drop(unsafe { Box::from_raw(std::ptr::from_ref(self.0.carrier).cast_mut()) });
+    }
+}
+
+/// Returns false if the system refuses another thread.
+#[inline(never)]
+pub fn start_detached(
+    stack_size: usize,
+    body: extern "C" fn(*mut c_void) -> *mut c_void,
+    argument: *mut c_void,
+) -> bool {
+    let (mut attributes, mut id) = (MaybeUninit::uninit(), MaybeUninit::uninit());
+    // SAFETY: the attributes are initialized first.
+    unsafe {
+        libc::pthread_attr_init(attributes.as_mut_ptr());
+        libc::pthread_attr_setdetachstate(attributes.as_mut_ptr(), libc::PTHREAD_CREATE_DETACHED);
+        libc::pthread_attr_setstacksize(attributes.as_mut_ptr(), stack_size);
+        let error = libc::pthread_create(id.as_mut_ptr(), attributes.as_ptr(), body, argument);
+        libc::pthread_attr_destroy(attributes.as_mut_ptr());
+        error == 0
     }
 }
 

@@ -148,7 +148,10 @@ impl Graph {
 fn graphs_survive_collections() {
     for seed in 0..6 {
         let image = Image::new(if seed % 2 == 0 { 16 * MB } else { 256 * MB });
-        mock::with_mutator(|m| Graph::new(m, image.statics, 0..STATIC_COUNT as usize, seed).churn(m, 30_000));
+        mock::with_mutator(|m| {
+            share_between(m, if seed < 2 { 1 } else { 4 });
+            Graph::new(m, image.statics, 0..STATIC_COUNT as usize, seed).churn(m, 30_000)
+        });
     }
 }
 
@@ -166,6 +169,7 @@ fn graphs_survive_a_collection_at_every_allocation() {
 fn threads_collect_under_each_other() {
     let image = Image::new(64 * MB);
     let statics = image.statics;
+    mock::with_mutator(|m| share_between(m, 4));
     std::thread::scope(|scope| {
         for thread in 0..6 {
             let share = 50 * thread..50 * (thread + 1);

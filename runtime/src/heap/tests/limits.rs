@@ -19,7 +19,7 @@ fn fill(m: &mut Mutator, list: Handle<Objects>) -> Failure {
 }
 
 /// The heap's pages that are in memory, in bytes.
-fn resident(m: &Mutator) -> u64 {
+pub fn resident(m: &Mutator) -> u64 {
     let start = heap::lock(m.carrier).eden.start;
     let in_memory = |page: u64| {
         let mut state = 0;
@@ -36,7 +36,8 @@ fn a_full_heap_fails_near_its_limit_and_recovers() {
     let _image = Image::new(LIMIT);
     mock::with_mutator(|m| {
         let list = new_array(m, Type::Objects, 1).unwrap();
-        for _ in 0..2 {
+        for threads in [1, 4] {
+            share_between(m, threads);
             assert_eq!(fill(m, list), Failure::new(Exception::OutOfMemory, "Java heap space"));
             assert!((LIMIT * 19 / 20..=LIMIT).contains(&heap::lock(m.carrier).used()));
             assert!(resident(m) < LIMIT * 9 / 8);

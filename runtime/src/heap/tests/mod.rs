@@ -4,8 +4,11 @@ mod copying;
 mod graphs;
 mod limits;
 mod references;
+mod sharing;
+mod sizes;
 
 use crate::api::{Handle, Mutator, Result};
+use crate::heap::parallel::Crew;
 use crate::heap::{self, Depth};
 use crate::mock::{ID_OFFSET, Type};
 use crate::object::{Object, Slot};
@@ -29,7 +32,13 @@ fn id(instance: Object) -> u32 {
 fn slots(object: Object) -> Vec<Slot> {
     let mut slots = Vec::new();
     heap::scan::strong_slots(object, |slot| slots.push(slot));
+    slots.reverse();
     slots
+}
+
+/// From now on, that many threads take part in every collection.
+fn share_between(m: &Mutator, threads: u32) {
+    heap::lock(m.carrier).spaces().1.crew = Crew { threads: Some(threads), is_eager: threads > 1 };
 }
 
 fn collect(m: &mut Mutator, depth: Depth) {

@@ -3,52 +3,17 @@
 use super::calls::{Record, call, call_once};
 use super::encoding::{new_optional_text, new_texts, text_bytes};
 use crate::api::{Bytes, Exception, Failure, Handle, KnownClass, Mutator, Objects, Result, Text, natives};
-use crate::process::{self, cgroup};
+use crate::process::{self, count_processors};
 use std::ffi::OsStr;
 use std::fs::File;
 use std::io::Read;
 use std::os::unix::ffi::OsStrExt;
-
-/// Room for 8192 processors, the most that Linux supports.
-const AFFINITY_WORDS: usize = 128;
 
 pub fn descriptor_limit() -> libc::rlimit {
     let mut limit = libc::rlimit::blank();
     // It fails only for an unknown resource.
     let _ = call_once!(getrlimit(libc::RLIMIT_NOFILE, &mut limit));
     limit
-}
-
-fn allowed_processors() -> u32 {
-    let mut mask = [0u64; AFFINITY_WORDS];
-    match call_once!(sched_getaffinity(0, size_of_val(&mask), mask.as_mut_ptr().cast())) {
-        Ok(_) => mask.iter().map(|word| word.count_ones()).sum(),
-        Err(_) => 1,
-    }
-}
-
-/// Version 2 of control groups has the period after the quota, and version 1 has it in a file of its own.
-fn quota_in_processors(quota: &str, legacy_period: Option<&str>) -> Option<u32> {
-    let (quota, period) = quota.split_once(' ').or(legacy_period.map(|period| (quota, period)))?;
-    let (quota, period) =
-        (quota.parse::<u64>().ok()?, period.parse::<u64>().ok().filter(|&period| period > 0)?);
-    u32::try_from(quota.div_ceil(period)).ok()
-}
-
-fn count_processors() -> u32 {
-    let requested = process::options().value("ActiveProcessorCount").and_then(|count| count.parse().ok());
-    requested.filter(|&count| count > 0).unwrap_or_else(|| {
-        let quotas = cgroup::read("cpu", "cpu.max", "cpu.cfs_quota_us");
-        let periods = match quotas.iter().all(|quota| quota.contains(' ')) {
-            true => Vec::new(),
-            false => cgroup::read("cpu", "cpu.max", "cpu.cfs_period_us"),
-        };
-        let limits = quotas.iter().enumerate();
-        limits
-            .filter_map(|(index, quota)| quota_in_processors(quota, periods.get(index).map(String::as_str)))
-            .fold(allowed_processors(), u32::min)
-            .max(1)
-    })
 }
 
 natives!(
@@ -98,21 +63,3 @@ natives!(
         }
     }
 );
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_quota_rounds_up_to_whole_processors() {
-        assert_eq!(quota_in_processors("150000 100000", None), Some(2));
-        assert_eq!(quota_in_processors("50000", Some("100000")), Some(1));
-    }
-
-    #[test]
-    fn no_quota_sets_no_limit() {
-        assert_eq!(quota_in_processors("max 100000", None), None);
-        assert_eq!(quota_in_processors("-1", Some("100000")), None);
-        assert_eq!(quota_in_processors("1 0", None), None);
-    }
-}
