@@ -118,7 +118,7 @@ pub fn build(input: &Input) -> Result<Image, Error> {
     let mut memory = memory::Memory::new();
     let objects = objects::Objects::place(input, traced?, &order, &mut memory);
     // Start-up makes all that follows the objects read-only.
-    memory.reserve(0, abi::memory::PAGE_SIZE as usize);
+    memory.reserve(0, input.platform.cpu().largest_page() as usize);
     let hubs = hubs::Hubs::place(numbering?, &mut memory);
     memory.check_size()?;
     drop(span);
