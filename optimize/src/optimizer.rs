@@ -10,7 +10,7 @@ use crate::context::{Context, Facts, World};
 use crate::edit::{compact, prune_operands, prune_states};
 use crate::passes::escape::{merged_boxes, merged_objects};
 use crate::passes::inlining::{self, Calls, Summaries, has_loop};
-use crate::passes::loops::{hoist, rotate, version};
+use crate::passes::loops::{closed_form, hoist, peel, rotate, unroll, unswitch, vectorize, version};
 use crate::passes::{cold, escape, loads, polls, select};
 use crate::simplify;
 use ir::{Constant, Graph};
@@ -21,6 +21,10 @@ use std::sync::Arc;
 const PASSES: &[Pass] = &[
     Pass::new("inline", |graph, it| it.inline(graph, Calls::AllButBoxing)),
     Pass::new("loads", |graph, it| loads::run(graph, it.world.classes)),
+    Pass::new("unroll-fully", |graph, it| peel::all_iterations(graph, it.world))
+        .up_to(2)
+        .for_loops()
+        .copying(),
     // Replacing one object frees those that only it held.
     Pass::new("escape", |graph, it| escape::run(graph, it.world.classes)).up_to(6),
     Pass::new("merged-objects", |graph, it| it.replace_objects(graph, merged_objects::run)).up_to(2),
@@ -30,7 +34,14 @@ const PASSES: &[Pass] = &[
     Pass::new("inline-boxing", |graph, it| it.inline(graph, Calls::Boxing)),
     Pass::new("hoist", |graph, it| hoist::run(graph, it.world.classes)).for_loops(),
     Pass::new("induction", |graph, it| simplify::use_induction(graph, it.world)).for_loops(),
+    Pass::new("closed-form", |graph, _| closed_form::run(graph)).up_to(4).for_loops().copying(),
+    Pass::new("peel", |graph, it| peel::first_iteration(graph, it.world)).for_loops().copying(),
+    Pass::new("unswitch", |graph, it| unswitch::run(graph, it.world)).for_loops().copying(),
+    Pass::new("version-nests", |graph, it| version::run_on_nests(graph, it.world)).for_loops().copying(),
     Pass::new("version", |graph, it| version::run(graph, it.world)).for_loops().copying(),
+    Pass::new("unswitch", |graph, it| unswitch::run(graph, it.world)).for_loops().copying(),
+    Pass::new("vectorize", |graph, it| vectorize::run(graph, it.world)).for_loops().copying(),
+    Pass::new("unroll", |graph, it| unroll::run(graph, it.world)).for_loops().copying(),
     Pass::new("rotate", |graph, _| rotate::run(graph)).for_loops().copying(),
     Pass::new("hoist", |graph, it| hoist::run(graph, it.world.classes)).for_loops(),
     Pass::new("loads", |graph, it| loads::run(graph, it.world.classes)).for_loops(),

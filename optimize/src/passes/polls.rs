@@ -4,22 +4,23 @@
 //! own unless they loop or call themselves.
 
 use super::has_op;
-use super::loops::Body;
+use super::inlining::has_loop;
+use super::loops::strips;
 use crate::context::World;
-use crate::edit::tried_node;
 use cranelift_entity::EntitySet;
-use ir::{Block, Check, Dominators, FrameState, Graph, Loop, Loops, Node, Op, State, Value};
+use ir::{Block, Dominators, FrameState, Graph, Loop, Loops, Node, Op, State};
 use model::Hints;
 
 pub(crate) fn run(graph: &mut Graph, world: World) {
     if world.classes.method(graph.method).hints.contains(Hints::UNCHECKED) {
         return;
     }
+    let exempt = if has_loop(graph) { strips::run(graph, world) } else { Vec::new() };
     let dominators = Dominators::new(graph);
     let loops = Loops::new(&dominators);
     let mut needy = Vec::new();
     for (_, found) in loops.iter() {
-        if !(is_brief(graph, found) && is_counted(graph, &dominators, found)) {
+        if !exempt.contains(&found.header) {
             needy.extend(unguarded_back_edges(graph, &dominators, found));
         }
     }
@@ -57,13 +58,6 @@ fn start_of_recursion(graph: &Graph, dominators: &Dominators) -> Option<Block> {
     recursive.reduce(|a, b| dominators.common_dominator(a, b))
 }
 
-/// Whether one iteration takes a bounded time. A nest of counted loops, or one around a call, could run for hours.
-fn is_brief(graph: &Graph, found: &Loop) -> bool {
-    let is_long = |op: &Op| matches!(op, Op::Call(_) | Op::CallVirtual { .. } | Op::ArrayCopy);
-    found.is_innermost
-        && found.blocks.iter().all(|&block| graph.blocks[block].cold || !has_op(graph, block, is_long))
-}
-
 /// The sources of the back edges that an iteration can reach without a safepoint.
 fn unguarded_back_edges(graph: &Graph, dominators: &Dominators, found: &Loop) -> Vec<Block> {
     let is_safepoint =
@@ -86,23 +80,4 @@ fn unguarded_back_edges(graph: &Graph, dominators: &Dominators, found: &Loop) ->
         latches.filter(|&from| dominators.dominates(found.header, from) && !guarded.contains(from)).collect();
     // One poll in the header is smaller than one for each of several back edges.
     if latches.len() > 1 { vec![found.header] } else { latches }
-}
-
-/// Whether each iteration steps an `int`, and tests it against a fixed limit or the bounds of an array.
-fn is_counted(graph: &Graph, dominators: &Dominators, found: &Loop) -> bool {
-    let mut body = Body::new(graph, dominators, found);
-    body.varying.retain(|&value| graph.constant(value).is_none());
-    let counts = |value| body.step(graph, body.split(graph, value).0).is_some();
-    let meets = |counter, limit| counts(counter) && body.is_invariant(limit);
-    body.always.iter().any(|&block| {
-        let data = &graph.blocks[block];
-        let leaves_by_throwing = |&value: &Value| {
-            let node = &graph.nodes[value];
-            node.op == Op::Check(Check::Bounds) && tried_node(data) != Some(value) && counts(node.args[0])
-        };
-        data.body.iter().any(leaves_by_throwing)
-            || body
-                .test(graph, block)
-                .is_some_and(|test| meets(test.low, test.high) || meets(test.high, test.low))
-    })
 }

@@ -1,6 +1,7 @@
 //! Runs graphs, and panics if an operation's precondition or a stamp does not hold.
 
 use cranelift_entity::{EntityRef, SecondaryMap};
+use ir::vector::VectorLoop;
 use ir::{Access, Check, Constant, Exit, Graph, Node, Op, Place, Program, Sample, Stamp, Value, semantics};
 use model::{ClassId, Classes, FieldId, MethodId, ObjectId, OrderedMap};
 use std::sync::Arc;
@@ -161,6 +162,15 @@ impl<'a> Machine<'a> {
             Op::ClassOf => Some(Constant::Class(self.object(args[0]).class)),
             Op::Length => Some(Constant::Int(self.object(args[0]).elements.len() as i32)),
             Op::Memory(place, access) => self.access(place, access, args),
+            Op::Vector(ref vector) => {
+                let bytes = [VectorLoop::LEAST_BYTES, VectorLoop::MOST_BYTES][self.fuel % 2];
+                assert!(int(args[0]) > 0 && int(args[0]).cast_unsigned().is_multiple_of(vector.granule()));
+                vector.evaluate(args, bytes, &mut |kind, array, index, stored| {
+                    let access =
+                        if stored.is_some() { Access::Store } else { Access::Load }(ir::Order::Plain);
+                    self.access(Place::Element(kind), access, &[array, index.into(), stored.unwrap_or(array)])
+                })
+            }
             Op::New(class) => Some(self.allocate(class, 0)),
             Op::NewArray(class) => Some(self.allocate(class, int(args[0]))),
             Op::Call(method) => return call(self, method),
@@ -207,7 +217,7 @@ impl<'a> Machine<'a> {
         }
     }
 
-    fn access(&mut self, place: Place, access: Access, args: &[Constant]) -> Option<Constant> {
+    pub fn access(&mut self, place: Place, access: Access, args: &[Constant]) -> Option<Constant> {
         let kind = place.kind(self.sample);
         let zero = Constant::zero(kind.into());
         let cell = match place {

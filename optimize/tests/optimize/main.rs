@@ -1,5 +1,6 @@
 //! File tests of each pass, and random programs that must run the same before and after optimization.
 
+mod array_loops;
 mod files;
 mod generator;
 mod interpreter;

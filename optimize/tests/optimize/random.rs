@@ -15,7 +15,7 @@ use std::sync::Arc;
 const INPUTS: usize = 10;
 const FUEL: usize = 3000;
 
-type Graphs = OrderedMap<MethodId, Arc<Graph>>;
+pub type Graphs = OrderedMap<MethodId, Arc<Graph>>;
 
 fn program(rng: &mut TestRng) -> Sample {
     let mut sample = Sample::parse(CLASSES).unwrap();
@@ -67,11 +67,11 @@ fn assert_equivalent(sample: &Sample, rng: &mut TestRng, transform: impl Fn(Meth
     }
 }
 
-fn rng_from(seed: u128) -> TestRng {
+pub fn rng_from(seed: u128) -> TestRng {
     TestRng::from_seed(RngAlgorithm::XorShift, &seed.to_le_bytes())
 }
 
-fn config() -> ProptestConfig {
+pub fn config() -> ProptestConfig {
     ProptestConfig {
         rng_seed: RngSeed::Fixed(1),
         max_shrink_iters: 0,

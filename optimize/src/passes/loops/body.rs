@@ -1,25 +1,17 @@
 //! What changes from one iteration of a loop to the next.
 
 use crate::edit::{EdgeId, argument};
-use ir::{BinaryOp, Block, Condition, Dominators, Exit, Graph, Loop, Node, Op, Type, Value};
+use ir::{Access, Block, Dominators, Graph, Loop, Node, Op, Order, Value};
 use rustc_hash::FxHashSet;
-use smallvec::SmallVec;
 
 pub(crate) struct Body {
-    header: Block,
+    pub header: Block,
     members: FxHashSet<Block>,
     back_edges: Vec<EdgeId>,
     /// The blocks that every whole iteration runs, in that order.
     pub always: Vec<Block>,
     /// The values that the loop defines.
     pub varying: FxHashSet<Value>,
-}
-
-/// A loop goes on only while the `int` `low` is less than `high`, or, unless the test is strict, equal.
-pub(crate) struct Test {
-    pub low: Value,
-    pub high: Value,
-    pub is_strict: bool,
 }
 
 impl Body {
@@ -48,45 +40,28 @@ impl Body {
         node.args.iter().all(|&arg| self.is_invariant(arg))
     }
 
-    /// Splits a sum into its one varying term, and the others.
-    pub fn split(&self, graph: &Graph, mut value: Value) -> (Value, SmallVec<[Value; 2]>) {
-        let mut offsets = SmallVec::new();
-        while let Node { op: Op::Binary(BinaryOp::Add), args, .. } = &graph.nodes[value]
-            && let Some(fixed) = args.iter().position(|&arg| self.is_invariant(arg))
-            && offsets.len() < offsets.inline_size()
-        {
-            offsets.push(args[fixed]);
-            value = args[1 - fixed];
-        }
-        (value, offsets)
+    /// What the back edges pass to one of the header's parameters.
+    pub fn next_values<'a>(
+        &'a self,
+        graph: &'a Graph,
+        index: usize,
+    ) -> impl Iterator<Item = Option<Value>> + 'a {
+        self.back_edges.iter().map(move |&edge| argument(graph, edge, index))
     }
 
-    /// If `counter` is a parameter of the header to which each iteration adds the same: its index, and that step.
-    pub fn step(&self, graph: &Graph, counter: Value) -> Option<(usize, Value)> {
-        let index = graph.blocks[self.header].params.iter().position(|&param| param == counter)?;
-        let mut steps =
-            self.back_edges.iter().map(|&edge| match self.split(graph, argument(graph, edge, index)?) {
-                (base, offsets) if base == counter && offsets.len() == 1 => Some(offsets[0]),
-                _ => None,
-            });
-        let first = steps.next()??;
-        steps.all(|step| step == Some(first)).then_some((index, first))
+    pub fn only_back_edge(&self) -> Option<EdgeId> {
+        if let [only] = self.back_edges[..] { Some(only) } else { None }
     }
 
-    /// The comparison by which `block` leaves the loop.
-    pub fn test(&self, graph: &Graph, block: Block) -> Option<Test> {
-        let Exit::Branch { condition, edges } = &graph.blocks[block].exit else { return None };
-        let Node { op: Op::Compare(kind @ (Condition::Lt | Condition::Le)), args, .. } =
-            &graph.nodes[*condition]
-        else {
-            return None;
-        };
-        let is_strict = *kind == Condition::Lt;
-        match edges.each_ref().map(|edge| self.contains(edge.target)) {
-            _ if graph.nodes[args[0]].ty != Some(Type::I32) => None,
-            [true, false] => Some(Test { low: args[0], high: args[1], is_strict }),
-            [false, true] => Some(Test { low: args[1], high: args[0], is_strict: !is_strict }),
-            _ => None,
-        }
+    /// Whether no block but the header leaves the loop.
+    pub fn leaves_by_header(&self, graph: &Graph) -> bool {
+        let others = self.members.iter().filter(|&&block| block != self.header);
+        others.flat_map(|&block| graph.blocks[block].exit.edges()).all(|edge| self.contains(edge.target))
     }
+}
+
+/// Whether the block only computes and reads, so that it may run again or, if nobody needs its values, not at all.
+pub(super) fn has_no_effect(graph: &Graph, block: Block) -> bool {
+    let mut ops = graph.blocks[block].body.iter().map(|&value| &graph.nodes[value].op);
+    ops.all(|op| op.is_pure() || matches!(op, Op::Memory(_, Access::Load(Order::Plain))))
 }

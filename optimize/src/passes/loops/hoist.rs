@@ -7,7 +7,7 @@ use ir::{Access, Graph, Op};
 use model::Classes;
 
 pub(crate) fn run(graph: &mut Graph, classes: &dyn Classes) -> bool {
-    let nest = Nest::new(graph);
+    let nest = Nest::new(graph, |_, _| true);
     let mut has_moved = false;
     for (found, preheader) in nest.entered(graph) {
         let mut body = Body::new(graph, &nest.dominators, found);
@@ -15,6 +15,8 @@ pub(crate) fn run(graph: &mut Graph, classes: &dyn Classes) -> bool {
         for &block in &found.blocks {
             // At the header's start, a node runs as surely, and after the same effects, as in the preheader.
             let mut is_first = block == found.header;
+            // A load or a length only needs to come before the checks that stay, on which it may rely.
+            let mut is_unchecked = is_first;
             // What a large loop gains by hoisting arithmetic, it loses in registers.
             let speculates = found.is_innermost && !graph.blocks[block].cold;
             let tried = tried_node(&graph.blocks[block]);
@@ -25,7 +27,8 @@ pub(crate) fn run(graph: &mut Graph, classes: &dyn Classes) -> bool {
                 let is_repeatable = match node.op {
                     Op::Check(_) => {
                         // Frame states that still have values are those from which the code deoptimizes.
-                        tried != Some(value)
+                        is_first
+                            && tried != Some(value)
                             && node.state.is_none_or(|state| graph.states[state].values.is_empty())
                     }
                     _ if is_load => {
@@ -34,12 +37,13 @@ pub(crate) fn run(graph: &mut Graph, classes: &dyn Classes) -> bool {
                     _ => node.op.is_pure(),
                 };
                 let moves = body.has_invariant_args(node)
-                    && ((is_first && is_repeatable) || (speculates && can_speculate(node)));
+                    && ((is_unchecked && is_repeatable) || (speculates && can_speculate(node)));
                 if moves {
                     body.varying.remove(&value);
                     has_moved |= !matches!(node.op, Op::Const(_));
                 }
                 is_first &= moves || is_load || node.op.is_pure();
+                is_unchecked &= moves || node.op.is_pure() || matches!(node.op, Op::Memory(..));
                 moves
             });
             let hoisted: Vec<_> = hoisted.collect();

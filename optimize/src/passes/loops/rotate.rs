@@ -9,7 +9,7 @@ use ir::{Exit, Graph};
 const MAX_HEADER_SIZE: Size = 10;
 
 pub(crate) fn run(graph: &mut Graph) -> bool {
-    let nest = Nest::new(graph);
+    let nest = Nest::new(graph, |_, _| true);
     let mut rotations = Vec::new();
     for (found, preheader) in nest.entered(graph) {
         let header = found.header;
