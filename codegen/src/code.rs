@@ -83,6 +83,13 @@ impl Code {
         // Cranelift would read the frame pointer once and keep it across calls, during which the frame may be
         // copied elsewhere. So each native method is called through a thunk that reads it.
         code.call_through(&encodings.anchor, |target| lowered.anchored.contains(target));
+        for (target, routine) in &lowered.routines {
+            let start = code.bytes.len();
+            code.bytes.extend(routine);
+            for call in code.relocations.extract_if(.., |call| call.target == *target) {
+                call.patch(&mut code.bytes, start as i64);
+            }
+        }
         code
     }
 

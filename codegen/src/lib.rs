@@ -6,6 +6,7 @@
 //! Everything about the world outside the graph comes from a [`Layout`].
 
 mod anchors;
+mod avx2;
 mod bits;
 mod code;
 mod cpu;

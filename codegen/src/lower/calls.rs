@@ -289,7 +289,7 @@ impl<'a> Lowering<'a> {
         (dfg.exception_tables.push(clif::ExceptionTableData::new(signature, normal, [caught])), next)
     }
 
-    fn import_signature(
+    pub(super) fn import_signature(
         &mut self,
         convention: CallConv,
         args: &[clif::Value],
@@ -304,7 +304,7 @@ impl<'a> Lowering<'a> {
         )
     }
 
-    fn import_function(&mut self, target: Target, signature: clif::SigRef) -> clif::FuncRef {
+    pub(super) fn import_function(&mut self, target: Target, signature: clif::SigRef) -> clif::FuncRef {
         let (function, targets) = (&mut *self.builder.func, &mut self.out.targets);
         *self.imports.functions.entry((target, signature)).or_insert_with_key(|(target, _)| {
             let name = clif::UserExternalName::new(0, targets.len() as u32);

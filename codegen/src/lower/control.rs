@@ -7,7 +7,7 @@ use crate::roots::Homes;
 use crate::{Frame, FrameId, Target};
 use cranelift_codegen::ir::{self as clif, BlockArg, InstBuilder, types};
 use cranelift_entity::SecondaryMap;
-use ir::{Block, BlockData, Check, Constant, Edge, Exit, Helper, Op, State, Value};
+use ir::{Block, BlockData, Check, Constant, Edge, Exit, Helper, Op, Place, State, Value};
 use model::{ClassId, OrderedMap};
 use smallvec::SmallVec;
 
@@ -25,8 +25,15 @@ pub(super) struct SharedExits<'a> {
     landings: OrderedMap<EdgeKey<'a>, (clif::Block, &'a Edge)>,
     /// Cranelift repeats the whole epilogue at each return, so there is only one.
     epilogue: Option<clif::Block>,
-    /// How often each value is used, up to 255. Counted on demand.
-    uses: Option<SecondaryMap<Value, u8>>,
+    /// Counted on demand.
+    uses: Option<SecondaryMap<Value, Uses>>,
+}
+
+/// How often a value is used, up to 255.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) struct Uses {
+    pub as_index: u8,
+    pub others: u8,
 }
 
 fn key(edge: &Edge) -> EdgeKey<'_> {
@@ -48,25 +55,37 @@ impl<'a> Lowering<'a> {
         self.builder.seal_block(block);
     }
 
-    /// Whether `value` is a type test that only the block's exit uses, and so needs no result.
-    pub(super) fn is_fused_with_branch(&mut self, block: &BlockData, value: Value) -> bool {
+    pub(super) fn uses(&mut self, value: Value) -> Uses {
         let (graph, flow) = (self.graph, self.flow);
-        let count_uses = || {
-            let mut uses = SecondaryMap::<Value, u8>::with_capacity(graph.nodes.len());
+        self.exits.uses.get_or_insert_with(|| {
+            let mut uses = SecondaryMap::<Value, Uses>::with_capacity(graph.nodes.len());
+            let mut count = |used: Value, is_index: bool| {
+                let count = if is_index { &mut uses[used].as_index } else { &mut uses[used].others };
+                *count = count.saturating_add(1);
+            };
             for block in flow.order.iter().map(|&block| &graph.blocks[block]) {
-                let in_body = block.body.iter().flat_map(|&value| &graph.nodes[value].args);
-                let on_edges = block.exit.edges().iter().flat_map(|edge| &edge.args);
-                for used in in_body.chain(on_edges).copied().chain(block.exit.operand()) {
-                    uses[used] = uses[used].saturating_add(1);
+                for node in block.body.iter().map(|&value| &graph.nodes[value]) {
+                    let is_element = matches!(node.op, Op::Memory(Place::Element(_), _));
+                    node.args
+                        .iter()
+                        .enumerate()
+                        .for_each(|(index, &arg)| count(arg, is_element && index == 1));
                 }
+                let on_edges = block.exit.edges().iter().flat_map(|edge| &edge.args);
+                on_edges.copied().chain(block.exit.operand()).for_each(|used| count(used, false));
             }
             uses
-        };
+        })[value]
+    }
+
+    /// Whether `value` is a type test that only the block's exit uses, and so needs no result.
+    pub(super) fn is_fused_with_branch(&mut self, block: &BlockData, value: Value) -> bool {
+        let graph = self.graph;
         matches!(graph.nodes[value].op, Op::InstanceOf(_))
             && matches!(block.exit, Exit::Branch { condition, .. } if condition == value)
             && block.body.iter().rfind(|&&node| graph.constant(node).is_none()) == Some(&value)
             && self.number_slot(value).is_none()
-            && self.exits.uses.get_or_insert_with(count_uses)[value] == 1
+            && self.uses(value) == Uses { as_index: 0, others: 1 }
     }
 
     pub(super) fn exit(&mut self, block: &'a BlockData) {

@@ -5,7 +5,7 @@ use abi::hub::Hub;
 use abi::memory::{CARD_DIRTY, CARD_SHIFT, CARD_TABLE, REFERENCE_SHIFT};
 use abi::object::{HUB_OFFSET, LENGTH_OFFSET, elements_offset};
 use cranelift_codegen::ir::{self as clif, AtomicRmwOp, InstBuilder, MemFlagsData, types};
-use ir::{Access, Order, Place, ThreadSlot, Value};
+use ir::{Access, BinaryOp, Constant, Op, Order, Place, ThreadSlot, Value};
 use model::Kind;
 use rustc_hash::FxHashMap;
 
@@ -132,6 +132,9 @@ impl Lowering<'_> {
     }
 
     fn locate(&mut self, place: Place, args: &[Value]) -> Address {
+        if let Place::Element(kind) = place {
+            return self.locate_element(kind, args[0], args[1]);
+        }
         let args = self.arguments(args);
         let (base, offset, region) = match place {
             Place::Field(field) => {
@@ -139,14 +142,39 @@ impl Lowering<'_> {
                 (args[0], offset, Some(Region::Fields((offset / 4 % FIELD_REGIONS) as u8)))
             }
             Place::Static(field) => (self.address(self.layout.static_field(field)), 0, Some(Region::Statics)),
-            Place::Element(kind) => {
-                let index = self.ins().uextend(types::I64, args[1]);
-                let base = self.scaled(args[0], index, kind);
-                (base, elements_offset(kind), Some(Region::Elements(kind.shift() as u8)))
-            }
-            Place::Raw(_) => (self.ins().iadd(args[0], args[1]), 0, None),
+            Place::Raw(_) | Place::Element(_) => (self.ins().iadd(args[0], args[1]), 0, None),
         };
         Address { base, offset: offset as i32, region }
+    }
+
+    /// An index as another one plus a small constant, which may be zero.
+    pub(super) fn split_index(&self, index: Value) -> (Value, i32) {
+        let node = &self.graph.nodes[index];
+        match (&node.op, node.args.last().and_then(|&last| self.graph.constant(last))) {
+            (Op::Binary(BinaryOp::Add), Some(Constant::Int(addend @ -64..=64))) => (node.args[0], addend),
+            _ => (index, 0),
+        }
+    }
+
+    /// A constant that is added to the index becomes part of the offset, unless the sum is needed anyway.
+    fn locate_element(&mut self, kind: Kind, array: Value, index: Value) -> Address {
+        let (index, addend) = match self.split_index(index) {
+            (base, addend) if addend != 0 && self.uses(index).others == 0 => (base, addend),
+            _ => (index, 0),
+        };
+        // The sum is not negative, so what gets a positive addend may be, and what gets a negative one may have wrapped.
+        let (array, index) = (self.value(array), self.value(index));
+        let index = if addend > 0 {
+            self.ins().sextend(types::I64, index)
+        } else {
+            self.ins().uextend(types::I64, index)
+        };
+        let offset = elements_offset(kind) as i32 + addend * kind.size() as i32;
+        Address {
+            base: self.scaled(array, index, kind),
+            offset,
+            region: Some(Region::Elements(kind.shift() as u8)),
+        }
     }
 
     /// `base`, plus the size of `index` elements.

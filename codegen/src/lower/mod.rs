@@ -15,10 +15,12 @@ mod locals;
 mod memory;
 mod ordering;
 mod points;
+mod routines;
 mod values;
 mod vectors;
 
 pub(crate) use memory::thread_field;
+pub(crate) use vectors::copies;
 
 use crate::bits::Bits;
 use crate::flow::{Flow, handler_of};
@@ -43,6 +45,8 @@ pub struct Lowered {
     pub targets: Vec<Target>,
     /// The targets whose calls must go through a thunk that sets the anchor.
     pub anchored: FxHashSet<Target>,
+    /// The targets that are no more than this code, which is to follow the method's.
+    pub routines: Vec<(Target, Vec<u8>)>,
     /// By the source location of the call.
     pub safepoints: Vec<LoweredSafepoint>,
     pub frames: PrimaryMap<FrameId, Frame>,
@@ -135,6 +139,7 @@ pub fn lower(
         out: Lowered {
             targets: Vec::new(),
             anchored: FxHashSet::default(),
+            routines: Vec::new(),
             safepoints: Vec::new(),
             frames: PrimaryMap::new(),
             immediates: Vec::new(),

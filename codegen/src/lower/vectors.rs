@@ -43,6 +43,9 @@ struct Prepared<'a> {
 
 impl Lowering<'_> {
     pub(super) fn vector_loop(&mut self, vector: &VectorLoop, args: &[Value]) -> Option<clif::Value> {
+        if let Some(result) = self.call_vector_routine(vector, args) {
+            return result;
+        }
         let inputs = vector.steps.iter().map(|step| self.prepare(step, &args[step.input.into()..])).collect();
         let prepared = Prepared { vector, lanes: vector.granule(), inputs };
         let count = self.value(args[0]);

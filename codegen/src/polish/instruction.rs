@@ -16,6 +16,7 @@ pub mod opcode {
 
     pub const XOR_TO: Opcode = 0x31;
     pub const XOR_FROM: Opcode = 0x33;
+    pub const CMP_TO: Opcode = 0x39;
     pub const PUSH: Opcode = 0x50;
     pub const POP: Opcode = 0x58;
     /// These two hold `add`, `or`, `adc`, `sbb`, `and`, `sub`, `xor` or `cmp` in the `reg` field.
@@ -25,11 +26,13 @@ pub mod opcode {
     pub const MOV_TO: Opcode = 0x89;
     pub const MOV_FROM: Opcode = 0x8b;
     pub const LEA: Opcode = 0x8d;
+    pub const MOV_IMM: Opcode = 0xb8;
     pub const SHIFT: Opcode = 0xc1;
     pub const LEAVE: Opcode = 0xc9;
     pub const CALL: Opcode = 0xe8;
 
     pub const ADD: u8 = 0;
+    pub const AND: u8 = 4;
     pub const SUB: u8 = 5;
     pub const CMP: u8 = 7;
 }
@@ -65,6 +68,10 @@ pub struct Address {
     /// With the logarithm of its scale.
     pub index: Option<(Register, u8)>,
     pub displacement: i32,
+}
+
+pub fn at(base: Register, displacement: i32) -> Operand {
+    Operand::Memory(Address { base: Some(base), index: None, displacement })
 }
 
 /// Whether the opcode's low bits name a register, which is then the `rm` operand.

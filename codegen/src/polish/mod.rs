@@ -4,9 +4,9 @@
 //! `listing` decodes a method into lines, `frame` and `peephole` rewrite those, and `assemble` encodes them again.
 
 mod assemble;
-mod effects;
-mod frame;
-mod instruction;
+pub(crate) mod effects;
+pub(crate) mod frame;
+pub(crate) mod instruction;
 mod listing;
 mod peephole;
 mod saves;

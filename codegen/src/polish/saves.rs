@@ -6,17 +6,13 @@
 use super::Saves;
 use super::effects::{CALLEE_SAVED, RESERVED, Registers, THREAD};
 use super::frame::{adjust_stack, on_stack};
-use super::instruction::{Address, Instruction, Operand, RAX, RSP, opcode};
+use super::instruction::{Instruction, RAX, RSP, at, opcode};
 use crate::lower::thread_field;
 
 const VECTOR_SIZE: i32 = 16;
 /// `vmovups`, to and from memory, and the VEX bits of an instruction without a third operand.
 const VECTOR_MOVES: [u16; 2] = [0x111, 0x110];
 const PLAIN_VEX: u8 = 0x78;
-
-fn at(base: u8, displacement: i32) -> Operand {
-    Operand::Memory(Address { base: Some(base), index: None, displacement })
-}
 
 /// The instructions before the call and after it. Those also leave its result in the thread's block.
 pub fn around_call(saves: Saves, live: Registers) -> [Vec<Instruction>; 2] {

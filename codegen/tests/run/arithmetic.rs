@@ -38,7 +38,7 @@ fn operations() -> Vec<(Op, Kind, Kind)> {
 }
 
 /// The corners first, then random values.
-fn samples(kind: Kind, runner: &mut TestRunner) -> Vec<Constant> {
+pub fn samples(kind: Kind, runner: &mut TestRunner) -> Vec<Constant> {
     let longs = [
         0,
         1,
@@ -73,7 +73,7 @@ fn samples(kind: Kind, runner: &mut TestRunner) -> Vec<Constant> {
     }
 }
 
-fn from_bits(ty: Type, [integer, float]: [u64; 2]) -> Constant {
+pub fn from_bits(ty: Type, [integer, float]: [u64; 2]) -> Constant {
     match ty {
         Type::I32 => Constant::Int(integer as i32),
         Type::I64 | Type::Ref => Constant::Long(integer as i64),
@@ -83,7 +83,7 @@ fn from_bits(ty: Type, [integer, float]: [u64; 2]) -> Constant {
 }
 
 /// The upper half of a narrow argument's register may hold anything.
-fn to_bits(constant: Constant) -> u64 {
+pub fn to_bits(constant: Constant) -> u64 {
     const NOISE: u64 = 0xdead_beef << 32;
     match constant {
         Constant::Int(value) => u64::from(value as u32) | NOISE,
@@ -95,7 +95,7 @@ fn to_bits(constant: Constant) -> u64 {
 }
 
 /// Java does not say which NaN an operation gives.
-fn without_nan(constant: Constant) -> Option<Constant> {
+pub fn without_nan(constant: Constant) -> Option<Constant> {
     match constant {
         Constant::Float(bits) if f32::from_bits(bits).is_nan() => None,
         Constant::Double(bits) if f64::from_bits(bits).is_nan() => None,

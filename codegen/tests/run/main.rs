@@ -10,6 +10,7 @@ mod memo;
 mod operations;
 mod polish;
 mod programs;
+mod vectors;
 mod world;
 
 use proptest::test_runner::{Config, RngSeed};

@@ -80,3 +80,4 @@ macro_rules! files {
 }
 
 files!(simplify, inline, loads, escape, induction, loops, select, polls);
+files!(version, peel, unswitch, unroll, closed_form, vectorize);

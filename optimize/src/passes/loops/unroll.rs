@@ -23,6 +23,7 @@ pub(crate) fn run(graph: &mut Graph, world: World) -> bool {
         is_small(graph, found, MAX_UNROLLED_SIZE / 2)
             && heat.expects(graph, found, MIN_TRIPS)
             && has_no_effect(graph, found.header)
+            && !is_slow_anyway(graph, found)
             && found.blocks.iter().all(|&block| !graph.blocks[block].cold)
             && hot_ops(graph, &found.blocks).all(is_simple)
     });
@@ -36,6 +37,13 @@ pub(crate) fn run(graph: &mut Graph, world: World) -> bool {
         }
     }
     duplicator.finish(graph)
+}
+
+/// A division, or waiting for the last iteration's floating-point result, hides the time of the loop's test.
+fn is_slow_anyway(graph: &Graph, found: &Loop) -> bool {
+    let is_float = |&param: &Value| matches!(graph.nodes[param].ty, Some(Type::F32 | Type::F64));
+    graph.blocks[found.header].params.iter().any(is_float)
+        || hot_ops(graph, &found.blocks).any(|op| matches!(op, Op::Binary(BinaryOp::Div | BinaryOp::Rem)))
 }
 
 /// The header's test, and a limit before which the counter passes that test so many more times.
