@@ -19,12 +19,14 @@ impl CodeCache<'_> {
         main_class: &str,
         level: CpuLevel,
         goal: codegen::Goal,
+        maps_source: bool,
     ) -> CodeCache<'a> {
         let _span = tracing::info_span!("read cache").entered();
         // Code that was not verified must not stand in for code that is to be.
         let verifies = std::env::var_os("JKILN_VERIFY").is_some();
-        let home =
-            cache.map(|cache| (cache, Name::new("code", (GENERATOR, main_class, level, goal, verifies))));
+        let home = cache.map(|cache| {
+            (cache, Name::new("code", (GENERATOR, main_class, level, goal, maps_source, verifies)))
+        });
         CodeCache {
             pack: home.as_ref().map(|(cache, name)| Pack::open(cache, name)).unwrap_or_default(),
             home,

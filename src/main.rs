@@ -7,6 +7,7 @@ mod code_cache;
 mod commands;
 mod companions;
 mod compilation;
+mod debugging;
 mod demands;
 mod driver;
 mod explain;

@@ -8,7 +8,7 @@ use crate::lookahead::Lookahead;
 use crate::options::Options;
 use crate::progress::{Progress, Verbosity};
 use crate::reports::Reports;
-use crate::{companions, demands};
+use crate::{companions, debugging, demands};
 use abi::known::{EntryPoint, KnownClass, KnownField};
 use analysis::{FieldUse, Limits, Mode, Results, Roots};
 use classpath::ClassPath;
@@ -35,7 +35,6 @@ pub struct Job<'a> {
     pub platform: abi::platform::Platform,
     pub runtime: crate::runtimes::Runtime,
     pub mode: Mode,
-    pub keep_symbols: bool,
     pub limits: Limits,
     pub max_runtime_compiled: Option<usize>,
     pub reports: Reports<'a>,
@@ -97,9 +96,10 @@ fn analyze<T>(job: &Job, then: impl FnOnce(&Host, &Roots, &Results) -> Result<T,
         World::new(job.classes, job.tables, launch, image::runtime_symbols(job.runtime.widest())?);
     let keeps_locals = job.level == Level::None && !job.mode.wants_all_positions();
     let frontend = world.frontend_mut();
-    frontend.keeps_all_positions = job.mode.wants_all_positions() || job.keep_symbols;
+    frontend.keeps_all_positions = job.mode.wants_all_positions() || job.options.debugging.is_enabled;
     frontend.keeps_locals = keeps_locals;
-    frontend.entry_with_extra_names = (job.keep_symbols && job.reports.has_sources).then_some(0);
+    frontend.entry_with_extra_names =
+        (job.options.debugging.is_enabled && job.reports.has_sources).then_some(0);
     let lookahead = &Lookahead::new();
     let mut host = Host { world: &world, heap: BootedHeap::new(&world)?, progress, lookahead };
     if let Some(name) = host.heap.unknown_names().pop() {
@@ -160,9 +160,17 @@ fn generate(
     let facts = compilation.as_ref().map_or(results as &dyn Facts, |it| it);
     let (optimizer, code_cache) = rayon::join(
         || info_span!("survey").in_scope(|| Optimizer::new(context, facts, job.level)),
-        || CodeCache::open(job.cache, &job.classes.class(job.main_class).name, job.platform.level, goal),
+        || {
+            CodeCache::open(
+                job.cache,
+                &job.classes.class(job.main_class).name,
+                job.platform.level,
+                goal,
+                job.options.debugging.is_enabled,
+            )
+        },
     );
-    let image = image::build(&image::Input {
+    let mut image = image::build(&image::Input {
         program: host.world,
         constants: &host.heap,
         heap: host.heap.heap(),
@@ -182,7 +190,7 @@ fn generate(
         goal,
         memo: &code_cache,
         embedding: compilation.as_ref().map(|it| it as &dyn image::Embedding),
-        keep_symbols: job.keep_symbols,
+        sources: job.options.debugging.is_enabled.then_some(&debugging::Sources(job.classes)),
         run_options: &job.options.run_time.defaults.join(" "),
         take_inventory: job.reports.need_image(),
         progress: &|done, total| progress.count("methods compiled", done, Some(total)),
@@ -193,7 +201,10 @@ fn generate(
 
     progress.begin("link");
     let archive = if compilation.is_some() { job.runtime.with_compiler } else { job.runtime.plain };
-    let link = || info_span!("link").in_scope(|| image::link(&image, archive, output));
+    let link = || {
+        info_span!("link").in_scope(|| image::link(&image, archive, output))?;
+        info_span!("seal").in_scope(|| image.seal(output, debugging::separate_file(&job.companions)))
+    };
     rayon::join(link, || code_cache.save()).0?;
     progress.end("");
     Ok(image)

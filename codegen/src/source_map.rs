@@ -1,6 +1,8 @@
 //! What a debugger needs to know about a method's code. Asking for it never changes the code.
 
+use abi::memory::ImageAddress;
 use cranelift_entity::{PrimaryMap, entity_impl};
+use ir::Constant;
 use model::MethodId;
 use smallvec::SmallVec;
 use std::ops::Range;
@@ -46,6 +48,23 @@ pub enum Location {
     Slot(u32),
     /// The value's bits, which for a reference are an address.
     Constant(u64),
+}
+
+impl Location {
+    /// As [`Location::Constant`] holds them.
+    pub fn bits_of(
+        constant: Constant,
+        address: impl FnOnce(Constant) -> Option<ImageAddress>,
+    ) -> Option<u64> {
+        Some(match constant {
+            Constant::Int(value) => (value as u32).into(),
+            Constant::Long(value) => value as u64,
+            Constant::Float(bits) => bits.into(),
+            Constant::Double(bits) => bits,
+            Constant::Null => 0,
+            object => address(object)?.0.into(),
+        })
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

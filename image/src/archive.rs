@@ -25,21 +25,22 @@ pub fn runtime_symbols(runtime_archive: &[u8]) -> Result<FxHashSet<String>, Erro
     Ok(names)
 }
 
-/// An executable without symbols can print no backtrace, and the runtime never unwinds, but stable Rust has no
-/// option to leave out either. This empties the unwinding tables and the printer, and the linker then collects all
+/// The runtime prints no backtrace of its own and never unwinds, but stable Rust has no option to leave out either.
+/// This empties the printer and, unless a debugger needs them, the unwinding tables. The linker then collects all
 /// that only they refer to. A panic still prints its message.
-pub fn without_backtraces(archive: &[u8], cpu: Cpu) -> Result<Vec<u8>, Error> {
+pub fn without_backtraces(archive: &[u8], cpu: Cpu, keeps_tables: bool) -> Result<Vec<u8>, Error> {
     let mut stripped = archive.to_vec();
     for member in ArchiveFile::parse(archive).map_err(Error::Archive)?.members() {
         let member = member.map_err(Error::Archive)?;
         let object = member.data(archive).map_err(Error::Archive)?;
-        strip(object, &mut stripped[member.file_range().0 as usize..], cpu).map_err(Error::Archive)?;
+        strip(object, &mut stripped[member.file_range().0 as usize..], cpu, keeps_tables)
+            .map_err(Error::Archive)?;
     }
     Ok(stripped)
 }
 
 /// `copy` starts with the bytes of `object`.
-fn strip(object: &[u8], copy: &mut [u8], cpu: Cpu) -> object::Result<()> {
+fn strip(object: &[u8], copy: &mut [u8], cpu: Cpu, keeps_tables: bool) -> object::Result<()> {
     type Section = SectionHeader64<LittleEndian>;
     let Ok(header) = FileHeader64::<LittleEndian>::parse(object) else { return Ok(()) };
     let sections = header.sections(LittleEndian, object)?;
@@ -49,7 +50,7 @@ fn strip(object: &[u8], copy: &mut [u8], cpu: Cpu) -> object::Result<()> {
         let is_printer = name.trim_start_matches(".rela").starts_with(".text")
             && name.contains(BACKTRACE_PRINTER)
             && name.ends_with("3fmt");
-        if name.ends_with(".eh_frame") || is_printer && is_relocations {
+        if name.ends_with(".eh_frame") && !keeps_tables || is_printer && is_relocations {
             let at = header.e_shoff(LittleEndian) as usize + index * size_of::<Section>();
             copy[at + std::mem::offset_of!(Section, sh_size)..][..size_of::<u64>()].fill(0);
         } else if is_printer {

@@ -3,11 +3,20 @@
 use crate::text::Text;
 use crate::{Error, Input, cpu};
 use abi::symbols;
-use object::write::{Object, Relocation, StandardSection, Symbol, SymbolSection};
-use object::{BinaryFormat, Endianness, SectionKind, SymbolFlags, SymbolKind, SymbolScope};
+use object::write::{Object, Relocation, SectionId, StandardSection, Symbol, SymbolSection};
+use object::{
+    BinaryFormat, Endianness, RelocationEncoding, RelocationFlags, RelocationKind, SectionKind, SymbolFlags,
+    SymbolKind, SymbolScope,
+};
 use rustc_hash::FxHashMap;
 
-pub fn write(input: &Input, text: &Text, image: &[u8], catalog: Option<&[u8]>) -> Result<Vec<u8>, Error> {
+pub fn write(
+    input: &Input,
+    text: &Text,
+    image: &[u8],
+    catalog: Option<&[u8]>,
+    described: Option<&debuginfo::Program>,
+) -> Result<Vec<u8>, Error> {
     let mut object =
         Object::new(BinaryFormat::Elf, cpu::architecture(input.platform.cpu()), Endianness::Little);
     let code = object.section_id(StandardSection::Text);
@@ -32,19 +41,8 @@ pub fn write(input: &Input, text: &Text, image: &[u8], catalog: Option<&[u8]>) -
             ..symbol(symbols::CATALOG, SymbolKind::Data, SymbolSection::Section(constants))
         });
     }
-    if input.keep_symbols {
-        for (&method, placed) in &text.methods {
-            object.add_symbol(Symbol {
-                value: placed.offset.0.into(),
-                size: placed.size.into(),
-                scope: SymbolScope::Compilation,
-                ..symbol(
-                    &input.program.classes().describe_method(method).replace('\0', "?"),
-                    SymbolKind::Text,
-                    in_code,
-                )
-            });
-        }
+    if let Some(program) = described {
+        describe(&mut object, code, text, program)?;
     }
 
     let mut imported = FxHashMap::default();
@@ -55,6 +53,39 @@ pub fn write(input: &Input, text: &Text, image: &[u8], catalog: Option<&[u8]>) -
         object.add_relocation(code, Relocation { offset: call.offset.into(), symbol, addend, flags })?;
     }
     Ok(object.write()?)
+}
+
+/// Adds what a profiler needs: each method's name, and how to unwind its frames.
+fn describe(
+    object: &mut Object,
+    code: SectionId,
+    text: &Text,
+    program: &debuginfo::Program,
+) -> Result<(), Error> {
+    for (&method, placed) in text.methods.iter().filter(|(_, placed)| placed.size != 0) {
+        let name = debuginfo::symbol_name(program.classes, method);
+        object.add_symbol(Symbol {
+            value: placed.offset.0.into(),
+            size: placed.size.into(),
+            scope: SymbolScope::Compilation,
+            ..symbol(&name, SymbolKind::Text, SymbolSection::Section(code))
+        });
+    }
+    let (table, symbol) = (debuginfo::unwind_table(program), object.section_symbol(code));
+    let section = object.add_section(Vec::new(), b".eh_frame".into(), SectionKind::ReadOnlyData);
+    object.set_section_data(section, table.bytes, 8);
+    let flags = RelocationFlags::Generic {
+        kind: RelocationKind::Relative,
+        encoding: RelocationEncoding::Generic,
+        size: 32,
+    };
+    for (offset, target) in table.relocations {
+        object.add_relocation(
+            section,
+            Relocation { offset: offset.into(), symbol, addend: target.into(), flags },
+        )?;
+    }
+    Ok(())
 }
 
 fn symbol(name: &str, kind: SymbolKind, section: SymbolSection) -> Symbol {

@@ -6,6 +6,7 @@
 mod archive;
 mod code_tables;
 mod cpu;
+mod debugging;
 mod dispatch;
 mod elf;
 mod embedding;
@@ -70,8 +71,8 @@ pub struct Input<'a> {
     /// Has the code of earlier builds, and takes this one's.
     pub memo: &'a dyn codegen::Memo,
     pub embedding: Option<&'a dyn Embedding>,
-    /// Names each method's code in the executable, for debuggers and profilers.
-    pub keep_symbols: bool,
+    /// For debug information, if the executable is to have that.
+    pub sources: Option<&'a dyn debuginfo::Sources>,
     pub take_inventory: bool,
     /// See [`abi::options`].
     pub run_options: &'a str,
@@ -85,6 +86,7 @@ pub struct Image {
     pub statistics: Statistics,
     pub inventory: Option<Inventory>,
     keep_symbols: bool,
+    dwarf: Option<debuginfo::Dwarf>,
     platform: Platform,
 }
 
@@ -156,7 +158,18 @@ pub fn build(input: &Input) -> Result<Image, Error> {
         metadata_bytes: memory.bytes().len() - objects.size,
     };
     let catalog = input.embedding.map(|it| embedding::write(it, &layout, &text, &selectors));
-    let object = elf::write(input, &text, memory.bytes(), catalog.as_deref())?;
+    let described = input.sources.map(|sources| debugging::program(&layout, &text, sources));
+    let (object, dwarf) = rayon::join(
+        || elf::write(input, &text, memory.bytes(), catalog.as_deref(), described.as_ref()),
+        || described.as_ref().map(|it| info_span!("write DWARF").in_scope(|| debuginfo::describe(it))),
+    );
     let inventory = input.take_inventory.then(|| Inventory::take(input, &text, &objects.traced));
-    Ok(Image { object, statistics, inventory, keep_symbols: input.keep_symbols, platform: input.platform })
+    Ok(Image {
+        object: object?,
+        statistics,
+        inventory,
+        keep_symbols: dwarf.is_some(),
+        dwarf,
+        platform: input.platform,
+    })
 }

@@ -17,7 +17,8 @@ const EXECUTABLE: &str = "executable";
 
 const OPTIONS: &[&str] = &[
     "-static-libgcc",
-    "-Wl,--gc-sections,--as-needed,--build-id=none,-z,noexecstack",
+    "-Wl,--gc-sections,--as-needed,-z,noexecstack",
+    crate::debugging::BUILD_ID_OPTION,
     "-lm",
     "-lpthread",
     "-ldl",
@@ -27,8 +28,7 @@ const OPTIONS: &[&str] = &[
 pub fn link(image: &Image, runtime_archive: &[u8], output: &Path) -> Result<(), Error> {
     let folder = tempfile::tempdir().map_err(cannot_write(&std::env::temp_dir()))?;
     let (cpu, linker) = (image.platform.cpu(), Linker::of(image.platform.cpu()));
-    let stripped = (!image.keep_symbols).then(|| without_backtraces(runtime_archive, cpu)).transpose()?;
-    let runtime_archive = stripped.as_deref().unwrap_or(runtime_archive);
+    let runtime_archive = &without_backtraces(runtime_archive, cpu, image.keep_symbols)?;
     for (name, bytes) in [(OBJECT, image.object.as_slice()), (ARCHIVE, runtime_archive)] {
         let path = folder.path().join(name);
         fs::write(&path, bytes).map_err(cannot_write(&path))?;
@@ -38,7 +38,7 @@ pub fn link(image: &Image, runtime_archive: &[u8], output: &Path) -> Result<(), 
         .args(["-o", EXECUTABLE, OBJECT, ARCHIVE])
         .arg(if image.platform.linkage == Linkage::Static { "-static-pie" } else { "-pie" })
         .args(OPTIONS)
-        .args((!image.keep_symbols).then_some("-s"))
+        .arg(if image.keep_symbols { "-Wl,--strip-debug" } else { "-s" })
         .stdin(Stdio::null())
         .output()
         .map_err(|cause| Error::NoLinker { linker: Linker::of(cpu), cause })?;

@@ -56,7 +56,7 @@ impl Text {
     pub fn compile(layout: &ImageLayout, graphs: Vec<(MethodId, Option<Encoded>)>) -> Result<Text, Error> {
         let (level, cpu) = (layout.input.platform.level, layout.input.platform.cpu());
         let mut compiler = Compiler::new(level, layout.input.goal);
-        compiler.maps_source = layout.input.keep_symbols;
+        compiler.maps_source = layout.input.sources.is_some();
         let (started, total) = (AtomicUsize::new(1), graphs.len());
         let generate = |(method, graph): (MethodId, Option<Encoded>)| {
             let _span = info_span!("generate", method = layout.classes().describe_method(method)).entered();

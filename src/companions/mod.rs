@@ -12,7 +12,7 @@ use model::{Classes, Origin};
 use serde_json::json;
 
 use crate::host::Host;
-use crate::options::companions::Companions;
+use crate::options::Options;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
@@ -20,10 +20,12 @@ pub enum Kind {
     Notices,
     Resources,
     Artifacts,
+    DebugInfo,
 }
 
 /// Each file that the options ask for.
-pub fn wanted(settings: &Companions, executable: &Path) -> Vec<(Kind, PathBuf)> {
+pub fn wanted(options: &Options, executable: &Path) -> Vec<(Kind, PathBuf)> {
+    let (settings, debugging) = (&options.companions, &options.debugging);
     let name = executable.file_name().unwrap_or_default().display();
     let beside = |file: &str| executable.with_file_name(file);
     let notices = settings.notices.clone().map(|file| file.unwrap_or(beside(&format!("{name}-notices.txt"))));
@@ -32,8 +34,13 @@ pub fn wanted(settings: &Companions, executable: &Path) -> Vec<(Kind, PathBuf)> 
         (Kind::Notices, notices),
         (Kind::Resources, settings.resources.then(|| beside("embedded-resources.json"))),
         (Kind::Artifacts, settings.artifacts.then(|| beside("build-artifacts.json"))),
+        (Kind::DebugInfo, (debugging.is_enabled && debugging.is_separate).then(|| debug_file(executable))),
     ];
     all.into_iter().filter_map(|(kind, path)| Some((kind, path?))).collect()
+}
+
+pub fn debug_file(executable: &Path) -> PathBuf {
+    executable.with_added_extension("debug")
 }
 
 /// The files to write, and what they say besides the results of the analysis.
@@ -68,9 +75,15 @@ impl Drafts<'_> {
                 Kind::Notices => notices::text(&contents)?,
                 Kind::Resources => format!("{:#}\n", resources(classes, host)),
                 Kind::Artifacts => format!("{:#}\n", self.artifacts()?),
+                // Only a linked executable has that.
+                Kind::DebugInfo => return Ok(()),
             };
             fs::write(draft, text)
         })
+    }
+
+    pub fn draft(&self, wanted: Kind) -> Option<&Path> {
+        self.files.iter().find(|&&(kind, _)| kind == wanted).map(|&(_, draft)| draft)
     }
 
     /// A class whose methods were all inlined, or have run at build time, contributes as well.

@@ -42,7 +42,12 @@ pub fn run(javac: &mut Command, rejected: fn(String) -> Error) -> Result<(), Err
 }
 
 /// Compiles the program's sources, and those beside them that they use, into a temporary folder.
-pub fn compile_program(jdk: &Jdk, program: &Program, api: PathBuf) -> Result<TempDir, Error> {
+pub fn compile_program(
+    jdk: &Jdk,
+    program: &Program,
+    api: PathBuf,
+    names_locals: bool,
+) -> Result<TempDir, Error> {
     let mut folders = Vec::new();
     for source in &program.sources {
         source.metadata().map_err(|cause| classpath::Error::unreadable(source, &cause))?;
@@ -52,6 +57,7 @@ pub fn compile_program(jdk: &Jdk, program: &Program, api: PathBuf) -> Result<Tem
     let class_path: Vec<PathBuf> =
         [classes.path().to_owned(), api].into_iter().chain(program.entries()).collect();
     let mut javac = command(jdk, classes.path());
+    javac.args(names_locals.then_some("-g"));
     for (option, paths) in [("--class-path", class_path), ("--source-path", folders)] {
         let paths: Vec<_> = paths.iter().map(|path| path.as_os_str()).collect();
         javac.arg(option).arg(paths.join(":".as_ref()));

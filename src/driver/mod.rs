@@ -60,7 +60,7 @@ fn execute(options: &Options, question: Option<&Question>) -> Result<ExitCode, E
     let support = support::compiled(&jdk)?;
     let tables = support::tables(jdk.clone(), support.to_owned())?;
     program.resolve_modules(&tables)?;
-    let compile = || javac::compile_program(&jdk, &program, api::jar(&support));
+    let compile = || javac::compile_program(&jdk, &program, api::jar(&support), options.debugging.is_enabled);
     let compiled = (!program.sources.is_empty()).then(compile).transpose()?;
     let entries: Vec<_> = compiled
         .iter()
@@ -164,7 +164,6 @@ fn produce(
         runtime,
         max_runtime_compiled: options.code.max_runtime_compiled,
         mode: if needs_insight { Mode::Report } else { mode },
-        keep_symbols: options.output.keep_symbols,
         limits: options.analysis.limits.clone(),
         reports: Reports {
             drafts: others.reports.iter().map(|(kind, report)| (*kind, report.draft())).collect(),

@@ -78,7 +78,7 @@ pub fn prepare(
     }
     // They go with an executable.
     if mode != Mode::Explain && !settings.return_after_analysis {
-        for (kind, path) in companions::wanted(&options.companions, executable) {
+        for (kind, path) in companions::wanted(options, executable) {
             files.companions.push((kind, prepare(path)?));
         }
     }

@@ -28,6 +28,7 @@ pub struct Options {
     pub output: output::Output,
     pub target: target::Target,
     pub code: code::Code,
+    pub debugging: debugging::Debugging,
     pub initialization: initialization::Initialization,
     #[allow(dead_code)]
     pub content: content::Content,

@@ -10,7 +10,7 @@ use crate::roots::Roots;
 use crate::source_map::Location;
 use cranelift_codegen::ir::{self as clif, InstBuilder, types};
 use cranelift_entity::EntitySet;
-use ir::{Constant, Graph, Op, State, Type, Value};
+use ir::{Graph, Op, State, Type, Value};
 
 pub(super) struct Locals {
     /// Numbers share slots in the way that references do.
@@ -71,18 +71,11 @@ impl Lowering<'_> {
     }
 
     pub(super) fn location_of(&self, value: Value) -> Option<Location> {
-        let bits = match self.graph.constant(value) {
-            None => {
-                let of_root = self.roots.number(value).and_then(|number| self.roots.slots[number]);
-                return of_root.or_else(|| self.number_slot(value)).map(Location::Slot);
-            }
-            Some(Constant::Int(value)) => (value as u32).into(),
-            Some(Constant::Long(value)) => value as u64,
-            Some(Constant::Float(bits)) => bits.into(),
-            Some(Constant::Double(bits)) => bits,
-            Some(Constant::Null) => 0,
-            Some(object) => self.layout.object(object).0.into(),
-        };
-        Some(Location::Constant(bits))
+        if let Some(constant) = self.graph.constant(value) {
+            return Location::bits_of(constant, |object| Some(self.layout.object(object)))
+                .map(Location::Constant);
+        }
+        let of_root = self.roots.number(value).and_then(|number| self.roots.slots[number]);
+        of_root.or_else(|| self.number_slot(value)).map(Location::Slot)
     }
 }

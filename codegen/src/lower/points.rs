@@ -6,7 +6,7 @@ use crate::source_map::{EPILOGUE_LOCATION, FIRST_POINT, Place, PlaceId, Point, P
 use cranelift_codegen::ir::SourceLoc;
 use cranelift_entity::{SecondaryMap, packed_option::PackedOption};
 use ir::{Block, Dominators, FrameState, Op, State};
-use model::MethodId;
+use model::{Hints, MethodId};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -97,6 +97,12 @@ impl Lowering<'_> {
         // A frameless method has no state to be the caller of what it has inlined.
         let entry = (method != self.graph.method).then(|| recorder.out.points[0].place);
         let caller = caller.map(|caller| self.place(caller, recorder)).or(entry);
+        // As in stack traces, so that a step leads through a lambda's class in one go.
+        if let Some(caller) =
+            caller.filter(|_| self.layout.classes().method(method).hints.contains(Hints::HIDDEN))
+        {
+            return caller;
+        }
         let locals = frame.locals().iter().map(|&value| self.location_of(value?)).collect();
         let place = recorder.out.places.push(Place { method, bci, line, caller, locals });
         recorder.places[state] = place.into();

@@ -176,7 +176,7 @@ impl Parser<'_> {
         while let [(bci, instruction), rest @ ..] = code {
             self.site.bci = *bci;
             code = rest;
-            self.mark_statement();
+            self.mark_statement(instruction);
             let first = self.builder.graph.nodes.len();
             if let (&Instruction::Order { ty, nan_is_greater }, [(_, Instruction::If(relation, against, _))]) =
                 (instruction, rest)
@@ -298,8 +298,10 @@ impl Parser<'_> {
         self.site.frontend.keeps_locals && !self.is_trusted
     }
 
-    fn mark_statement(&mut self) {
-        if self.has_statements() && self.code.lines.binary_search_by_key(&self.site.bci, |it| it.0).is_ok() {
+    /// A throw has no state, so it too needs a mark, or it would count as part of an inlined constructor.
+    fn mark_statement(&mut self, next: &Instruction) {
+        let starts_line = || self.code.lines.binary_search_by_key(&self.site.bci, |it| it.0).is_ok();
+        if self.has_statements() && (starts_line() || matches!(next, Instruction::Throw)) {
             let state = self.state_of(&self.frame);
             let state = Some(self.builder.graph.states.push(state));
             self.builder.push_node(ir::Node { state, ..ir::Node::new(Op::Statement, &[], None) });

@@ -55,11 +55,23 @@ impl Tiny {
             goal: codegen::Goal::Speed,
             memo: &Forgetful,
             embedding: None,
-            keep_symbols,
+            sources: keep_symbols.then_some(&Sourceless),
             take_inventory: false,
             run_options: "",
             progress: &|_, _| {},
         })
+    }
+}
+
+struct Sourceless;
+
+impl debuginfo::Sources for Sourceless {
+    fn file(&self, _: model::MethodId) -> Option<String> {
+        None
+    }
+
+    fn variables(&self, _: model::MethodId) -> debuginfo::Variables<'_> {
+        Default::default()
     }
 }
 
@@ -115,7 +127,8 @@ fn links_an_executable_that_runs_and_is_the_same_every_time() {
     for keep_symbols in [false, true] {
         let [first, second] = [(); 2].map(|()| {
             _ = fs::remove_file(&output);
-            link(&tiny.build("", keep_symbols).unwrap(), &runtime, &output).unwrap();
+            let mut image = tiny.build("", keep_symbols).unwrap();
+            link(&image, &runtime, &output).and_then(|()| image.seal(&output, None)).unwrap();
             fs::read(&output).unwrap()
         });
         assert!(first == second);

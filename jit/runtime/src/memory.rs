@@ -9,6 +9,8 @@ pub const SIZE: usize = 96 << 20;
 const LARGEST_PAGE: usize = 64 << 10;
 
 /// As part of the executable, it lies behind its code, where a code offset can name it. Untouched, it costs nothing.
+/// The debug information finds it by this name.
+#[unsafe(export_name = "jkiln_installed_code")]
 static mut SPACE: [u8; SIZE + LARGEST_PAGE] = [0; SIZE + LARGEST_PAGE];
 
 /// The length of each free run of pages, by its start.

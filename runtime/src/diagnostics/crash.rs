@@ -8,7 +8,8 @@ use crate::threads::Carrier;
 /// HotSpot's limit for a stack trace.
 const MOST_FRAMES: usize = 1024;
 
-/// Ends the process with the same signal, once the handler returns.
+/// Ends the process with the same signal, once the handler returns. The script for gdb stops here.
+#[unsafe(export_name = "jkiln_crash")]
 pub extern "C" fn on_crash(signal: i32, cause: &libc::siginfo_t, context: &mut libc::ucontext_t) {
     // SAFETY: it only restores the default. The signal is blocked until the handler returns.
     unsafe {

@@ -5,6 +5,7 @@ pub mod builder;
 pub mod code;
 pub mod companions;
 pub mod content;
+pub mod debugging;
 pub mod graalvm;
 pub mod initialization;
 pub mod input;
@@ -22,6 +23,7 @@ pub const TOPICS: &[Topic] = &[
     target::TOPIC,
     companions::TOPIC,
     code::TOPIC,
+    debugging::TOPIC,
     initialization::TOPIC,
     content::TOPIC,
     jdk_data::TOPIC,

@@ -1,13 +1,12 @@
 use std::path::PathBuf;
 
-use crate::options::spec::{Topic, flag, refused, value};
+use crate::options::spec::{Topic, refused, value};
 
 #[derive(Default)]
 pub struct Output {
     pub file: Option<PathBuf>,
     /// What a relative `file` is relative to.
     pub folder: Option<PathBuf>,
-    pub keep_symbols: bool,
 }
 
 pub const TOPIC: Topic = Topic {
@@ -25,9 +24,6 @@ pub const TOPIC: Topic = Topic {
         }),
         value("-H:Path=FOLDER", "The folder for the executable", |options, value| {
             value.path().map(|folder| options.output.folder = Some(folder))
-        }),
-        flag("-g", "Keep the names of methods, for gdb and perf", |options| {
-            options.output.keep_symbols = true
         }),
         refused("--shared", "jkiln makes executables, and no shared libraries"),
         refused("-H:LayerCreate=LAYER", "An executable is built in one piece, without layers"),

@@ -24,7 +24,12 @@ final class Code {
         this.constants = constants;
         address = Machine.address(unit);
         constants[0] = this;
-        CleanerFactory.cleaner().register(this, new Release(unit));
+        if (Compiler.WRITES_PERF_MAP) {
+            // The map gives an address one name for the whole run, so this code is never freed.
+            PerfMap.add(address, Machine.size(unit), Compiler.nameOf(target));
+        } else {
+            CleanerFactory.cleaner().register(this, new Release(unit));
+        }
     }
 
     private record Release(long unit) implements Runnable {

@@ -14,6 +14,7 @@ final class Compiler implements Runnable {
     private static final boolean IS_ENABLED = flag("jkiln.jit", true);
     private static final boolean IS_IN_BACKGROUND = flag("jkiln.jit.background", true);
     private static final boolean IS_TRACED = flag("jkiln.jit.trace", false);
+    static final boolean WRITES_PERF_MAP = flag("jkiln.jit.perfMap", false);
     private static final boolean IS_STRESSED = flag("jkiln.jit.stress", false);
 
     /** The partial evaluator recurses as deeply as it inlines. */
@@ -136,16 +137,18 @@ final class Compiler implements Runnable {
         }
     }
 
-    /** A target's own {@code toString} is its interpreter's code, and may fail. */
     static void trace(CallTarget target, String event, String detail) {
         if (IS_TRACED) {
-            String name;
-            try {
-                name = target.toString();
-            } catch (RuntimeException failure) {
-                name = target.getClass().getName();
-            }
-            System.err.println("[jit] " + name + ": " + event + detail);
+            System.err.println("[jit] " + nameOf(target) + ": " + event + detail);
+        }
+    }
+
+    /** A target's own {@code toString} is its interpreter's code, and may fail. */
+    static String nameOf(CallTarget target) {
+        try {
+            return String.valueOf(target.toString());
+        } catch (RuntimeException failure) {
+            return target.getClass().getName();
         }
     }
 }
