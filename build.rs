@@ -15,7 +15,8 @@ const GENERATOR_SOURCES: [&str; 2] = ["codegen/src", "abi/src"];
 const COMPILER_INPUTS: [&str; 6] = ["jit", "deopt/src", "optimize/src", "codegen/src", "ir/src", "model/src"];
 /// Leaves out the run-time compiler, whose archive takes minutes to build.
 const WITHOUT_JIT: &str = "JKILN_WITHOUT_JIT";
-/// The processors to embed the runtime for, or `host`, with commas. By default, all whose Rust library is installed.
+/// The processors to embed the runtime for, or `host`, with commas. By default, all whose Rust library and C
+/// compiler are installed.
 const TARGETS: &str = "JKILN_TARGETS";
 /// As Rust names each, and as Java does.
 const CPUS: [(&str, &str); 2] = [("x86_64", "amd64"), ("aarch64", "aarch64")];
@@ -72,7 +73,12 @@ fn chosen_cpus() -> io::Result<Vec<&'static str>> {
         if libraries.join("components").exists() {
             println!("cargo::rerun-if-changed={}", libraries.join("components").display());
         }
-        let is_installed = |cpu: &&str| is_host(cpu) || libraries.join(triple(cpu)).join("lib").exists();
+        // The runtime has zlib's C in it.
+        let has_compiler =
+            |cpu| Command::new(format!("{cpu}-linux-gnu-gcc")).arg("--version").output().is_ok();
+        let is_installed = |&cpu: &&'static str| {
+            is_host(cpu) || libraries.join(triple(cpu)).join("lib").exists() && has_compiler(cpu)
+        };
         return Ok(CPUS.into_iter().map(|(cpu, _)| cpu).filter(is_installed).collect());
     };
     let find = |name: &str| {
@@ -109,7 +115,7 @@ fn build_archive(package: &str, cpu: &str, root: &Path, out: &Path) -> io::Resul
         .env("CARGO_BUILD_BUILD_DIR", &target)
         .status()?;
     if !status.success() {
-        let hint = format!("it needs `rustup target add {}`", triple(cpu));
+        let hint = format!("it needs `rustup target add {}` and {cpu}-linux-gnu-gcc", triple(cpu));
         return Err(io::Error::other(format!("the runtime for {cpu} does not build; {hint}")));
     }
     let built = if is_native { target } else { target.join(triple(cpu)) };

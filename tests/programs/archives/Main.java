@@ -4,13 +4,14 @@ import java.nio.charset.StandardCharsets;
 import java.util.*;
 import java.util.zip.*;
 
-/** Checksums and compression. Compressed bytes are not printed, since they differ between builds of zlib. */
+/** Checksums and compression. */
 public class Main {
     static final byte[] TEXT = "the kiln fires the clay; ".repeat(4000).getBytes(StandardCharsets.US_ASCII);
 
     public static void main(String[] arguments) throws Exception {
         checksums();
         roundTrips();
+        compressedBytes();
         dictionary();
         corruption();
         archive();
@@ -22,6 +23,23 @@ public class Main {
             sum.update(TEXT, 3, 5000);
             sum.update(ByteBuffer.allocateDirect(100).put(TEXT, 0, 100).position(7));
             System.out.println(Long.toHexString(sum.getValue()));
+        }
+    }
+
+    /** They are zlib's, which the JDK bundles. */
+    static void compressedBytes() throws Exception {
+        Random random = new Random(1);
+        for (int level = 0; level <= 9; level++) {
+            CheckedOutputStream packed = new CheckedOutputStream(OutputStream.nullOutputStream(), new CRC32());
+            Deflater deflater = new Deflater(level);
+            deflater.setStrategy(level % 3);
+            try (DeflaterOutputStream output = new DeflaterOutputStream(packed, deflater)) {
+                for (int count = 0; count < 3000; count++) {
+                    output.write(TEXT, random.nextInt(25), random.nextInt(60));
+                    output.write(random.nextInt(256));
+                }
+            }
+            System.out.println(deflater.getBytesWritten() + " " + packed.getChecksum().getValue());
         }
     }
 

@@ -1,4 +1,7 @@
 //! `Inflater`, `Deflater` and the checksums. The JDK has checked each range, and holds a lock on each stream.
+//!
+//! Compression is zlib's own, as in the JDK, since any other gives other bytes. The rest is zlib-rs, which is faster.
+//! The two libraries lay a stream out alike.
 
 use super::calls::c_bytes;
 use super::memory::place;
@@ -7,6 +10,7 @@ use crate::object::Object;
 use abi::Kind;
 use abi::object::elements_offset;
 use libz_rs_sys as zlib;
+use libz_sys as stock;
 use zlib::z_stream;
 
 const WINDOW_BITS: i32 = 15;
@@ -39,9 +43,21 @@ fn new_stream(raw: bool, initialize: impl FnOnce(*mut z_stream, i32) -> i32) -> 
     }
 }
 
-fn end_stream(address: i64, end: unsafe extern "C" fn(*mut z_stream) -> i32) {
+fn new_deflater(level: i32, strategy: i32, raw: bool) -> Result<i64> {
+    // SAFETY: the stream is new, and without allocators zlib takes its own.
+    new_stream(raw, |stream, bits| unsafe {
+        ((*stream).zalloc, (*stream).zfree) = (None, None);
+        let (method, version) = (zlib::Z_DEFLATED, stock::zlibVersion());
+        stock::deflateInit2_(stream.cast(), level, method, bits, MEMORY_LEVEL, strategy, version, STREAM_SIZE)
+    })
+}
+
+fn end_stream<Stream>(address: i64, end: unsafe extern "C" fn(*mut Stream) -> i32) {
     // SAFETY: the address comes from `new_stream`, and the JDK forgets it.
-    unsafe { end(&mut *Box::from_raw(address as *mut z_stream)) };
+    unsafe {
+        end(address as *mut Stream);
+        drop(Box::from_raw(address as *mut z_stream));
+    }
 }
 
 fn message(stream: &z_stream) -> Option<String> {
@@ -49,16 +65,20 @@ fn message(stream: &z_stream) -> Option<String> {
     (!stream.msg.is_null()).then(|| String::from_utf8_lossy(unsafe { c_bytes(stream.msg) }).into_owned())
 }
 
-type SetDictionary = unsafe extern "C" fn(*mut z_stream, *const u8, u32) -> i32;
+type SetDictionary<Stream> = unsafe extern "C" fn(*mut Stream, *const u8, u32) -> i32;
 
-fn set_dictionary(set: SetDictionary, address: i64, dictionary: *const u8, length: i32) -> Result<()> {
-    let stream = stream_at(address);
+fn set_dictionary<Stream>(
+    set: SetDictionary<Stream>,
+    address: i64,
+    dictionary: *const u8,
+    length: i32,
+) -> Result<()> {
     // SAFETY: the caller holds the mutator, so an array stays in place.
-    match unsafe { set(stream, dictionary, length as u32) } {
+    match unsafe { set(address as *mut Stream, dictionary, length as u32) } {
         zlib::Z_OK => Ok(()),
         _ => Err(Failure {
             exception: Exception::IllegalArgument,
-            message: message(stream).map(Into::into),
+            message: message(stream_at(address)).map(Into::into),
             errno: 0,
         }),
     }
@@ -88,18 +108,18 @@ fn checksum(update: fn(u32, &[u8]) -> u32, sum: i32, start: *const u8, length: i
 
 /// Defines a class's natives: those that `Inflater` and `Deflater` share, and then its own.
 macro_rules! stream_natives {
-    ($class:ident, $set_dictionary:ident, $reset:ident, $end:ident, $($own:tt)*) => {
+    ($class:ident, $library:ident, $set_dictionary:ident, $reset:ident, $end:ident, $($own:tt)*) => {
         natives!(
             mod $class {
                 fn setDictionary(
                     m: &mut Mutator, stream: i64, array: Handle<Bytes>, offset: i32, length: i32,
                 ) -> Result<()> {
                     let dictionary = &m.slice(array)[m.range(array, offset, length)?];
-                    set_dictionary(zlib::$set_dictionary, stream, dictionary.as_ptr(), length)
+                    set_dictionary($library::$set_dictionary, stream, dictionary.as_ptr(), length)
                 }
 
                 fn setDictionaryBuffer(_m: &mut Mutator, stream: i64, address: i64, length: i32) -> Result<()> {
-                    set_dictionary(zlib::$set_dictionary, stream, address as _, length)
+                    set_dictionary($library::$set_dictionary, stream, address as _, length)
                 }
 
                 fn getAdler(stream: i64) -> i32 {
@@ -108,11 +128,11 @@ macro_rules! stream_natives {
 
                 fn reset(stream: i64) {
                     // SAFETY: the stream is initialized.
-                    unsafe { zlib::$reset(stream_at(stream)) };
+                    unsafe { $library::$reset(stream as _) };
                 }
 
                 fn end(stream: i64) {
-                    end_stream(stream, zlib::$end)
+                    end_stream(stream, $library::$end)
                 }
 
                 $($own)*
@@ -122,7 +142,7 @@ macro_rules! stream_natives {
 }
 
 stream_natives! {
-    java_util_zip_Inflater, inflateSetDictionary, inflateReset, inflateEnd,
+    java_util_zip_Inflater, zlib, inflateSetDictionary, inflateReset, inflateEnd,
 
     fn init(_m: &mut Mutator, raw: bool) -> Result<i64> {
         // SAFETY: the stream is new.
@@ -154,14 +174,10 @@ stream_natives! {
 }
 
 stream_natives! {
-    java_util_zip_Deflater, deflateSetDictionary, deflateReset, deflateEnd,
+    java_util_zip_Deflater, stock, deflateSetDictionary, deflateReset, deflateEnd,
 
     fn init(_m: &mut Mutator, level: i32, strategy: i32, raw: bool) -> Result<i64> {
-        // SAFETY: the stream is new.
-        new_stream(raw, |stream, bits| unsafe {
-            let (method, version) = (zlib::Z_DEFLATED, zlib::zlibVersion());
-            zlib::deflateInit2_(stream, level, method, bits, MEMORY_LEVEL, strategy, version, STREAM_SIZE)
-        })
+        new_deflater(level, strategy, raw)
     }
 
     /// If bit 0 of `change` is set, this step switches to the strategy in its next two bits and the level in
@@ -174,12 +190,12 @@ stream_natives! {
     ) -> i64 {
         let input = (bytes_at(input, input_offset), input_length);
         step(stream, input, (bytes_at(output, output_offset), output_length), |stream| {
-            let changes = change & 1 != 0;
+            let (stream, changes) = (std::ptr::from_mut(stream).cast(), change & 1 != 0);
             // SAFETY: a leaf has no safepoint, so the arrays stay in place.
             let status = unsafe {
                 match changes {
-                    true => zlib::deflateParams(stream, change >> 3, change >> 1 & 3),
-                    false => zlib::deflate(stream, flush),
+                    true => stock::deflateParams(stream, change >> 3, change >> 1 & 3),
+                    false => stock::deflate(stream, flush),
                 }
             };
             match status {
@@ -238,9 +254,7 @@ mod tests {
     fn inflates_what_it_deflated() {
         let text = b"kiln ".repeat(200);
         let (mut packed, mut unpacked) = ([0; 100], [0; 2000]);
-        // SAFETY: the stream is new.
-        let start = |stream, _| unsafe { zlib::deflateInit_(stream, 6, zlib::zlibVersion(), STREAM_SIZE) };
-        let stream = new_stream(false, start).unwrap();
+        let stream = new_deflater(6, 0, false).unwrap();
         let (from, to) = (text.as_ptr() as i64, packed.as_mut_ptr() as i64);
         let result = deflateStep(stream, None, from, 1000, None, to, 100, zlib::Z_FINISH, 0);
         java_util_zip_Deflater::end(stream);
