@@ -17,6 +17,12 @@ public class Main {
         }
         double zero = arguments.length;
         System.out.println(Math.tan(zero + 2.2) + " " + Math.exp(zero + 1) + " " + Math.pow(zero + 10, 22));
+        java.util.Random random = new java.util.Random(1);
+        long roots = 0;
+        for (int count = 0; count < 10_000; count++) {
+            roots = 31 * roots + Double.doubleToLongBits(Math.pow(random.nextDouble(), zero + 0.5));
+        }
+        System.out.println(roots + " " + Math.pow(-zero, 0.5) + " " + Math.pow(zero + Double.NEGATIVE_INFINITY, 0.5));
         System.out.println((Early.SINE == Math.sin(zero + 0.7)) + " " + (Early.POWER == Math.pow(zero + 1.1, 20.3)));
         System.out.println(new Object() {}.getClass().getEnclosingMethod());
     }

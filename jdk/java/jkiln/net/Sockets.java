@@ -83,11 +83,17 @@ public final class Sockets {
         return result == 0 ? IOStatus.EOF : status(result);
     }
 
+    /** For {@code read} and {@code write}. */
     public static long datagramStatus(long result) throws IOException {
         if (result == REFUSED) {
             throw new PortUnreachableException();
         }
-        return result == WOULD_BLOCK || result == INTERRUPTED ? status(result) : check((int) result);
+        return status(result);
+    }
+
+    /** For {@code send} and {@code receive}, whose other failures are a socket's. */
+    public static int addressedStatus(int result) throws IOException {
+        return result == WOULD_BLOCK || result == INTERRUPTED || result == REFUSED ? (int) datagramStatus(result) : check(result);
     }
 
     public static int connectStatus(int result) throws IOException {

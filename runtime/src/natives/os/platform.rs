@@ -18,8 +18,10 @@ pub fn descriptor_limit() -> libc::rlimit {
 
 natives!(
     mod jkiln_vm_Platform {
-        /// Allows as many open files as the system does, as HotSpot would.
+        /// As in HotSpot, the program may open as many files as the system allows, and a file that grows beyond
+        /// `ulimit -f` is an `IOException`.
         fn start() {
+            let _ = call_once!(signal(libc::SIGXFSZ, libc::SIG_IGN));
             let limit = descriptor_limit();
             if limit.rlim_cur < limit.rlim_max {
                 // The old limit stays if this fails.

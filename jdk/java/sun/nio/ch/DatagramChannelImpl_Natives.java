@@ -24,11 +24,11 @@ final class DatagramChannelImpl_Natives {
         do {
             result = Sockets.receive(Sockets.number(socket), buffer, count, sender);
         } while (result == Sockets.REFUSED && !isConnected);
-        return (int) Sockets.datagramStatus(result);
+        return Sockets.addressedStatus(result);
     }
 
     @Replace
     static int send0(FileDescriptor socket, long buffer, int count, long target, int targetLength) throws IOException {
-        return (int) Sockets.datagramStatus(Sockets.send(Sockets.number(socket), buffer, count, target, targetLength));
+        return Sockets.addressedStatus(Sockets.send(Sockets.number(socket), buffer, count, target, targetLength));
     }
 }

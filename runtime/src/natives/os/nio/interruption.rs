@@ -4,6 +4,10 @@ use crate::api::{Handle, Mutator, Result, natives};
 use crate::natives::os::calls::{Errno, Record, call, call_once};
 use crate::natives::os::descriptors::{self, CLOSED, number};
 use std::sync::Once;
+use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
+
+/// Made ahead, since a process that has run out of descriptors must still be able to close a socket.
+static DEAD_SOCKET: AtomicI32 = AtomicI32::new(CLOSED);
 
 fn wake_signal() -> i32 {
     static HANDLER: Once = Once::new();
@@ -42,7 +46,12 @@ natives!(
     }
 
     mod sun_nio_ch_UnixDispatcher {
-        fn init() {}
+        fn init(m: &mut Mutator) -> Result<()> {
+            let mut ends = [CLOSED; 2];
+            call!(socketpair(libc::AF_UNIX, libc::SOCK_STREAM | libc::SOCK_CLOEXEC, 0, ends.as_mut_ptr()))?;
+            DEAD_SOCKET.store(ends[0], Relaxed);
+            Ok(descriptors::close(m, ends[1])?)
+        }
 
         fn close0(m: &mut Mutator, file: Handle) -> Result<()> {
             Ok(match number(m, file) {
@@ -54,13 +63,8 @@ natives!(
         /// Puts a dead socket in the file's place, so that its number is not reused while a thread may still
         /// use it.
         fn preClose0(m: &mut Mutator, file: Handle) -> Result<()> {
-            let (fd, mut ends) = (number(m, file), [CLOSED; 2]);
-            call!(
-                m,
-                socketpair(libc::AF_UNIX, libc::SOCK_STREAM | libc::SOCK_CLOEXEC, 0, ends.as_mut_ptr())
-            )?;
-            let replaced = descriptors::close(m, ends[1]).and(call!(m, dup3(ends[0], fd, libc::O_CLOEXEC)));
-            Ok(replaced.and(descriptors::close(m, ends[0]))?)
+            let fd = number(m, file);
+            Ok(call!(m, dup3(DEAD_SOCKET.load(Relaxed), fd, libc::O_CLOEXEC)).map(drop)?)
         }
     }
 );
