@@ -16,7 +16,7 @@ pub fn track(classes: &ClassPath, builder: &mut Builder, class: ClassId, this: V
 }
 
 /// One that only returns does not count, as in HotSpot.
-fn declares_finalizer(classes: &ClassPath, class: ClassId) -> bool {
+pub fn declares_finalizer(classes: &ClassPath, class: ClassId) -> bool {
     let method = classes.find_method(class, "finalize", "()V");
     method.filter(|&method| !classes.method(method).is_static()).is_some_and(|method| {
         match classes.body(method) {

@@ -20,6 +20,7 @@ pub use assertions::{AssertionScope, Assertions};
 pub use bootstraps::{DynamicSite, Linking};
 pub use bytecode::{Flow, Instruction, NodeId, live_locals};
 pub use emit::{array_of_class, catch, descriptor_of, synchronize, throw_error, unless};
+pub use finalizers::declares_finalizer;
 pub use parser::line_at;
 
 use bootstraps::{Generated, Subject};

@@ -74,6 +74,19 @@ impl Modules {
         Some(main.main_class.as_str()).filter(|name| !name.is_empty())
     }
 
+    /// The options that change the graph, as a JVM reports them.
+    pub(crate) fn words(&self) -> Vec<String> {
+        let lists = [
+            ("modules", &self.added),
+            ("exports", &self.exports),
+            ("opens", &self.opens),
+            ("reads", &self.reads),
+        ];
+        let words =
+            lists.map(|(option, values)| values.iter().map(move |value| format!("--add-{option}={value}")));
+        words.into_iter().flatten().collect()
+    }
+
     /// The system properties through which a JVM would hand the options to the JDK.
     pub(crate) fn properties(&self) -> Vec<(String, &str)> {
         let lists = [

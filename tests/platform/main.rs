@@ -114,11 +114,53 @@ fn options_narrow_the_data() {
 }
 
 #[test]
+fn the_run_gives_a_jdk_open_packages_and_a_container() {
+    let work = Work::new("machine");
+    work.output(tool("javac"), "-d classes src/Machine.java");
+    work.build("-O0 -cp classes Machine");
+    let file = "/modules/java.base/java/lang/Object.class";
+    let home = format!("-Djava.home={}", JDK.home.display());
+    assert_eq!(work.program(&home, file), work.java(&format!("-cp classes Machine {file}")));
+    for option in
+        ["--add-opens=java.base/java.lang=ALL-UNNAMED", "--add-exports=java.base/java.lang=ALL-UNNAMED"]
+    {
+        assert_eq!(work.program(option, "opens"), work.java(&format!("{option} -cp classes Machine opens")));
+    }
+
+    // A folder with the files of both versions stands for the control groups, in a namespace of its own.
+    let (quota, memory) = ("50000", "1073741824");
+    let files = [
+        ("cpu.max", "50000 100000"),
+        ("memory.max", memory),
+        ("cpu/cpu.cfs_quota_us", quota),
+        ("cpu/cpu.cfs_period_us", "100000"),
+        ("memory/memory.limit_in_bytes", memory),
+    ];
+    for (name, contents) in files {
+        let path = work.0.join("groups").join(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, contents).unwrap();
+    }
+    let contained = |command: &str| {
+        let script = format!("mount --bind groups /sys/fs/cgroup && {command}");
+        run(work.command(Command::new("unshare"), "--map-root-user --mount sh -c").arg(script))
+    };
+    if !contained("true").status.success() {
+        return eprintln!("skipped the container's limits: this machine allows no mount namespace");
+    }
+    assert_eq!(contained("./program limits").stdout, b"1 256");
+    let unlimited = "-XX:-UseContainerSupport";
+    let ignoring = contained(&format!("JAVA_TOOL_OPTIONS={unlimited} ./program limits"));
+    assert_eq!(ignoring.stdout, work.program(unlimited, "limits").as_bytes());
+}
+
+#[test]
 fn what_is_not_supported_says_so() {
     let work = Work::new("not-yet");
     work.build("-O0 src/NotYet.java");
     let errors = work.program("", "");
-    let features = ["Defining a class", "JNI", "foreign functions", "AWT", "ImageIO", "Flight Recorder"];
+    let features =
+        ["Defining a class", "JNI", "foreign functions", "AWT", "ImageIO", "Flight Recorder", "JMX", "JMX"];
     assert_eq!(errors.lines().count(), features.len(), "{errors}");
     for (error, feature) in errors.lines().zip(features) {
         assert!(error.contains(feature) && error.contains("not support"), "{error}");

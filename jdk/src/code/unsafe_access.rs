@@ -28,6 +28,10 @@ pub(super) fn intrinsic(classes: &dyn Classes, method: MethodId) -> Option<Graph
     let mut result = builder.push(op, &args);
     if declared.name.starts_with("compareAndSet") {
         result = builder.compare(Condition::Eq, result, args[2]);
+    } else if declared.name.starts_with("getBoolean") {
+        // The byte may hold any value, and a Java boolean only two.
+        let zero = builder.constant(0);
+        result = builder.compare(Condition::Ne, result, zero);
     }
     Some(builder.finish(Some(result)))
 }

@@ -10,6 +10,8 @@ use std::sync::Arc;
 
 const LOOKUP: &str = "java/lang/invoke/MethodHandles$Lookup";
 const LOADER: &str = "java/lang/ClassLoader";
+/// How many `Array.newInstance` is taken to add, since its lengths are rarely constants.
+const MOST_DIMENSIONS: usize = 8;
 
 /// The numbers are those of arguments, counting a receiver.
 #[derive(Clone, Copy)]
@@ -35,6 +37,8 @@ enum Lookup {
     OpenType,
     Initialization(usize),
     Array(usize),
+    /// Of an object without its constructor.
+    Allocation(usize),
     /// An operation that the application applies to classes that cannot be told from the call.
     Open(Open),
     /// One that a method of the JDK stands for, whoever calls it.
@@ -100,12 +104,14 @@ fn lookup_by(world: &World, method: MethodId) -> Option<Lookup> {
             members(Sort::Field, 0, Some(last))
         }
         ("sun/misc/Unsafe", "allocateInstance")
-        | ("sun/reflect/ReflectionFactory", "newConstructorForSerialization") => {
-            Lookup::Always(Open::Allocation)
-        }
+        | ("sun/reflect/ReflectionFactory", "newConstructorForSerialization") => Lookup::Allocation(1),
         ("java/lang/reflect/Proxy", "newProxyInstance" | "getProxyClass") => Lookup::Open(Open::Proxies),
         ("java/io/ObjectOutputStream" | "java/io/ObjectInputStream", "<init>")
-        | ("java/io/ObjectStreamClass", "lookup") => Lookup::Open(Open::Serialization),
+        | ("javax/crypto/SealedObject" | "java/security/SignedObject", "<init>" | "getObject")
+        | ("java/rmi/MarshalledObject", "<init>" | "get")
+        | ("java/io/ObjectStreamClass", "lookup" | "lookupAny") => Lookup::Open(Open::Serialization),
+        ("com/sun/crypto/provider/JceKeyStore", "engineLoad") => Lookup::Always(Open::SealedKeys),
+        ("java/lang/ProcessImpl", "start") => Lookup::Always(Open::Processes),
         ("sun/reflect/generics/factory/CoreReflectionFactory", "makeNamedType") => {
             Lookup::Always(Open::Generics)
         }
@@ -217,9 +223,24 @@ impl BootedHeap<'_> {
                 Some(class) if world.classes.method(callee).descriptor.contains(";I)") => {
                     world.knowledge().inference.permit(class, Permission::MakeArrays)
                 }
+                Some(class) if world.classes.method(callee).descriptor.contains(";[I)") => {
+                    let levels =
+                        std::iter::successors(Some(class), |&level| Some(world.classes.array_of(level)));
+                    for level in levels.take(MOST_DIMENSIONS) {
+                        world.knowledge().inference.permit(level, Permission::MakeArrays);
+                    }
+                }
                 _ if is_open => self.ask(request, Question::Array { component: index }),
                 _ => {}
             },
+            Lookup::Allocation(index) => {
+                self.open(Open::Allocation);
+                match class_at(index) {
+                    Some(class) => world.knowledge().inference.permit(class, Permission::Allocate),
+                    None if is_open => self.ask(request, Question::Allocation { class: index }),
+                    None => {}
+                }
+            }
             Lookup::Open(operation) if is_open => self.open(operation),
             Lookup::Always(operation) => self.open(operation),
             Lookup::ClassResource => match (class_at(0), text_at(1)) {

@@ -41,6 +41,7 @@ impl World<'_> {
             "version" => Constant::Int(self.classes.version(id).unwrap_or(69).into()),
             "hidden" => class.hints.contains(Hints::HIDDEN).into(),
             "hasInitializer" => self.classes.class_initializer(id).is_some().into(),
+            "hasFinalizer" => self.has_finalizer(id).into(),
             "record" => self.is_record(id).into(),
             "sealed" => has("PermittedSubclasses").into(),
             "local" => has("EnclosingMethod").into(),
@@ -53,6 +54,11 @@ impl World<'_> {
             "nestHost" => Constant::Class(self.classes.nest_host(id)),
             _ => return None,
         })
+    }
+
+    fn has_finalizer(&self, class: ClassId) -> bool {
+        let mut lineage = std::iter::successors(Some(class), |&class| self.classes.class(class).superclass);
+        lineage.any(|class| frontend::declares_finalizer(self.classes, class))
     }
 
     fn modifiers(&self, id: ClassId) -> u16 {

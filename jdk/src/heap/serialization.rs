@@ -7,7 +7,30 @@ use model::{ClassId, Classes, Flags, Hints, Shape};
 
 const HOOKS: [&str; 5] = ["writeObject", "readObject", "readObjectNoData", "writeReplace", "readResolve"];
 
+/// What a JCEKS key store wraps a secret key in, and the keys that it may hold although the program makes none.
+const SEALED_FORMS: [&str; 8] = [
+    "com/sun/crypto/provider/SealedObjectForKeyProtector",
+    "com/sun/crypto/provider/DESKey",
+    "com/sun/crypto/provider/DESedeKey",
+    "com/sun/crypto/provider/PBEKey",
+    "java/security/KeyRep",
+    "java/security/KeyRep$Type",
+    "javax/crypto/spec/SecretKeySpec",
+    "java/lang/String",
+];
+
 impl BootedHeap<'_> {
+    pub(super) fn include_if_sealed_key(&mut self, class: ClassId) {
+        let world = self.world;
+        if &*world.classes.class(class).name == "com/sun/crypto/provider/JceKeyStore" {
+            let bytes = world.classes.find_type("[B");
+            let forms = SEALED_FORMS.iter().map(|name| world.class(name)).chain(bytes);
+            forms.for_each(|form| self.include_serializables_of(form));
+        } else if world.classes.is_subtype(class, world.class("javax/crypto/SecretKey")) {
+            self.include_serializables_of(class);
+        }
+    }
+
     /// A stream may hold classes that the program never instantiates: those that it casts to, and their parts.
     pub(super) fn include_serializables_of(&mut self, used: ClassId) {
         let (world, classes) = (self.world, self.world.classes);

@@ -92,13 +92,13 @@ impl BootedHeap<'_> {
         self.include_prototype(SHELL, interfaces);
     }
 
-    /// Its abstract methods have one name.
+    /// Its abstract methods have one name at most: the factory takes a marker too.
     fn is_functional(&self, interface: ClassId) -> bool {
         let world = self.world;
         let methods =
             world.proxied_methods(&[interface]).into_iter().map(|group| world.classes.method(group[0]));
         let is_abstract =
             |it: &&model::Method| it.flags.contains(Flags::ABSTRACT) && it.class != world.class(OBJECT);
-        methods.filter(is_abstract).map(|method| &method.name).collect::<OrderedSet<_>>().len() == 1
+        methods.filter(is_abstract).map(|method| &method.name).collect::<OrderedSet<_>>().len() <= 1
     }
 }

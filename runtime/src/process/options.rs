@@ -2,6 +2,9 @@
 
 use abi::options::parse_size;
 
+/// The program's name in a process that stands for `java`, as in `JavaCommand.java`. Its options end with `--`.
+const JAVA_COMMAND: &[u8] = b"/proc/self/./exe";
+
 /// Options that only HotSpot knows are ignored. Sizes are in bytes.
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct Options {
@@ -19,6 +22,8 @@ pub struct Options {
     pub properties: Vec<(Vec<u8>, Vec<u8>)>,
     /// The positions of the arguments that are options, and so do not reach `main`.
     pub taken_arguments: Vec<usize>,
+    /// Whether the executable has started itself in place of `java`.
+    pub is_java_command: bool,
     /// What follows each `-XX:`.
     advanced: Vec<String>,
 }
@@ -28,19 +33,18 @@ impl Options {
     pub fn parse<'a>(
         built_in: &[u8],
         variable: &[u8],
-        arguments: impl Iterator<Item = &'a [u8]>,
+        mut arguments: impl Iterator<Item = &'a [u8]>,
     ) -> Result<Options, String> {
         let mut options = Options::default();
         split(built_in)?.iter().try_for_each(|word| options.add_word(word))?;
         let (takes_arguments, least) =
             (options.is_enabled("ParseRuntimeOptions"), options.initial_heap.take());
         split(variable)?.iter().try_for_each(|word| options.add_word(word))?;
-        if takes_arguments {
-            for (position, word) in arguments.enumerate().skip(1).take_while(|&(_, word)| word != b"--") {
-                if ["-D", "-Xmx", "-Xms", "-Xmn", "-Xss", "-XX:"]
-                    .iter()
-                    .any(|start| word.starts_with(start.as_bytes()))
-                {
+        options.is_java_command = arguments.next() == Some(JAVA_COMMAND);
+        if takes_arguments || options.is_java_command {
+            for (position, word) in (1..).zip(arguments).take_while(|&(_, word)| word != b"--") {
+                let starts = ["-D", "-Xmx", "-Xms", "-Xmn", "-Xss", "-XX:"];
+                if options.is_java_command || starts.iter().any(|start| word.starts_with(start.as_bytes())) {
                     options.add_word(word)?;
                     options.taken_arguments.push(position);
                 }

@@ -1,4 +1,5 @@
 // Finalizers run once, after weak references are cleared and before phantom ones are.
+import java.io.*;
 import java.lang.ref.*;
 import java.util.*;
 import java.util.concurrent.*;
@@ -34,6 +35,18 @@ public class Main {
         @Override protected void finalize() { revived = this; super.finalize(); }
     }
 
+    static class Stored implements Serializable {
+        @Override protected void finalize() { LOG.add("stored"); }
+    }
+
+    static class Inheriting extends Base implements Serializable {}
+
+    static void copyThroughStream() throws Exception {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try (ObjectOutputStream output = new ObjectOutputStream(bytes)) { output.writeObject(new Object[] {new Stored(), new Inheriting()}); }
+        new ObjectInputStream(new ByteArrayInputStream(bytes.toByteArray())).readObject();
+    }
+
     static void report(int count) throws InterruptedException {
         List<String> names = new ArrayList<>();
         while (names.size() < count) {
@@ -67,6 +80,8 @@ public class Main {
         Base kept = new Base("kept");
         makeGarbage();
         report(5);
+        copyThroughStream();
+        report(4);
 
         ReferenceQueue<Object> queue = new ReferenceQueue<>();
         Reference<?>[] references = watchPhoenix(queue);

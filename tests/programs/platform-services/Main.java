@@ -42,6 +42,7 @@ public class Main {
         sql();
         naming();
         sharedArena();
+        closeUnderReader();
         UnixSystem user = new UnixSystem();
         System.out.println(user.getUsername() + " " + user.getUid() + " " + Arrays.toString(user.getGroups()));
         System.out.println(System.mapLibraryName("z") + " " + System.inheritedChannel());
@@ -150,5 +151,22 @@ public class Main {
             System.out.println(segment.getAtIndex(ValueLayout.JAVA_SHORT, 2) + " " + segment.get(ValueLayout.JAVA_BOOLEAN, 0));
         }
         show(() -> segment.get(ValueLayout.JAVA_LONG, 0));
+    }
+
+    /** The segment is so large that closing its arena unmaps it. */
+    static void closeUnderReader() throws Exception {
+        Arena arena = Arena.ofShared();
+        MemorySegment segment = arena.allocate(40 << 20);
+        java.util.concurrent.FutureTask<Long> reader = new java.util.concurrent.FutureTask<>(() -> {
+            long sum = 0;
+            for (long index = 0; sum >= 0; index++) {
+                sum += segment.get(ValueLayout.JAVA_BYTE, index & 0xff_ffff);
+            }
+            return sum;
+        });
+        new Thread(reader).start();
+        Thread.sleep(50);
+        arena.close();
+        show(reader::get);
     }
 }

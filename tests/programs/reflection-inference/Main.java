@@ -37,7 +37,40 @@ public class Main {
         return receiver;
     }
 
+    public static class Texts extends ListResourceBundle {
+        @Override protected Object[][] getContents() { return new Object[][] {{"key", "from a bundle"}}; }
+    }
+
+    /** Asks the JDK's inner objects for members that most of them lack. */
+    static void probeAnything() {
+        for (Object object : List.of(List.of(1).iterator(), new Object(), Comparator.comparing(String::length), java.util.stream.Stream.of(1))) {
+            for (Class<?> type : List.of(object.getClass(), object.getClass().getInterfaces().length > 0 ? Iterator.class : Object.class)) {
+                show(() -> type.getMethod("hasNext").getName());
+                show(() -> type.getMethod("hashCode").getDeclaringClass());
+                show(() -> type.getDeclaredMethod("dispose"));
+                show(() -> type.getField("MAX_VALUE"));
+                show(() -> type.getDeclaredField("index").trySetAccessible());
+            }
+        }
+        Object entry = new java.util.concurrent.Semaphore(1);
+        show(() -> Arrays.toString(List.of(entry).get(0).getClass().getDeclaredFields()));
+    }
+
+    static void show(java.util.concurrent.Callable<?> lookup) {
+        try {
+            System.out.println(lookup.call());
+        } catch (Exception absent) {
+            System.out.println(absent.getClass());
+        }
+    }
+
     public static void main(String[] args) throws Exception {
+        probeAnything();
+        System.out.println(Array.newInstance(Passed.class, 2, 3).getClass() + " " + Array.newInstance(int.class, 1, 1, 1, 1, 1).getClass());
+        for (Class<?> type : List.of(Texts.class)) {
+            System.out.println(ResourceBundle.getBundle(type.getName()).getString("key"));
+            System.out.println(type.getResourceAsStream(type.getName() + ".class").read());
+        }
         System.out.println(call(Passed.class, "greet"));
         for (Class<?> type : new ArrayDeque<>(Set.of(Listed.class))) System.out.println(call(type, "greet".concat("")));
         Object held = Map.of("key", new Held()).get("key");

@@ -4,6 +4,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.StringTokenizer;
 import jkiln.data.Settings;
+import jkiln.management.Probes;
 import jkiln.vm.Alias;
 import jkiln.vm.Assertions;
 import jkiln.vm.Original;
@@ -35,8 +36,8 @@ public final class ClassLoader_Assertions {
     void initializeJavaAssertionMaps() {
         classAssertionStatus = new HashMap<>();
         packageAssertionStatus = new HashMap<>();
-        String words = Settings.assertions.isEmpty() ? System.getenv("JAVA_TOOL_OPTIONS") : Settings.assertions;
-        for (StringTokenizer options = new StringTokenizer(words == null ? "" : words); options.hasMoreTokens(); ) {
+        String words = Settings.assertions.isEmpty() ? String.join(" ", Probes.options()) : Settings.assertions;
+        for (StringTokenizer options = new StringTokenizer(words); options.hasMoreTokens(); ) {
             String option = options.nextToken();
             int colon = option.indexOf(':');
             String flag = colon < 0 ? option : option.substring(0, colon);

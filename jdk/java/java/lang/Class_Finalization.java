@@ -1,13 +1,13 @@
 package java.lang;
 
+import jkiln.vm.Computed;
 import jkiln.vm.Patch;
-import jkiln.vm.RunTimeState;
 
-/** Tells {@code clone} which copies to finalize. */
+/** Tells which of the objects that have had no constructor of their own to finalize. */
 @Patch
 public final class Class_Finalization {
-    /** Set by the making of its first instance. */
-    @RunTimeState public boolean hasFinalizer;
+    /** Whether it declares or inherits one. */
+    @Computed public boolean hasFinalizer;
 
     private Class_Finalization() {}
 }

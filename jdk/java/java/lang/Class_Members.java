@@ -39,9 +39,7 @@ public final class Class_Members {
 
     // An initializer may look a member up at build time, which makes it a constant.
     @Alias @Benign native Field getField(String name);
-    @Alias @Benign native Field getDeclaredField(String name);
     @Alias @Benign native Method getMethod(String name, Class<?>[] parameters);
-    @Alias @Benign native Method getDeclaredMethod(String name, Class<?>[] parameters);
     @Alias @Benign native Constructor<?> getConstructor(Class<?>[] parameters);
     @Alias @Benign native Constructor<?> getDeclaredConstructor(Class<?>[] parameters);
 

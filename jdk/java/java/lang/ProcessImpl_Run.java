@@ -1,9 +1,14 @@
 package java.lang;
 
+import java.io.IOException;
 import java.nio.charset.Charset;
+import java.util.Map;
 import jdk.internal.access.JavaIOFileDescriptorAccess;
 import jdk.internal.access.SharedSecrets;
 import jkiln.vm.Alias;
+import jkiln.vm.Internal;
+import jkiln.vm.JavaCommand;
+import jkiln.vm.Original;
 import jkiln.vm.Patch;
 import jkiln.vm.Replace;
 import jkiln.vm.SystemCharset;
@@ -21,4 +26,15 @@ final class ProcessImpl_Run {
         fdAccess = SharedSecrets.getJavaIOFileDescriptorAccess();
         launchMechanism = ProcessImpl$LaunchMechanism_Access.POSIX_SPAWN;
     }
+
+    @Replace
+    static Process start(String[] command, Map<String, String> environment, String folder, ProcessBuilder.Redirect[] redirects,
+            boolean mergesErrors) throws IOException {
+        return startProgram(JavaCommand.translate(command), environment, folder, redirects, mergesErrors);
+    }
+
+    @Original("start")
+    @Internal
+    private static native Process startProgram(String[] command, Map<String, String> environment, String folder,
+            ProcessBuilder.Redirect[] redirects, boolean mergesErrors) throws IOException;
 }

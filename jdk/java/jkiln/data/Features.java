@@ -33,6 +33,8 @@ public final class Features {
     public static boolean characterProperties;
     /** Likewise, it may match canonically equivalent text. */
     public static boolean canonicalEquivalence;
+    /** An arena may be closed while another thread uses it. */
+    public static boolean sharedArenas;
 
     private Features() {}
 }

@@ -9,6 +9,8 @@ public final class Settings {
     @Computed public static boolean previews;
     /** Whether any module comes from the module path. */
     @Computed public static boolean hasModules;
+    /** The {@code --add-} options, between spaces. */
+    @Computed public static String moduleOptions;
     /** The only languages that have locale data, each between spaces; or null. */
     @Computed public static String languages;
 

@@ -10,7 +10,7 @@ public final class Launcher {
         int status = 0;
         try {
             Platform.start();
-            Build.callMain(Platform.arguments());
+            JavaCommand.callMain(Platform.arguments());
         } catch (Throwable failure) {
             status = 1;
             Threads.reportUncaught(failure);

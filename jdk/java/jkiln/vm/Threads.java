@@ -126,10 +126,13 @@ public final class Threads {
         }
     }
 
+    public static ThreadGroup systemGroup() {
+        return state(Build.mainThread()).holder.group.getParent();
+    }
+
     /** A daemon of the system's thread group, which is not started yet. */
     static Thread newService(String name, Runnable task) {
-        ThreadGroup system = state(Build.mainThread()).holder.group.getParent();
-        Thread thread = new Thread(system, task, name, 0, false);
+        Thread thread = new Thread(systemGroup(), task, name, 0, false);
         thread.setDaemon(true);
         return thread;
     }

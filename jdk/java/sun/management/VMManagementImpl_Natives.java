@@ -1,5 +1,6 @@
 package sun.management;
 
+import jdk.internal.misc.VM;
 import jkiln.management.Probes;
 import jkiln.vm.Alias;
 import jkiln.vm.Patch;
@@ -10,7 +11,6 @@ import jkiln.vm.Threads;
 /** The figures of the whole process. All classes count as loaded from the start. */
 @Patch
 final class VMManagementImpl_Natives {
-    @Alias private static boolean compTimeMonitoringSupport;
     @Alias private static boolean threadContentionMonitoringSupport;
     @Alias private static boolean currentThreadCpuTimeSupport;
     @Alias private static boolean otherThreadCpuTimeSupport;
@@ -27,7 +27,6 @@ final class VMManagementImpl_Natives {
 
     @Replace
     private static void initOptionalSupportFields() {
-        compTimeMonitoringSupport = true;
         threadContentionMonitoringSupport = true;
         currentThreadCpuTimeSupport = true;
         otherThreadCpuTimeSupport = true;
@@ -83,7 +82,7 @@ final class VMManagementImpl_Natives {
 
     @Replace
     public String[] getVmArguments0() {
-        return Probes.options();
+        return VM.getRuntimeArguments();
     }
 
     @Replace

@@ -113,11 +113,14 @@ impl BootedHeap<'_> {
         let resume = |operation| world.knowledge().inference.resume(operation);
         if resume(Open::Resources) {
             self.guess_resources();
+            self.guess_class_files();
         }
         if resume(Open::Bundles) {
             let names = self.class_names();
             for class in self.newly_used_by_application(Step::For(Open::Bundles)) {
-                let bundles = literals(world, class).filter(|text| is_bundle(world, &names, text));
+                let texts =
+                    literals(world, class).chain(references(world, class).map(|it| it.replace('/', ".")));
+                let bundles = texts.filter(|text| is_bundle(world, &names, text));
                 bundles.for_each(|name| self.include_bundle(&name));
             }
             self.search.clues.class_names = Some(names);
@@ -167,6 +170,21 @@ impl BootedHeap<'_> {
             }
         }
         self.search.clues.resources = Some(resources);
+    }
+
+    /// Own code that appends `.class` to a name may read the file of any own class that it refers to.
+    fn guess_class_files(&mut self) {
+        let world = self.world;
+        for class in self.newly_used_by_application(Step::ClassFiles) {
+            let mut is_own = |class| self.search.candidates.roles.of(world, class) == Role::Own;
+            let is_suffix = |text: String| text.rsplit(HOLE).next() == Some(".class");
+            if literals(world, class).any(is_suffix) && is_own(class) {
+                let is_meant = |name: &&str| world.classes.find_class(name).is_some_and(&mut is_own);
+                for name in references(world, class).filter(is_meant).collect::<Vec<_>>() {
+                    self.include_resource(None, &format!("{name}.class"));
+                }
+            }
+        }
     }
 
     fn guess_classes(&mut self) {
@@ -409,7 +427,7 @@ fn orphans(world: &World, names: &Names, package: &str) -> Vec<ClassId> {
 }
 
 /// A class's string literals, with a [`HOLE`] wherever a concatenation or a format inserts something.
-fn literals<'a>(world: &'a World, class: ClassId) -> impl Iterator<Item = String> + 'a {
+pub(in crate::heap) fn literals<'a>(world: &'a World, class: ClassId) -> impl Iterator<Item = String> + 'a {
     let entries =
         world.classes.pool(class).into_iter().flat_map(|pool| pool.indices().map(|index| pool.get(index)));
     entries.filter_map(|entry| match entry {

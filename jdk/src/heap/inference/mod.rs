@@ -10,6 +10,8 @@ mod clues;
 mod entries;
 mod exposure;
 mod flows;
+mod internals;
+mod launches;
 mod mbeans;
 mod open;
 mod roles;
@@ -17,6 +19,7 @@ mod signatures;
 mod sites;
 mod summary;
 
+pub(super) use clues::literals;
 pub(super) use open::Search;
 pub(super) use sites::Question;
 
@@ -62,6 +65,10 @@ pub(super) enum Open {
     Proxies,
     Services,
     Serialization,
+    /// A key store serializes secret keys.
+    SealedKeys,
+    /// Starting child processes.
+    Processes,
 }
 
 /// What may be done to a class, apart from using its members.

@@ -5,6 +5,8 @@ use super::clues::Clues;
 use super::entries::Entries;
 use super::exposure::Exposure;
 use super::flows::Flows;
+use super::internals::Internals;
+use super::launches::Launches;
 use super::mbeans::MBeans;
 use super::roles::{package_of, references};
 use super::signatures::classes_in;
@@ -23,6 +25,8 @@ pub(super) enum Step {
     References,
     Words,
     Lambdas,
+    Launches,
+    ClassFiles,
     For(Open),
 }
 
@@ -33,7 +37,9 @@ pub(in crate::heap) struct Search {
     pub(super) candidates: Candidates,
     pub(super) clues: Clues,
     pub(super) entries: Entries,
+    pub(super) internals: Internals,
     pub(super) mbeans: MBeans,
+    pub(super) launches: Launches,
     /// How many classes each step has been taken for.
     taken: FxHashMap<Step, usize>,
     /// The application's classes that code in use refers to, and that are not in use themselves.
@@ -66,6 +72,14 @@ impl BootedHeap<'_> {
                 self.include_serializables_of(class);
             }
         }
+        if resume(Open::SealedKeys) {
+            for class in self.newly_used(Step::For(Open::SealedKeys)) {
+                self.include_if_sealed_key(class);
+            }
+        }
+        if resume(Open::Processes) {
+            self.include_launched_classes();
+        }
         if resume(Open::MBeans) {
             self.include_mbeans();
         }
@@ -91,6 +105,7 @@ impl BootedHeap<'_> {
                     break;
                 }
             }
+            self.expose_internals();
         }
         if resume(Open::Services) {
             self.include_reached_services();
@@ -210,6 +225,10 @@ impl BootedHeap<'_> {
         let mut classes = self.newly_used(step);
         classes.retain(|&class| !self.world.classes.class(class).is_jdk());
         classes
+    }
+
+    pub(super) fn restart(&mut self, step: Step) {
+        self.search.taken.remove(&step);
     }
 
     /// The classes that the step has not been taken for yet.

@@ -3,6 +3,7 @@
 use super::candidates::is_outside_base;
 use super::exposure::{Exposure, is_data};
 use super::flows::Origins;
+use super::internals::Subject;
 use super::open::{Search, Step};
 use super::roles::Role;
 use super::summary::Place;
@@ -32,6 +33,9 @@ pub(in crate::heap) enum Question {
     Initialization {
         class: usize,
     },
+    Allocation {
+        class: usize,
+    },
     Array {
         component: usize,
     },
@@ -45,7 +49,7 @@ pub(in crate::heap) enum Question {
 
 /// What a wide lookup wants of each candidate.
 #[derive(Clone, PartialEq, Eq, Hash)]
-enum Want {
+pub(super) enum Want {
     Members(Sort),
     Named(Sort, String),
     Permission(Permission),
@@ -111,7 +115,9 @@ impl BootedHeap<'_> {
         }
         self.search.sites.takes_shared |= wide.iter().any(|origins| origins.is_incomplete);
         if self.search.sites.takes_shared && !wide.is_empty() {
-            wide.push(self.search.flows.trace(world, Place::Shared));
+            let shared = self.search.flows.trace(world, Place::Shared);
+            self.search.internals.note_shared(&shared.instances);
+            wide.push(shared);
         }
         for origins in wide {
             let Search { candidates, sites, .. } = &mut self.search;
@@ -135,13 +141,13 @@ impl BootedHeap<'_> {
                     names.map_or(vec![None], |names| names.texts.into_iter().map(Some).collect());
                 let origins = class.map_or_else(|| self.any_object(), |index| self.origins(request, index));
                 let Some(classes) = self.definite(&origins) else {
+                    let caller = world.classes.method(request.caller).class;
                     if sort != Sort::Constructor && names == [None] {
-                        let caller = world.classes.method(request.caller).class;
                         self.search.candidates.roles.note_reflecting(world, caller);
                     }
                     let want =
                         |name: Option<String>| name.map_or(Want::Members(sort), |it| Want::Named(sort, it));
-                    names.into_iter().for_each(|name| self.want(want(name)));
+                    names.into_iter().for_each(|name| self.want_members(want(name), caller, &origins));
                     return Some(origins);
                 };
                 for class in classes {
@@ -185,6 +191,7 @@ impl BootedHeap<'_> {
                 return None;
             }
             Question::Initialization { class } => (self.origins(request, class), Permission::Initialize),
+            Question::Allocation { class } => (self.origins(request, class), Permission::Allocate),
             Question::Array { component } => {
                 world.knowledge().inference.open(Open::Arrays);
                 (self.origins(request, component), Permission::MakeArrays)
@@ -246,7 +253,7 @@ impl BootedHeap<'_> {
 
     fn look_up_in(&self, class: ClassId, sort: Sort, name: Option<&str>) {
         let (world, inference) = (self.world, &mut self.world.knowledge().inference);
-        if name.is_none() && world.classes.class(class).is_jdk() {
+        if name.is_none() && world.classes.class(class).is_jdk() && !world.is_opened(class) {
             let lineage = std::iter::successors(Some(class), |&class| world.classes.class(class).superclass);
             for class in lineage.take(if sort == Sort::Constructor { 1 } else { usize::MAX }) {
                 inference.allow_members(world, class, sort, |_, flags| flags.contains(Flags::PUBLIC));
@@ -257,6 +264,20 @@ impl BootedHeap<'_> {
             // A loop over the superclasses asks for their constructors too.
             supertypes(world, class).take(1).for_each(|superclass| inference.list(superclass, sort));
         }
+    }
+
+    fn want_members(&mut self, want: Want, caller: ClassId, origins: &Origins) {
+        let world = self.world;
+        let is_own = self.search.candidates.roles.of(world, caller) == Role::Own;
+        let types = origins.instances.iter().filter(|_| is_own);
+        let declarers = matches!(want, Want::Named(..)).then_some(Subject::Declarers);
+        for subject in types.copied().map(Subject::Instances).chain([Subject::Opened]).chain(declarers) {
+            self.search.internals.add(want.clone(), subject, world.knowledge().inference.cause.clone());
+        }
+        if is_own && origins.is_incomplete {
+            self.search.internals.add_for_shared(want.clone(), world.knowledge().inference.cause.clone());
+        }
+        self.want(want);
     }
 
     fn want(&mut self, want: Want) {

@@ -88,6 +88,7 @@ enum FeatureSwitch {
     CharacterNames,
     CharacterProperties,
     CanonicalEquivalence,
+    SharedArenas,
 }
 
 #[derive(Default)]

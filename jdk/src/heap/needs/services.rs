@@ -1,6 +1,7 @@
 //! What the JDK's smaller modules and its tools need at run time: naming, preferences, row sets, logins and the like.
 
 use super::Need::{self, *};
+use super::{FeatureSwitch, Given};
 
 const ROW_SETS: &str = "java.sql.rowset";
 const COMPILER: &str = "jdk.compiler";
@@ -12,6 +13,8 @@ pub(super) fn of_method(names: (&str, &str)) -> &'static [Need<'static>] {
             Instances(&["java.util.prefs.FileSystemPreferencesFactory"]),
             PlugIns(&["java/util/prefs/PreferencesFactory"]),
         ],
+
+        ("jdk/internal/foreign/MemorySessionImpl", "createShared") => &[Feature(FeatureSwitch::SharedArenas)],
 
         // Databases.
         ("java/sql/DriverManager", "ensureDriversInitialized") => &[PlugIns(&["java/sql/Driver"])],
@@ -59,6 +62,13 @@ pub(super) fn of_method(names: (&str, &str)) -> &'static [Need<'static>] {
             "javax/security/auth/spi/LoginModule",
             "javax/security/auth/callback/CallbackHandler",
         ])],
+        ("javax/security/sasl/Sasl", "createSaslClient" | "getSaslClientFactories") => {
+            &[Algorithms("SaslClientFactory", Given::Any)]
+        }
+        ("javax/security/sasl/Sasl", "createSaslServer" | "getSaslServerFactories") => {
+            &[Algorithms("SaslServerFactory", Given::Any)]
+        }
+        ("sun/security/jgss/ProviderList", "<init>") => &[Algorithms("GssApiMechanism", Given::Any)],
         ("javax/security/cert/X509Certificate", "getInst") => {
             &[Instances(&["com.sun.security.cert.internal.x509.X509V1CertImpl"])]
         }
@@ -76,6 +86,17 @@ pub(super) fn of_method(names: (&str, &str)) -> &'static [Need<'static>] {
         ("sun/net/httpserver/simpleserver/FileServerHandler", "<init>") => {
             &[Files("jdk.httpserver", "favicon.ico")]
         }
+
+        ("com/sun/beans/finder/PropertyEditorFinder", "<init>") => &[Instances(&[
+            "com.sun.beans.editors.BooleanEditor",
+            "com.sun.beans.editors.ByteEditor",
+            "com.sun.beans.editors.DoubleEditor",
+            "com.sun.beans.editors.FloatEditor",
+            "com.sun.beans.editors.IntegerEditor",
+            "com.sun.beans.editors.LongEditor",
+            "com.sun.beans.editors.ShortEditor",
+            "com.sun.beans.editors.StringEditor",
+        ])],
 
         // The compiler.
         ("com/sun/tools/javac/util/JavacMessages", "<init>") => {

@@ -16,6 +16,7 @@ pub(in crate::heap) fn setting(evaluator: &Evaluator, name: &str) -> Constant {
         ("assertions", _) => string(evaluator, &settings.assertions.words()),
         ("previews", _) => settings.previews.into(),
         ("hasModules", _) => (!settings.modules.resolved.is_empty()).into(),
+        ("moduleOptions", _) => string(evaluator, &settings.modules.words().join(" ")),
         ("languages", Some(languages)) => {
             let is_wanted = |language: &&str| languages.iter().any(|wanted| wanted == language);
             let related = RELATED_LANGUAGES.iter().filter(|group| group.iter().any(is_wanted));

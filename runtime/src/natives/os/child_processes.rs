@@ -44,9 +44,21 @@ fn inherited_descriptors() -> Vec<i32> {
     numbers.filter(|&fd| fd > libc::STDERR_FILENO).filter(is_passed_on).collect()
 }
 
+/// If our parent has left `SIGCHLD` ignored, the kernel would throw each child's status away.
+fn keep_exit_statuses() {
+    let mut action = libc::sigaction::blank();
+    if call!(sigaction(libc::SIGCHLD, std::ptr::null(), &mut action)).is_ok()
+        && action.sa_sigaction == libc::SIG_IGN
+    {
+        // It fails only for an unknown signal.
+        let _ = call!(sigaction(libc::SIGCHLD, &libc::sigaction::blank(), std::ptr::null_mut()));
+    }
+}
+
 impl Launch {
     /// The child's id, and our ends of the pipes.
     fn start(&self) -> Result<(i32, [i32; 3]), Errno> {
+        keep_exit_statuses();
         let (mut streams, mut ours, mut theirs) = (self.streams, [None, None, None], Vec::new());
         for (index, stream) in streams.iter_mut().enumerate().filter(|(_, stream)| **stream == NO_DESCRIPTOR)
         {
@@ -78,9 +90,10 @@ impl Launch {
         let status = unsafe {
             libc::posix_spawn_file_actions_init(&mut actions);
             libc::posix_spawnattr_init(&mut attributes);
-            // The child gets neither our blocked signals nor our deafness to SIGPIPE.
+            // The child gets neither our blocked signals nor our deafness to these two.
             libc::posix_spawnattr_setsigmask(&mut attributes, &signals);
             libc::sigaddset(&mut signals, libc::SIGPIPE);
+            libc::sigaddset(&mut signals, libc::SIGXFSZ);
             libc::posix_spawnattr_setsigdefault(&mut attributes, &signals);
             libc::posix_spawnattr_setflags(
                 &mut attributes,
@@ -160,6 +173,12 @@ natives!(
             })?;
             m.slice_mut(streams).copy_from_slice(&pipes);
             Ok(id)
+        }
+    }
+
+    mod jkiln_vm_JavaCommand {
+        fn isChild() -> bool {
+            crate::process::options().is_java_command
         }
     }
 

@@ -56,6 +56,8 @@ final class MethodHandleImpl_Combinators {
     @Replace
     static MethodHandle makeLoop(Class<?> result, List<Class<?>> parameters, List<MethodHandle> init,
             List<MethodHandle> step, List<MethodHandle> test, List<MethodHandle> end) {
+        // Each clause takes all the variables and parameters, so its type must be one that a handle can have.
+        step.get(0).type().invokerType();
         return new Combinators.Loop(MethodType.methodType(result, parameters), init, step, test, end);
     }
 

@@ -1,9 +1,21 @@
 package java.lang.ref;
 
-/** Starts the finalizer thread. It runs on the reference handler's, whose group is the system's. */
-final class FinalizerStart implements Runnable {
+import jkiln.vm.RunTimeState;
+import jkiln.vm.Threads;
+
+/** Starts the finalizer thread, unless it runs. */
+public final class FinalizerStart implements Runnable {
+    @RunTimeState private static boolean hasStarted;
+
+    public FinalizerStart() {}
+
     @Override
     public void run() {
-        Finalizer_Lazy.startThread(Thread.currentThread().getThreadGroup());
+        synchronized (FinalizerStart.class) {
+            if (!hasStarted) {
+                Finalizer_Lazy.startThread(Threads.systemGroup());
+                hasStarted = true;
+            }
+        }
     }
 }

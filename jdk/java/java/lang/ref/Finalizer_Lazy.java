@@ -30,16 +30,27 @@ public final class Finalizer_Lazy {
                 }
             }
         }
-        ((Class_Finalization) (Object) object.getClass()).hasFinalizer = true;
         Finalizer.register(object);
     }
 
     /** A clone has had no constructor, but its original has. */
     @Internal
     public static void trackClone(Object copy) {
-        if (isUsed && ((Class_Finalization) (Object) copy.getClass()).hasFinalizer) {
+        if (isUsed && hasFinalizer(copy.getClass())) {
             Finalizer.register(copy);
         }
+    }
+
+    /** Deserialization runs only the constructor of a superclass, which may know of no finalizer. */
+    @Internal
+    public static void trackDeserialized(Object object, Class<?> constructed) {
+        if (hasFinalizer(object.getClass()) && !hasFinalizer(constructed)) {
+            track(object);
+        }
+    }
+
+    private static boolean hasFinalizer(Class<?> type) {
+        return ((Class_Finalization) (Object) type).hasFinalizer;
     }
 
     @Replace

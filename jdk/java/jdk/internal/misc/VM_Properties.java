@@ -1,7 +1,12 @@
 package jdk.internal.misc;
 
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
+import java.util.StringTokenizer;
+import jkiln.data.Settings;
+import jkiln.management.Probes;
 import jkiln.vm.Alias;
 import jkiln.vm.Benign;
 import jkiln.vm.Patch;
@@ -31,6 +36,16 @@ final class VM_Properties {
     @Replace
     public static Map<String, String> getSavedProperties() {
         return Collections.unmodifiableMap(RunProperties.all());
+    }
+
+    @Replace
+    public static String[] getRuntimeArguments() {
+        List<String> words = new ArrayList<>();
+        for (StringTokenizer built = new StringTokenizer(Settings.moduleOptions); built.hasMoreTokens(); ) {
+            words.add(built.nextToken());
+        }
+        Collections.addAll(words, Probes.options());
+        return words.toArray(new String[0]);
     }
 
     @Replace
