@@ -1,10 +1,14 @@
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Random;
 import java.util.function.ToLongFunction;
 
 /** The classes and the state that generated methods use, and the loop that runs each one on many inputs. */
 class Support {
     static final int ROUNDS = 12;
+    static final int TRAINING_REPEATS = 4;
     static final int[] FIXED = new int[6];
     static final Failure PREBUILT = new Failure(-1);
 
@@ -15,6 +19,8 @@ class Support {
     static volatile int zero;
     static long recorded;
     static StringBuilder notes;
+    /** A profile sees only tame inputs, and other ones, so that the real run takes paths that it calls rare. */
+    static boolean isTraining;
 
     interface Shape {
         int area(int scale);
@@ -68,6 +74,7 @@ class Support {
         int weight() { return i + b; }
         int scale(int factor) { return i *= factor; }
         Node self() { return this; }
+        void touch(Node other) { other.i ^= i; }
         synchronized void bump(int amount) { i += amount; }
 
         Node copy() {
@@ -83,6 +90,67 @@ class Support {
         Leaf(int i, Node next) { super(i); this.next = next; }
         @Override int weight() { return i-- - s; }
         @Override Node self() { return next; }
+        @Override void touch(Node other) { other.values[1]++; }
+    }
+
+    /** With these, a call has too many targets to test for each. */
+    static class Twig extends Node {
+        Twig(int i) { super(i); }
+        @Override int weight() { return si += c; }
+        @Override void touch(Node other) { Support.shared = other; }
+    }
+
+    static final class Bud extends Twig {
+        Bud(int i) { super(i); }
+        @Override int weight() { return super.weight() + (int) l++; }
+        @Override void touch(Node other) { next = other; other.l += 3; }
+    }
+
+    /** Two arrays of each kind, which are long enough for vectors, and often the same one. */
+    static final class Tables {
+        final int length;
+        final byte[][] bytes = new byte[2][];
+        final char[][] chars = new char[2][];
+        final short[][] shorts = new short[2][];
+        final int[][] ints = new int[2][];
+        final long[][] longs = new long[2][];
+        final float[][] floats = new float[2][];
+        final double[][] doubles = new double[2][];
+        final List<Integer> list = new ArrayList<>();
+        final String text;
+        final ByteBuffer buffer;
+        int total;
+
+        Tables(Input in) {
+            length = in.random.nextInt(in.round % 2 == 0 ? 150 : 50);
+            for (int side = 0; side < 2; side++) {
+                int size = side == 1 && in.isOdd() ? length * 2 / 3 : length;
+                bytes[side] = new byte[size];
+                chars[side] = new char[size];
+                shorts[side] = new short[size];
+                ints[side] = new int[size];
+                longs[side] = new long[size];
+                floats[side] = new float[size];
+                doubles[side] = new double[size];
+                for (int index = 0; index < size; index++) {
+                    long number = longs[side][index] = in.number();
+                    ints[side][index] = (int) (number ^ number >> 40);
+                    shorts[side][index] = (short) (number >> 1);
+                    chars[side][index] = (char) number;
+                    bytes[side][index] = (byte) number;
+                    doubles[side][index] = in.isOdd() ? Input.REALS[in.random.nextInt(Input.REALS.length)] : number / 3.0;
+                    floats[side][index] = (float) -doubles[side][index];
+                }
+            }
+            for (Object[] pair : new Object[][] {bytes, chars, shorts, ints, longs, floats, doubles}) {
+                if (in.random.nextInt(3) == 0) pair[1] = in.isOdd() ? null : pair[0];
+            }
+            for (byte value : bytes[0]) list.add((int) value);
+            text = new String(chars[0]);
+            buffer = ByteBuffer.wrap(bytes[0]);
+        }
+
+        Object[] contents() { return new Object[] {bytes, chars, shorts, ints, longs, floats, doubles, list, total}; }
     }
 
     /** Early rounds are tame. Later ones have extreme numbers, short arrays and nulls. */
@@ -107,6 +175,7 @@ class Support {
         Object[] objects;
         Object object;
         Shape shape;
+        Tables tables;
 
         Input(long seed, int round) {
             random = new Random(seed * 1000003 + round * 7919L);
@@ -138,6 +207,8 @@ class Support {
             shape = new Shape[] {new Square(a), new Circle(b), Colour.GREEN, scale -> scale ^ 5}[random.nextInt(4)];
         }
 
+        Tables tables() { return tables = new Tables(this); }
+
         boolean isOdd() { return round >= ROUNDS * 2 / 3 && random.nextInt(6) == 0; }
 
         long number() {
@@ -154,7 +225,12 @@ class Support {
 
         Node node() {
             if (isOdd()) return null;
-            Node node = random.nextInt(3) == 0 ? new Leaf((int) number(), shared) : new Node((int) number());
+            Node node = switch (random.nextInt(round < ROUNDS / 3 ? 5 : 7)) {
+                case 0, 1 -> new Leaf((int) number(), shared);
+                case 5 -> new Twig((int) number());
+                case 6 -> new Bud((int) number());
+                default -> new Node((int) number());
+            };
             node.l = number();
             node.any = shared;
             return node;
@@ -162,7 +238,8 @@ class Support {
 
         int digest() {
             return Arrays.deepHashCode(new Object[] {xs, ys, bytes, longs, doubles, chars, grid, table, FIXED, si, sl,
-                recorded, describe(p, 3), describe(q, 3), describe(shared, 3), describe(objects, 2), describe(object, 2)});
+                recorded, describe(p, 3), describe(q, 3), describe(shared, 3), describe(objects, 2), describe(object, 2),
+                tables == null ? null : tables.contents()});
         }
     }
 
@@ -184,6 +261,16 @@ class Support {
     static long record(long value) { return recorded = recorded * 31 + value; }
     static Shape scaled(int factor, Shape shape) { return scale -> shape.area(scale) * factor; }
 
+    static int keepRarely(Node node, int value) {
+        if (value % 8 == 7) shared = node;
+        return node.i + value;
+    }
+
+    /** Recursion keeps these from being inlined whole, so their callers rely on what is known of their effects. */
+    static int peek(Node node, int depth) { return depth <= 0 ? node.i : peek(node, depth - 1) + node.b; }
+    static int poke(Node node, int depth) { return depth <= 0 ? node.i++ : poke(node, depth - 1) + 1; }
+    static int scribble(int[] values, int depth) { return depth <= 0 ? values[0]-- : scribble(values, depth - 1) ^ si++; }
+
     static int sum(int... values) {
         int sum = 0;
         for (int value : values) sum += value;
@@ -204,8 +291,9 @@ class Support {
     }
 
     static void run(int number, ToLongFunction<Input> method) {
-        for (int round = 0; round < ROUNDS; round++) {
-            Input input = new Input(opaque(number), round);
+        for (int count = 0; count < (isTraining ? TRAINING_REPEATS * ROUNDS / 3 : ROUNDS); count++) {
+            int round = isTraining ? count % (ROUNDS / 3) : count;
+            Input input = new Input(isTraining ? ~number * 100 - count : opaque(number), round);
             notes = new StringBuilder();
             recorded = 0;
             try {
@@ -214,6 +302,7 @@ class Support {
             } catch (RuntimeException e) {
                 note(e);
             }
+            if (isTraining) continue;
             System.out.println("method" + number + " round " + round + ": " + input.digest() + notes);
         }
     }
