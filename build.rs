@@ -12,7 +12,8 @@ const RUNTIME_INPUTS: [&str; 5] =
 /// All that decides the machine code for a given input to Cranelift.
 const GENERATOR_SOURCES: [&str; 2] = ["codegen/src", "abi/src"];
 /// What the run-time compiler is made of, besides the runtime.
-const COMPILER_INPUTS: [&str; 6] = ["jit", "deopt/src", "optimize/src", "codegen/src", "ir/src", "model/src"];
+const COMPILER_INPUTS: [&str; 7] =
+    ["jit", "deopt/src", "optimize/src", "codegen/src", "ir/src", "model/src", "profile/src"];
 /// Leaves out the run-time compiler, whose archive takes minutes to build.
 const WITHOUT_JIT: &str = "JKILN_WITHOUT_JIT";
 /// The processors to embed the runtime for, or `host`, with commas. By default, all whose Rust library and C

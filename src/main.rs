@@ -16,6 +16,7 @@ mod linking_report;
 mod lookahead;
 mod options;
 mod pipeline;
+mod profiles;
 mod progress;
 mod reports;
 mod runtimes;

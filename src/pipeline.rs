@@ -8,14 +8,14 @@ use crate::lookahead::Lookahead;
 use crate::options::Options;
 use crate::progress::{Progress, Verbosity};
 use crate::reports::Reports;
-use crate::{companions, debugging, demands};
+use crate::{companions, debugging, demands, profiles};
 use abi::known::{EntryPoint, KnownClass, KnownField};
 use analysis::{FieldUse, Limits, Mode, Results, Roots};
 use classpath::ClassPath;
 use codegen::Goal;
 use jdk::{BootedHeap, Launch, Tables, World};
 use model::{ClassId, Classes, MethodId};
-use optimize::{Context, Facts, Level, Optimizer};
+use optimize::{Context, Facts, Guidance, Level, Optimizer};
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use tracing::info_span;
@@ -30,6 +30,7 @@ pub struct Job<'a> {
     pub metadata: &'a metadata::Metadata,
     pub settings: &'a jdk::Settings,
     pub level: Level,
+    pub profiles: &'a profiles::Recorded,
     /// For machine code.
     pub cache: Option<&'a cache::Cache>,
     pub platform: abi::platform::Platform,
@@ -55,6 +56,8 @@ pub enum Error {
     Compilation(#[from] compilation::Error),
     #[error(transparent)]
     Name(#[from] NameError),
+    #[error(transparent)]
+    Profile(#[from] profiles::Error),
     #[error(transparent)]
     Unmet(#[from] demands::Unmet),
     #[error("cannot include {0}\n  cause: the JDK has none of that name\n  fix: check its spelling")]
@@ -158,8 +161,19 @@ fn generate(
     let compilation = Compilation::plan(job, host, results)?;
     compilation.iter().for_each(|it| progress.say(&it.describe()));
     let facts = compilation.as_ref().map_or(results as &dyn Facts, |it| it);
+    job.profiles.check(results.methods(), job.classes)?;
+    let code = &job.options.code;
+    let typical = (job.level == Level::Full && !code.instruments).then(profiles::typical);
+    let declare_clone = |method| host.world.declare_clone(method);
+    let guidance = Guidance {
+        recorded: job.profiles.profile.as_ref(),
+        typical: typical.as_ref(),
+        instruments: code.instruments,
+        is_lavish: code.is_lavish,
+        declare_clone: Some(&declare_clone),
+    };
     let (optimizer, code_cache) = rayon::join(
-        || info_span!("survey").in_scope(|| Optimizer::new(context, facts, job.level)),
+        || info_span!("survey").in_scope(|| Optimizer::guided(context, facts, job.level, guidance)),
         || {
             CodeCache::open(
                 job.cache,
@@ -183,6 +197,12 @@ fn generate(
         graph: &|method| {
             progress.count("methods optimized", optimized.fetch_add(1, Ordering::Relaxed), None);
             optimizer.optimize(method).or_else(|| compilation.as_ref()?.graph(method, job.level))
+        },
+        original: &|method| optimizer.original(method),
+        rank: &|method| optimizer.activity(method) as u8,
+        profile_headings: &match code.instruments {
+            true => optimize::profile_headings(results.methods(), job.classes),
+            false => String::new(),
         },
         locked_ranges: &|method| jdk::locked_ranges(job.classes, method),
         describes_frames: results.first_cause(host.world.method("jkiln/vm/WalkedFrame", "details")).is_some(),

@@ -10,6 +10,7 @@ pub mod memory;
 pub mod object;
 pub mod options;
 pub mod platform;
+pub mod profile;
 pub mod symbols;
 pub mod thread;
 pub mod verification;

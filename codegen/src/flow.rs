@@ -28,7 +28,7 @@ impl Flow {
             predecessors: SecondaryMap::with_capacity(graph.blocks.len()),
             has_loops: false,
             has_floats: graph.nodes.values().any(|node| matches!(node.ty, Some(Type::F32 | Type::F64))),
-            is_for_size,
+            is_for_size: is_for_size || graph.blocks[Graph::ENTRY].cold,
             loops: None,
             rank: SecondaryMap::with_capacity(graph.blocks.len()),
             handlers: EntitySet::new(),

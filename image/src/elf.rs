@@ -34,6 +34,11 @@ pub fn write(
     let constants = object.section_id(StandardSection::ReadOnlyData);
     object.append_section_data(constants, format!("{}\0", input.run_options).as_bytes(), 1);
     object.add_symbol(symbol(abi::options::SYMBOL, SymbolKind::Data, SymbolSection::Section(constants)));
+    let value = object.append_section_data(constants, format!("{}\0", input.profile_headings).as_bytes(), 1);
+    object.add_symbol(Symbol {
+        value,
+        ..symbol(abi::profile::METHODS, SymbolKind::Data, SymbolSection::Section(constants))
+    });
     if let Some(catalog) = catalog {
         let value = object.append_section_data(constants, catalog, 4);
         object.add_symbol(Symbol {

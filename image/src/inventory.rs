@@ -32,13 +32,16 @@ pub struct Holdings {
 
 impl Inventory {
     pub(crate) fn take(input: &Input, text: &Text, traced: &Traced) -> Inventory {
-        let methods = text.compiled().map(|(method, _)| (method, text.methods[&method].size as usize));
-        let mut inventory = Inventory { methods: methods.collect(), ..Inventory::default() };
+        let mut inventory = Inventory::default();
+        for (method, _) in text.compiled() {
+            *inventory.methods.entry((input.original)(method)).or_default() +=
+                text.methods[&method].size as usize;
+        }
         for (&object, &cause) in &traced.objects {
             let root = match cause {
                 Cause::Cell(field) => HeapRoot::Static(field),
                 Cause::Mirror(class) => HeapRoot::Mirror(class),
-                Cause::Code(method) => HeapRoot::Code(method),
+                Cause::Code(method) => HeapRoot::Code((input.original)(method)),
                 Cause::Field(holder, _) | Cause::Element(holder, _) => inventory.objects[&holder],
             };
             inventory.objects.insert(object, root);

@@ -62,6 +62,12 @@ pub struct Input<'a> {
     pub entry_points: &'a [MethodId],
     /// A method's final graph, or `None` if it is never called. Asked once per method, on any thread.
     pub graph: &'a (dyn Fn(MethodId) -> Option<Graph> + Sync),
+    /// The method that one is a clone of, or else itself.
+    pub original: &'a (dyn Fn(MethodId) -> MethodId + Sync),
+    /// Code lies in this order first, so that what runs most lies together.
+    pub rank: &'a (dyn Fn(MethodId) -> u8 + Sync),
+    /// See [`abi::profile::METHODS`].
+    pub profile_headings: &'a str,
     /// The bytecode indices at which a method holds each of its locks.
     pub locked_ranges: &'a (dyn Fn(MethodId) -> Vec<std::ops::Range<u16>> + Sync),
     /// Whether frames keep their descriptors and bytecode indices, for `StackWalker`.
@@ -108,7 +114,7 @@ pub fn build(input: &Input) -> Result<Image, Error> {
     let span = info_span!("lay out").entered();
     let known = header::Known::find(input.program.classes())?;
     let order = order::Order::new(input.program.classes(), hubs::classes_with_hubs(input, &uses));
-    graphs.sort_by_cached_key(|&(method, _)| order.of_method(method));
+    graphs.sort_by_cached_key(|&(method, _)| ((input.rank)(method), order.of_method(method)));
     let used = || uses.fields.iter().chain(known.fields()).copied();
     let holders = used().map(|field| input.program.classes().field(field).class);
     let fields =

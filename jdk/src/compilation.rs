@@ -164,4 +164,12 @@ impl World<'_> {
         let member = NewMember { name, descriptor: format!("([Ljava/lang/Object;I){result}"), flags, hints };
         self.classes.define_method(self.classes.method(like).class, member)
     }
+
+    /// A method for other code of `original`. Nothing but that code's callers knows it.
+    pub fn declare_clone(&self, original: MethodId) -> MethodId {
+        let &model::Method { class, ref name, ref descriptor, flags, hints, .. } =
+            self.classes.method(original);
+        let member = NewMember { name: name.to_string(), descriptor: descriptor.to_string(), flags, hints };
+        self.classes.define_method(class, member)
+    }
 }

@@ -1,5 +1,6 @@
 //! What passes may ask about the program around a graph.
 
+use crate::passes::effects::Effects;
 use ir::{Constants, Graph, Program};
 use model::{ClassId, Classes, MethodId};
 use std::sync::Arc;
@@ -29,11 +30,14 @@ pub(crate) struct World<'a> {
     pub program: &'a dyn Program,
     pub constants: &'a dyn Constants,
     pub facts: Option<&'a dyn Facts>,
+    pub effects: Option<&'a Effects>,
+    /// The method that is being optimized is worth larger code for fewer branches.
+    pub is_hot: bool,
 }
 
 impl<'a> World<'a> {
     pub fn new(Context { program, constants }: Context<'a>, facts: Option<&'a dyn Facts>) -> World<'a> {
-        World { classes: program.classes(), program, constants, facts }
+        World { classes: program.classes(), program, constants, facts, effects: None, is_hot: false }
     }
 
     /// The classes that an instance of `class` may have, if the analysis has found any.

@@ -3,15 +3,19 @@
 //! Three environment variables help in finding a faulty pass:
 //!
 //! - `JKILN_VERIFY` verifies the graph after each one.
-//! - `JKILN_SKIP_PASSES=a,b` leaves out those with these names; `heat` is the survey of the call graph.
+//! - `JKILN_SKIP_PASSES=a,b` leaves out those with these names; `survey` is that of the call graph, `typical` the
+//!   JDK's profile, and `clone` the cloning of callees.
 //! - `JKILN_PRINT=text` prints, after each one, the graphs of the methods whose descriptions hold the text.
 
 use crate::context::{Context, Facts, World};
 use crate::edit::{compact, prune_operands, prune_states};
-use crate::passes::escape::{merged_boxes, merged_objects};
-use crate::passes::inlining::{self, Calls, Summaries, has_loop};
+use crate::guidance::Guidance;
+use crate::passes::escape::sink::{self, Until};
+use crate::passes::escape::{merged_boxes, merged_fields, merged_objects};
+use crate::passes::inlining::clones::Clones;
+use crate::passes::inlining::{Calls, Inliner, Pace, Summaries, Trails, has_loop};
 use crate::passes::loops::{closed_form, hoist, peel, rotate, unroll, unswitch, vectorize, version};
-use crate::passes::{cold, escape, loads, polls, select};
+use crate::passes::{cold, escape, ignored_failures, loads, polls, rare, select};
 use crate::simplify;
 use ir::{Constant, Graph};
 use model::{ClassId, MethodId};
@@ -20,7 +24,7 @@ use std::sync::Arc;
 /// `simplify` follows each pass that returns true.
 const PASSES: &[Pass] = &[
     Pass::new("inline", |graph, it| it.inline(graph, Calls::AllButBoxing)),
-    Pass::new("loads", |graph, it| loads::run(graph, it.world.classes)),
+    Pass::new("loads", |graph, it| loads::run(graph, it.world)),
     Pass::new("unroll-fully", |graph, it| peel::all_iterations(graph, it.world))
         .up_to(2)
         .for_loops()
@@ -28,11 +32,22 @@ const PASSES: &[Pass] = &[
     // Replacing one object frees those that only it held.
     Pass::new("escape", |graph, it| escape::run(graph, it.world.classes)).up_to(6),
     Pass::new("merged-objects", |graph, it| it.replace_objects(graph, merged_objects::run)).up_to(2),
+    Pass::new("merged-fields", |graph, it| {
+        it.replace_objects(graph, |graph| merged_fields::run(graph, it.world))
+    })
+    .up_to(2),
     Pass::new("merged-boxes", |graph, it| {
         it.replace_objects(graph, |graph| merged_boxes::run(graph, it.world.classes, it.placeholders))
     }),
+    Pass::new("sink", |graph, it| {
+        it.replace_objects(graph, |graph| sink::run(graph, it.world.classes, Until::ItEscapes))
+    })
+    .up_to(3)
+    .copying(),
     Pass::new("inline-boxing", |graph, it| it.inline(graph, Calls::Boxing)),
-    Pass::new("hoist", |graph, it| hoist::run(graph, it.world.classes)).for_loops(),
+    Pass::new("delay", |graph, it| sink::run(graph, it.world.classes, Until::ItIsUsed)),
+    Pass::new("rare", |graph, it| rare::run(graph, it.pace.certainty())),
+    Pass::new("hoist", |graph, it| hoist::run(graph, it.world)).for_loops(),
     Pass::new("induction", |graph, it| simplify::use_induction(graph, it.world)).for_loops(),
     Pass::new("closed-form", |graph, _| closed_form::run(graph)).up_to(4).for_loops().copying(),
     Pass::new("peel", |graph, it| peel::first_iteration(graph, it.world)).for_loops().copying(),
@@ -43,15 +58,16 @@ const PASSES: &[Pass] = &[
     Pass::new("vectorize", |graph, it| vectorize::run(graph, it.world)).for_loops().copying(),
     Pass::new("unroll", |graph, it| unroll::run(graph, it.world)).for_loops().copying(),
     Pass::new("rotate", |graph, _| rotate::run(graph)).for_loops().copying(),
-    Pass::new("hoist", |graph, it| hoist::run(graph, it.world.classes)).for_loops(),
-    Pass::new("loads", |graph, it| loads::run(graph, it.world.classes)).for_loops(),
+    Pass::new("hoist", |graph, it| hoist::run(graph, it.world)).for_loops(),
+    Pass::new("loads", |graph, it| loads::run(graph, it.world)).for_loops(),
+    Pass::new("ignored-failures", |graph, it| ignored_failures::run(graph, it.world)).copying(),
     Pass::new("select", |graph, _| select::run(graph)),
     Pass::new("cold", |graph, _| cold::run(graph)),
 ];
 
 struct Pass {
     name: &'static str,
-    run: fn(&mut Graph, &Optimizer) -> bool,
+    run: fn(&mut Graph, &mut Job) -> bool,
     /// How often it runs while it keeps finding work.
     max_runs: usize,
     needs_loop: bool,
@@ -59,7 +75,7 @@ struct Pass {
 }
 
 impl Pass {
-    const fn new(name: &'static str, run: fn(&mut Graph, &Optimizer) -> bool) -> Pass {
+    const fn new(name: &'static str, run: fn(&mut Graph, &mut Job) -> bool) -> Pass {
         Pass { name, run, max_runs: 1, needs_loop: false, copies_code: false }
     }
 
@@ -93,22 +109,71 @@ pub struct Optimizer<'a> {
     level: Level,
     /// Nothing is inlined without them.
     summaries: Option<Summaries<'a>>,
+    clones: Option<Clones<'a>>,
+    instruments: bool,
     placeholders: &'a [(ClassId, Constant)],
     verifies: bool,
     skipped: Vec<String>,
     printed: Option<String>,
 }
 
+/// What the passes know about the one method that they work on.
+struct Job<'a> {
+    world: World<'a>,
+    summaries: Option<&'a Summaries<'a>>,
+    placeholders: &'a [(ClassId, Constant)],
+    pace: Pace,
+    trails: Trails,
+}
+
+/// How much a method has run, by the program's profile.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Activity {
+    Hot,
+    Ordinary,
+    Idle,
+}
+
+impl Job<'_> {
+    fn inline(&mut self, graph: &mut Graph, calls: Calls) -> bool {
+        let Job { world, pace, ref mut trails, .. } = *self;
+        self.summaries.is_some_and(|summaries| Inliner { world, summaries, pace, trails, calls }.run(graph))
+    }
+
+    /// Runs a pass that keeps objects from meeting or escaping, and then replaces those.
+    fn replace_objects(&self, graph: &mut Graph, pass: impl FnOnce(&mut Graph) -> bool) -> bool {
+        let has_changed = pass(graph);
+        if has_changed {
+            simplify::run(graph, self.world);
+            loads::run(graph, self.world);
+            simplify::run(graph, self.world);
+            escape::run(graph, self.world.classes);
+        }
+        has_changed
+    }
+}
+
 impl<'a> Optimizer<'a> {
     pub fn new(context: Context<'a>, facts: &'a dyn Facts, level: Level) -> Optimizer<'a> {
+        Optimizer::guided(context, facts, level, Guidance::default())
+    }
+
+    pub fn guided(
+        context: Context<'a>,
+        facts: &'a dyn Facts,
+        level: Level,
+        guidance: Guidance<'a>,
+    ) -> Optimizer<'a> {
         let mut optimizer = Optimizer::without_inlining(context, Some(facts), level);
-        let summaries = optimizer.summaries.insert(Summaries::new(optimizer.world, facts));
-        summaries.is_for_size = level == Level::Size;
-        if matches!(level, Level::Size | Level::Full) && !optimizer.skipped.iter().any(|name| name == "heat")
-        {
+        let runs = |name| !optimizer.skipped.iter().any(|skipped| skipped == name);
+        let guidance = Guidance { typical: guidance.typical.filter(|_| runs("typical")), ..guidance };
+        let mut summaries = Summaries::new(optimizer.world, facts, guidance);
+        if matches!(level, Level::Size | Level::Full) && runs("survey") {
             summaries.survey();
         }
-        optimizer
+        let clones = level == Level::Full && !guidance.instruments && runs("clone");
+        optimizer.clones = guidance.declare_clone.filter(|_| clones).map(Clones::new);
+        Optimizer { summaries: Some(summaries), instruments: guidance.instruments, ..optimizer }
     }
 
     pub fn without_inlining(
@@ -121,6 +186,8 @@ impl<'a> Optimizer<'a> {
             world: World::new(context, facts),
             level,
             summaries: None,
+            clones: None,
+            instruments: false,
             placeholders: &[],
             verifies: setting("JKILN_VERIFY").is_some(),
             skipped: setting("JKILN_SKIP_PASSES")
@@ -152,19 +219,65 @@ impl<'a> Optimizer<'a> {
     /// The method's graph, ready for code generation. `None` if it is never called.
     pub fn optimize(&self, method: MethodId) -> Option<Graph> {
         let facts = self.world.facts?;
+        let specialty = self.clones.as_ref().and_then(|clones| clones.specialty(method));
+        let method = specialty.as_ref().map_or(method, |it| it.method);
         if self.verifies || self.printed.is_some() {
             self.inspect(&*facts.graph(method)?, "analysis");
         }
-        Some(self.finish(match (self.level, &self.summaries) {
-            (Level::Size | Level::Full, Some(summaries)) => summaries.get(method)?.graph.decode(),
-            _ => Arc::unwrap_or_clone(facts.graph(method)?),
-        }))
+        let needs_summary = self.instruments || matches!(self.level, Level::Size | Level::Full);
+        let Some(summaries) = self.summaries.as_ref().filter(|_| needs_summary) else {
+            return Some(self.finish(Arc::unwrap_or_clone(facts.graph(method)?)));
+        };
+        let (summary, is_clone) = (summaries.get(method)?, specialty.is_some());
+        let pace = if self.level == Level::Full {
+            Pace::of(method, &summary, summaries, is_clone)
+        } else {
+            Pace::Frugal
+        };
+        let world = World { effects: Some(&summaries.effects), is_hot: pace.is_hot(), ..self.world };
+        let mut job = Job { world, summaries: Some(summaries), pace, ..self.job() };
+        let mut graph = summary.instance(&[], &summaries.names, &mut job.trails);
+        if let Some(specialty) = specialty {
+            specialty.apply(&mut graph, world);
+            simplify::run(&mut graph, world);
+        }
+        let mut graph = self.run(graph, &mut job);
+        self.clones.iter().for_each(|clones| clones.assign(&mut graph, summaries, pace, is_clone));
+        // That tells the code generator to save space.
+        graph.blocks[Graph::ENTRY].cold |= self.level == Level::Full && matches!(pace, Pace::Frugal);
+        Some(graph)
     }
 
     /// Readies any graph that is simplified for code generation.
-    pub fn finish(&self, mut graph: Graph) -> Graph {
+    pub fn finish(&self, graph: Graph) -> Graph {
+        self.run(graph, &mut self.job())
+    }
+
+    /// The method that this one is a clone of, or else itself.
+    pub fn original(&self, method: MethodId) -> MethodId {
+        self.clones.as_ref().and_then(|clones| clones.specialty(method)).map_or(method, |it| it.method)
+    }
+
+    pub fn activity(&self, method: MethodId) -> Activity {
+        let summaries = self.summaries.as_ref().filter(|it| it.has_recorded_profile());
+        summaries.and_then(|it| it.get(self.original(method))).map_or(Activity::Ordinary, |it| it.activity())
+    }
+
+    fn job(&self) -> Job<'_> {
+        let pace =
+            if self.level == Level::Full { Pace::Measured { hotness: 0.0, work: 0.0 } } else { Pace::Frugal };
+        Job {
+            world: self.world,
+            summaries: None,
+            placeholders: self.placeholders,
+            pace,
+            trails: Trails::default(),
+        }
+    }
+
+    fn run(&self, mut graph: Graph, job: &mut Job) -> Graph {
         if matches!(self.level, Level::Size | Level::Full) {
-            graph = self.run_passes(graph);
+            graph = self.run_passes(graph, job);
         }
         match self.level {
             Level::None => prune_operands(&mut graph),
@@ -175,31 +288,17 @@ impl<'a> Optimizer<'a> {
         graph
     }
 
-    fn inline(&self, graph: &mut Graph, calls: Calls) -> bool {
-        self.summaries.as_ref().is_some_and(|summaries| inlining::run(graph, self.world, summaries, calls))
-    }
-
-    /// Runs a pass that keeps objects from meeting, and then replaces those.
-    fn replace_objects(&self, graph: &mut Graph, pass: impl FnOnce(&mut Graph) -> bool) -> bool {
-        let has_changed = pass(graph);
-        if has_changed {
-            simplify::run(graph, self.world);
-            loads::run(graph, self.world.classes);
-            simplify::run(graph, self.world);
-            escape::run(graph, self.world.classes);
-        }
-        has_changed
-    }
-
-    fn run_passes(&self, mut graph: Graph) -> Graph {
+    fn run_passes(&self, mut graph: Graph, job: &mut Job) -> Graph {
         self.inspect(&graph, "simplify");
         for pass in PASSES.iter().filter(|pass| !self.skipped.iter().any(|name| name == pass.name)) {
-            if (pass.needs_loop && !has_loop(&graph)) || (pass.copies_code && self.level == Level::Size) {
+            if (pass.needs_loop && !has_loop(&graph))
+                || (pass.copies_code && matches!(job.pace, Pace::Frugal))
+            {
                 continue;
             }
             for _ in 0..pass.max_runs {
                 let size = (graph.blocks.len(), graph.nodes.len());
-                let has_changed = (pass.run)(&mut graph, self);
+                let has_changed = (pass.run)(&mut graph, job);
                 self.inspect(&graph, pass.name);
                 if !has_changed {
                     // Each pass starts from a compact graph, without the last one's scaffolding.
@@ -209,7 +308,7 @@ impl<'a> Optimizer<'a> {
                     }
                     break;
                 }
-                simplify::run(&mut graph, self.world);
+                simplify::run(&mut graph, job.world);
                 self.inspect(&graph, "simplify");
             }
         }

@@ -13,6 +13,7 @@ mod mock;
 pub mod natives;
 mod object;
 pub mod process;
+mod profile;
 mod stack;
 mod start;
 mod threads;

@@ -115,6 +115,7 @@ impl Error {
     }
 
     pub fn exit_code(&self) -> u8 {
+        use crate::profiles::Error::Conflict;
         use classpath::Error::Unreadable;
         match self {
             Error::NoProgram
@@ -126,6 +127,7 @@ impl Error {
             | Error::AbsentEntry { .. }
             | Error::Output { .. }
             | Error::Build(pipeline::Error::Name(_) | pipeline::Error::UnknownData(_))
+            | Error::Build(pipeline::Error::Profile(Conflict(_) | crate::profiles::Error::Unreadable(..)))
             | Error::Report { .. }
             | Error::ReportConflict(_)
             | Error::Input(Unreadable { .. }) => BAD_REQUEST,

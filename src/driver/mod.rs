@@ -139,12 +139,14 @@ fn produce(
         (None, false) => Mode::Build,
     };
     let path = options.output.folder.clone().unwrap_or_default().join(program.output(classes, main_class));
-    let inputs: Vec<_> = classes.entries().iter().chain(&program.sources).collect();
+    let inputs: Vec<_> =
+        classes.entries().iter().chain(&program.sources).chain(&options.code.profiles).collect();
     let prepare = || Output::prepare(path.clone(), inputs.iter().copied());
     let has_executable = question.is_none() && !options.analysis.return_after_analysis;
     let executable = has_executable.then(prepare).transpose()?;
     let others = reports::prepare(options, mode, &path, &inputs)?;
     let needs_insight = others.reports.iter().any(|(kind, _)| kind.needs_insight());
+    let profiles = crate::profiles::Recorded::read(options).map_err(pipeline::Error::from)?;
     let mut metadata = options.content.metadata.read(classes)?;
     features::register(options, classes, &mut metadata)?;
     metadata.warnings.iter().for_each(|warning| progress.warn(warning));
@@ -159,6 +161,7 @@ fn produce(
         metadata: &metadata,
         settings: &program.settings,
         level: options.code.level,
+        profiles: &profiles,
         cache: (!options.builder.skips_code_cache).then_some(&cache),
         platform,
         runtime,

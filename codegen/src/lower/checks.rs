@@ -65,13 +65,19 @@ impl<'a> Lowering<'a> {
     }
 
     /// Ends the block.
-    pub(super) fn branch_on_instance(&mut self, object: Value, class: ClassId, [yes, no]: [clif::Block; 2]) {
+    pub(super) fn branch_on_instance(
+        &mut self,
+        object: Value,
+        class: ClassId,
+        [yes, no]: [clif::Block; 2],
+        is_likely: bool,
+    ) {
         let reference = self.value(object);
         if self.may_be_null(object) {
             self.skip_if_null(reference, no);
         }
         let passes = self.passes(reference, self.layout.instance_test(class));
-        self.ins().brif(passes, yes, &[], no, &[]);
+        self.branch_either_way(passes, [(yes, &[]), (no, &[])], is_likely);
     }
 
     pub(super) fn is_subtype(&mut self, class: Value, supertype: Value) -> clif::Value {

@@ -40,6 +40,10 @@ fn key(edge: &Edge) -> EdgeKey<'_> {
     (edge.target, &edge.args)
 }
 
+fn is_first_likelier([first, second]: &[Edge; 2]) -> bool {
+    first.chance.get().zip(second.chance.get()).is_some_and(|(first, second)| first > second)
+}
+
 impl<'a> Lowering<'a> {
     pub(super) fn new_block(&mut self, is_cold: bool) -> clif::Block {
         let block = self.builder.create_block();
@@ -96,7 +100,7 @@ impl<'a> Lowering<'a> {
                 match node.op {
                     Op::InstanceOf(class) if self.is_fused_with_branch(block, condition) => {
                         let [yes, no] = edges.each_ref().map(|edge| self.detour_for(edge));
-                        self.branch_on_instance(node.args[0], class, [yes, no]);
+                        self.branch_on_instance(node.args[0], class, [yes, no], is_first_likelier(edges));
                         self.write_detours([(yes, &edges[0]), (no, &edges[1])]);
                     }
                     _ => self.branch(condition, edges),
@@ -159,6 +163,8 @@ impl<'a> Lowering<'a> {
     }
 
     fn branch(&mut self, condition: Value, edges: &'a [Edge; 2]) {
+        let is_float = |&arg: &Value| matches!(self.graph.nodes[arg].ty, Some(ir::Type::F32 | ir::Type::F64));
+        let inverts = is_first_likelier(edges) && !self.graph.nodes[condition].args.iter().any(is_float);
         let condition = self.value(condition);
         let mut detours = SmallVec::<[_; 2]>::new();
         let [(yes, yes_args), (no, no_args)] = edges.each_ref().map(|edge| {
@@ -169,8 +175,23 @@ impl<'a> Lowering<'a> {
             detours.push((detour, edge));
             (detour, BlockArgs::new())
         });
-        self.ins().brif(condition, yes, &yes_args, no, &no_args);
+        self.branch_either_way(condition, [(yes, &yes_args), (no, &no_args)], inverts);
         self.write_detours(detours);
+    }
+
+    /// Cranelift places a branch's second target right behind it.
+    pub(super) fn branch_either_way(
+        &mut self,
+        condition: clif::Value,
+        [yes, no]: [(clif::Block, &[BlockArg]); 2],
+        falls_into_first: bool,
+    ) {
+        if falls_into_first {
+            let fails = self.ins().icmp_imm_u(clif::condcodes::IntCC::Equal, condition, 0);
+            self.ins().brif(fails, no.0, no.1, yes.0, yes.1);
+        } else {
+            self.ins().brif(condition, yes.0, yes.1, no.0, no.1);
+        }
     }
 
     fn switch(&mut self, value: Value, keys: &[i32], edges: &'a [Edge]) {

@@ -41,6 +41,9 @@ impl Tiny {
         build(&Input {
             locked_ranges: &|_| Vec::new(),
             describes_frames: false,
+            original: &|method| method,
+            rank: &|_| 0,
+            profile_headings: "",
             program: sample,
             constants: sample,
             heap: &heap,

@@ -2,6 +2,7 @@
 
 use super::boxes::boxed_field;
 use super::effects::{Writes, family, tracked_place};
+use crate::context::World;
 use crate::edit::{Aliases, Edit};
 use crate::simplify::tidy;
 use cranelift_entity::SecondaryMap;
@@ -23,11 +24,12 @@ struct Location {
 /// What locations hold, oldest first.
 type Memory = Vec<(Location, Value)>;
 
-pub(crate) fn run(graph: &mut Graph, classes: &dyn Classes) -> bool {
+pub(crate) fn run(graph: &mut Graph, world: World) -> bool {
     let dominators = Dominators::new(graph);
     let mut pass = Pass {
         graph,
-        classes,
+        world,
+        classes: world.classes,
         dominators: &dominators,
         loops: Loops::new(&dominators),
         at_end: SecondaryMap::new(),
@@ -38,7 +40,7 @@ pub(crate) fn run(graph: &mut Graph, classes: &dyn Classes) -> bool {
     for &block in dominators.reverse_postorder() {
         let mut memory = pass.at_start(block);
         for index in 0..pass.graph.blocks[block].body.len() {
-            pass.visit(pass.graph.blocks[block].body[index], &mut memory);
+            pass.visit(block, pass.graph.blocks[block].body[index], &mut memory);
         }
         pass.at_end[block] = memory;
     }
@@ -60,6 +62,7 @@ pub(super) fn forward(graph: &mut Graph, aliases: &mut Aliases, load: Value, val
 
 struct Pass<'a> {
     graph: &'a mut Graph,
+    world: World<'a>,
     classes: &'a dyn Classes,
     dominators: &'a Dominators,
     loops: Loops,
@@ -83,7 +86,7 @@ impl Pass<'_> {
         let own_loop =
             self.loops.innermost(block).map(|id| &self.loops[id]).filter(|found| found.header == block);
         if let Some(found) = own_loop.filter(|_| !memory.is_empty()) {
-            let writes = Writes::of_blocks(self.graph, &found.blocks, self.classes);
+            let writes = Writes::of_loop(self.graph, &found.blocks, self.world);
             memory.retain(|(location, _)| !writes.may_change(location.place, self.classes));
         }
         let can_merge = own_loop.is_none() && dominators.predecessors(block).len() <= MAX_MERGED_EDGES;
@@ -103,7 +106,7 @@ impl Pass<'_> {
         memory
     }
 
-    fn visit(&mut self, value: Value, memory: &mut Memory) {
+    fn visit(&mut self, block: Block, value: Value, memory: &mut Memory) {
         let node = &self.graph.nodes[value];
         let argument = |index: usize| self.aliases.resolve(node.args[index]);
         let entry = if let Some(place) = tracked_place(&node.op, self.classes) {
@@ -123,7 +126,9 @@ impl Pass<'_> {
             (Location { place: Place::Field(field), object: Some(value), index: None }, argument(0))
         } else {
             let mut writes = Writes::default();
-            writes.add(&node.op, self.classes);
+            if !memory.is_empty() {
+                writes.add_in(&self.graph.blocks[block], value, &node.op, self.world);
+            }
             if !writes.is_empty() {
                 memory.retain(|(location, _)| !writes.may_change(location.place, self.classes));
             }

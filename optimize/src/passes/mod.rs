@@ -2,14 +2,16 @@
 
 pub(crate) mod boxes;
 pub(crate) mod cold;
-mod effects;
+pub(crate) mod effects;
 pub(crate) mod escape;
+pub(crate) mod ignored_failures;
 pub(crate) mod inlining;
 pub(crate) mod loads;
 pub(crate) mod loops;
 pub(crate) mod polls;
+pub(crate) mod rare;
 pub(crate) mod select;
-mod size;
+pub(crate) mod size;
 
 use ir::{Block, Graph, Op};
 

@@ -7,6 +7,8 @@ use ir::{BinaryOp, Block, Dominators, Edge, Exit, Graph, Node, Op, Type, Value};
 /// Of each arm, which now always runs.
 const MAX_ARM_SIZE: Size = 1;
 const MAX_SELECTS: usize = 2;
+/// A branch that goes one way less often than this is predicted well, and then cheaper.
+const MIN_CHANCE: f64 = 0.05;
 
 pub(crate) fn run(graph: &mut Graph) -> bool {
     let dominators = Dominators::new(graph);
@@ -33,6 +35,9 @@ fn arm(graph: &Graph, dominators: &Dominators, edge: &Edge) -> Option<(Vec<Value
 
 fn convert(graph: &mut Graph, dominators: &Dominators, block: Block) -> Option<()> {
     let Exit::Branch { condition, edges: [first, second] } = &graph.blocks[block].exit else { return None };
+    if [first, second].iter().any(|edge| edge.chance.get().is_some_and(|it| it < MIN_CHANCE)) {
+        return None;
+    }
     let (condition, (first_body, mut merged)) = (*condition, arm(graph, dominators, first)?);
     let (second_body, other) = arm(graph, dominators, second)?;
     let choices = merged.args.iter().zip(&other.args).filter(|(x, y)| x != y);

@@ -2,7 +2,7 @@
 
 use ir::{Access, Block, Check, Exit, Graph, Node, Op, Type};
 
-pub(super) type Size = i32;
+pub(crate) type Size = i32;
 
 pub(super) fn of_node(graph: &Graph, node: &Node) -> Size {
     let arguments = node.args.len() as Size;

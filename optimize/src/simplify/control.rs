@@ -8,6 +8,8 @@ use ir::{Block, Check, Condition, Constant, Exit, Op, Stamp, Type, Value};
 /// The largest block that is copied for an edge which decides its branch, in nodes and in edges.
 const MAX_THREADED_NODES: usize = 6;
 const MAX_THREADED_EDGES: usize = 16;
+/// In a hot method, where it may also check, load and store.
+const MAX_THREADED_NODES_IF_HOT: usize = 24;
 
 /// The condition that holds where this one does not, and whether its arguments are swapped. Only `Eq` and `Ne`
 /// have one for floating point.
@@ -84,12 +86,13 @@ impl Walk<'_> {
         // A copy of a loop's header would be a second way into the loop.
         let position = |block| self.dominators.position(block);
         let latest = self.dominators.predecessors(edge.target).last();
-        let is_small =
-            target.body.len() <= MAX_THREADED_NODES && target.exit.edges().len() <= MAX_THREADED_EDGES;
-        if !is_small
+        let is_hot = self.world.is_hot && !target.cold && !self.graph.blocks[id.0].cold;
+        let is_cheap = |op: &Op| op.is_pure() || (is_hot && matches!(op, Op::Check(_) | Op::Memory(..)));
+        if target.body.len() > if is_hot { MAX_THREADED_NODES_IF_HOT } else { MAX_THREADED_NODES }
+            || target.exit.edges().len() > MAX_THREADED_EDGES
             || latest.is_some_and(|&from| position(from) >= position(edge.target))
             || self.graph.blocks[id.0].exit.is_exceptional(id.1)
-            || !target.body.iter().all(|&value| self.graph.nodes[value].op.is_pure())
+            || !target.body.iter().all(|&value| is_cheap(&self.graph.nodes[value].op))
         {
             return false;
         }

@@ -9,7 +9,7 @@ pub(super) const MAX_CLASSES: usize = 16;
 
 impl World<'_> {
     /// Makes the stamp exact if its class leaves only one choice.
-    pub(super) fn sharpen(&self, stamp: Stamp) -> Stamp {
+    pub(crate) fn sharpen(&self, stamp: Stamp) -> Stamp {
         let Some(class) = stamp.class.filter(|_| !stamp.exact) else { return stamp };
         match self.instances_of(class) {
             Some(&[only]) => Stamp { class: Some(only), exact: true, ..stamp },
@@ -18,7 +18,7 @@ impl World<'_> {
     }
 
     /// For a value that has both stamps. A stamp holds one class, so of two unrelated ones it keeps one.
-    pub(super) fn both(&self, old: Stamp, new: Stamp) -> Stamp {
+    pub(crate) fn both(&self, old: Stamp, new: Stamp) -> Stamp {
         let is_better = match (old.class, new.class) {
             (_, None) => false,
             (None, _) => true,
@@ -41,7 +41,7 @@ impl World<'_> {
     }
 
     /// Whether an object with this stamp is an instance of `tested`, if all are or none is.
-    pub(super) fn is_instance(&self, stamp: Stamp, tested: ClassId) -> Option<bool> {
+    pub(crate) fn is_instance(&self, stamp: Stamp, tested: ClassId) -> Option<bool> {
         let Some(class) = stamp.class else {
             return self.is_object(tested).then_some(true);
         };

@@ -52,6 +52,7 @@ fn run_file(source: &str) -> Vec<String> {
         let printed = ir::print(&graph, &sample);
         let (text, loops) = (without_numbers(&printed), without_numbers(&hot_loops(&graph, &printed)));
         for expectation in written.lines().filter_map(|line| line.trim().strip_prefix("# ")) {
+            let expectation = &expectation.replace("\\n", "\n");
             let holds = match expectation.split_once(": ") {
                 Some(("has", part)) => text.contains(part),
                 Some(("lacks", part)) => !text.contains(part),
@@ -81,3 +82,4 @@ macro_rules! files {
 
 files!(simplify, inline, loads, escape, induction, loops, select, polls);
 files!(version, peel, unswitch, unroll, closed_form, vectorize);
+files!(partial_escape, effects, chances);

@@ -197,7 +197,7 @@ impl<'a> Machine<'a> {
                 *locks = if node.op == Op::MonitorEnter { *locks + 1 } else { *locks - 1 };
                 None
             }
-            Op::Check(_) | Op::Poll => None,
+            Op::Check(_) | Op::Poll | Op::Fence(_) => None,
             _ => panic!("random programs have no {:?}", node.op),
         };
         assert_eq!(result.map(Constant::ty), node.ty, "{:?} of {args:?}", node.op);

@@ -17,6 +17,7 @@ use std::sync::atomic::{AtomicPtr, AtomicU64, Ordering::Relaxed};
 
 static ARGUMENTS: AtomicPtr<*const c_char> = AtomicPtr::new(std::ptr::null_mut());
 static START: AtomicU64 = AtomicU64::new(0);
+static BEFORE_EXIT: OnceLock<fn()> = OnceLock::new();
 
 pub(crate) fn begin(arguments: *mut *const c_char) {
     ARGUMENTS.store(arguments, Relaxed);
@@ -100,8 +101,14 @@ pub(crate) fn fail(parts: &[&str]) -> ! {
     exit(1)
 }
 
+/// There is room for one such action.
+pub(crate) fn before_exit(action: fn()) {
+    BEFORE_EXIT.get_or_init(|| action);
+}
+
 /// Skips libc's exit handlers: nothing here registers one, and other threads may still be running.
 pub(crate) fn exit(status: i32) -> ! {
+    BEFORE_EXIT.get().inspect(|action| action());
     // SAFETY: it has no preconditions.
     unsafe { libc::_exit(status) }
 }

@@ -1,21 +1,31 @@
 use jdk::{AssertionScope, Assertions};
 use optimize::Level;
+use std::path::PathBuf;
 
-use crate::options::spec::{Topic, flag, refused, value};
+use crate::options::spec::{Topic, flag, value};
 
 pub struct Code {
     pub level: Level,
+    /// See [`optimize::Guidance`].
+    pub is_lavish: bool,
+    pub instruments: bool,
+    pub profiles: Vec<PathBuf>,
     pub max_runtime_compiled: Option<usize>,
     pub assertions: Assertions,
 }
 
 impl Default for Code {
     fn default() -> Code {
-        Code { level: Level::Full, max_runtime_compiled: None, assertions: Assertions::default() }
+        Code {
+            level: Level::Full,
+            is_lavish: false,
+            instruments: false,
+            profiles: Vec::new(),
+            max_runtime_compiled: None,
+            assertions: Assertions::default(),
+        }
     }
 }
-
-const NO_PROFILES: &str = "There is no profile-guided optimization";
 
 pub const TOPIC: Topic = Topic {
     title: "Code",
@@ -24,14 +34,35 @@ pub const TOPIC: Topic = Topic {
         flag("-O0", "Do not optimize. The program behaves the same", |options| {
             options.code.level = Level::None
         }),
-        flag("-O1, -O2", "Optimize. This is the default", |options| options.code.level = Level::Full),
-        flag("-O3", "The same as `-O2`", |options| options.code.level = Level::Full),
+        flag("-O1, -O2", "Optimize. This is the default", |options| {
+            (options.code.level, options.code.is_lavish) = (Level::Full, false)
+        }),
+        flag(
+            "-O3",
+            "Inline a large program as freely as a small one, for a longer build and more code",
+            |options| (options.code.level, options.code.is_lavish) = (Level::Full, true),
+        ),
         flag("-Ob", "Build quickly, for the edit loop. The code is slower", |options| {
             options.code.level = Level::Quick
         }),
         flag("-Os", "Optimize for size", |options| options.code.level = Level::Size),
-        refused("--pgo-instrument", NO_PROFILES),
-        refused("--pgo[=FILES]", NO_PROFILES),
+        flag(
+            "--pgo-instrument",
+            "Build an executable that writes its profile to `default.iprof` when it exits",
+            |options| options.code.instruments = true,
+        ),
+        value("--pgo[=FILES]", "Optimize with these profiles, or with `default.iprof`", |options, value| {
+            let files = if value.words.is_empty() {
+                vec![abi::profile::DEFAULT_FILE.into()]
+            } else {
+                value.list()?
+            };
+            if files.is_empty() {
+                return Err(value.invalid("it names no file"));
+            }
+            options.code.profiles.extend(files.into_iter().map(PathBuf::from));
+            Ok(())
+        }),
         value(
             "--max-runtime-compile-methods=COUNT",
             "Fail if more methods than this can be compiled at run time. By default there is no limit",

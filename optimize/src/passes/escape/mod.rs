@@ -4,8 +4,10 @@
 
 mod materialize;
 pub(crate) mod merged_boxes;
+pub(crate) mod merged_fields;
 pub(crate) mod merged_objects;
 mod objects;
+pub(crate) mod sink;
 
 use super::loads::forward;
 use crate::edit::{Aliases, Edit, Ssa, Variable, tried_node};

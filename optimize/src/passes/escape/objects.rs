@@ -18,7 +18,7 @@ pub(super) type Slot = (Place, i32);
 /// The objects to replace, each with the slots that are accessed.
 pub(super) type Objects = OrderedMap<Value, Vec<Slot>>;
 
-fn int_constant(graph: &Graph, value: Value) -> Option<i32> {
+pub(super) fn int_constant(graph: &Graph, value: Value) -> Option<i32> {
     graph.constant(value)?.integer()?.try_into().ok()
 }
 

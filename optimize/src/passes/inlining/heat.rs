@@ -1,9 +1,9 @@
 //! Guesses from the call graph which methods run often, and finds those that are called from one place only.
 
-use super::summary::Summaries;
+use super::summary::Summary;
 use model::{Classes, MethodId};
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
+use std::sync::Arc;
 
 /// What one call adds to its callee's score, and by how much a loop and the application's code multiply that.
 const PER_CALL: u32 = 4;
@@ -23,12 +23,10 @@ struct Callers {
 }
 
 impl Heat {
-    /// Only sums and maxima are taken, so the order of `methods` does not matter.
-    pub fn new(methods: &[MethodId], summaries: &Summaries, classes: &dyn Classes) -> Heat {
-        let callers: Vec<_> =
-            methods.par_iter().filter_map(|&method| Some((method, summaries.get(method)?))).collect();
+    /// Only sums and maxima are taken, so the order of the methods does not matter.
+    pub fn new(callers: &[(MethodId, Arc<Summary>)], classes: &dyn Classes) -> Heat {
         let mut heat = Heat::default();
-        for (caller, summary) in &callers {
+        for (caller, summary) in callers {
             let factor =
                 if classes.class(classes.method(*caller).class).is_jdk() { 1 } else { IN_APPLICATION };
             for call in &summary.calls {

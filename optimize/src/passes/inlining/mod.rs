@@ -1,12 +1,22 @@
 //! Inlines from the top down, one level of calls in each round, so that each decision sees what the last round has
 //! folded.
 
+pub(crate) mod clones;
 mod guards;
 mod heat;
+mod pace;
 mod policy;
+mod portion;
 mod summary;
+mod survey;
+mod trails;
+mod uses;
 
-pub(crate) use summary::{Summaries, has_loop};
+pub(super) use guards::Targets;
+pub(crate) use pace::Pace;
+pub(crate) use summary::has_loop;
+pub(crate) use survey::Summaries;
+pub(crate) use trails::Trails;
 
 use super::boxes::boxed_field;
 use super::size::{self, Size};
@@ -14,19 +24,28 @@ use super::{cold, loads};
 use crate::context::World;
 use crate::edit::{Edit, inline, tried_node};
 use crate::simplify;
-use guards::Targets;
-use ir::{Dominators, Graph, Loops, Op, Stamp, Value};
-use model::MethodId;
-use policy::{Policy, Site};
+use guards::Guards;
+use ir::{Graph, Node, Op, Stamp, Value};
+use model::{ClassId, MethodId};
+use pace::Site;
+use policy::Policy;
+use portion::Portion;
 use std::sync::Arc;
+use summary::Summary;
+use trails::Role;
 
-const MAX_ROUNDS: usize = 12;
-/// By how much inlining may grow one method, and the size beyond which it grows none.
-const MAX_GROWTH: Size = 1200;
-const MAX_SIZE: Size = 4000;
+/// In a method that is not hot, and in one that is.
+const MAX_ROUNDS: [usize; 2] = [12, 20];
 /// Of the test, the branch and the extra call for each target of a virtual call.
 const GUARD_SIZE: Size = 8;
-const GUARDED_TARGETS: std::ops::RangeInclusive<usize> = 2..=3;
+const MAX_GUARDS: usize = 3;
+/// A likely target is tested for if it has this share of the calls that get to its test, and this share of all.
+const MIN_GUARD_CHANCE: f64 = 0.3;
+const MIN_GUARD_SHARE: f64 = 0.04;
+/// And only where the allowance is at least this.
+const MIN_FOR_LIKELY_TARGET: f64 = 20.0;
+/// A call that is made this much less often than another may take only half of the room that is left.
+const MINOR_FREQUENCY: f64 = 0.02;
 
 /// Which calls a run looks at.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -35,42 +54,46 @@ pub(crate) enum Calls {
     Boxing,
 }
 
-/// Takes a compact graph, and leaves it simplified.
-pub(crate) fn run(graph: &mut Graph, world: World, summaries: &Summaries, calls: Calls) -> bool {
-    let inliner = Inliner { world, summaries, calls };
-    let limit = MAX_SIZE.min(size::of_blocks(graph, graph.blocks.keys()) + MAX_GROWTH);
-    for _ in 0..MAX_ROUNDS {
-        if inliner.learn_from_callees(graph) {
-            inliner.clean_up(graph);
-        }
-        let chosen = inliner.choose(graph, limit);
-        if chosen.is_empty() {
-            break;
-        }
-        inline(graph, &chosen);
-        inliner.clean_up(graph);
-    }
-    false
-}
-
-struct Inliner<'a> {
-    world: World<'a>,
-    summaries: &'a Summaries<'a>,
-    calls: Calls,
+pub(crate) struct Inliner<'a> {
+    pub world: World<'a>,
+    pub summaries: &'a Summaries<'a>,
+    pub pace: Pace,
+    pub trails: &'a mut Trails,
+    pub calls: Calls,
 }
 
 enum Replacement {
-    Callee(Arc<summary::Summary>),
-    Guards(MethodId, Targets),
+    Callee(Arc<Summary>, Portion),
+    Guards(Guards),
 }
 
 impl Inliner<'_> {
+    /// Takes a compact graph, and leaves it simplified.
+    pub fn run(&mut self, graph: &mut Graph) -> bool {
+        let limit = self.pace.limit(size::of_blocks(graph, graph.blocks.keys()));
+        for _ in 0..MAX_ROUNDS[usize::from(self.pace.is_hot())] {
+            if self.learn_from_callees(graph) {
+                self.clean_up(graph);
+            }
+            let chosen = self.choose(graph, limit);
+            if chosen.is_empty() {
+                break;
+            }
+            let graphs =
+                chosen.into_iter().map(|(call, by)| (call, Arc::new(self.make(&graph.nodes[call], by))));
+            let graphs: Vec<_> = graphs.collect();
+            inline(graph, &graphs);
+            self.clean_up(graph);
+        }
+        false
+    }
+
     fn clean_up(&self, graph: &mut Graph) {
         simplify::run(graph, self.world);
         // What a constructor has stored, such as a lambda, may be the receiver of a call.
         let has = |test: fn(&Op) -> bool| graph.nodes.values().any(|node| test(&node.op));
         if has(|op| matches!(op, Op::New(_))) && has(|op| matches!(op, Op::CallVirtual { .. })) {
-            loads::run(graph, self.world.classes);
+            loads::run(graph, self.world);
             simplify::run(graph, self.world);
         }
         cold::run(graph);
@@ -110,60 +133,129 @@ impl Inliner<'_> {
     }
 
     /// The calls to replace in this round, as long as the graph stays within `limit`.
-    fn choose(&self, graph: &Graph, limit: Size) -> Vec<(Value, Arc<Graph>)> {
-        let is_eligible = |op: &Op| {
-            matches!(op, Op::Call(_) | Op::CallVirtual { .. })
-                && boxed_field(op, self.world.classes).is_some() == (self.calls == Calls::Boxing)
-        };
-        if !graph.nodes.values().any(|node| is_eligible(&node.op)) {
+    fn choose(&self, graph: &Graph, limit: Size) -> Vec<(Value, Replacement)> {
+        let sites = Site::all(graph, |node| {
+            matches!(node.op, Op::Call(_) | Op::CallVirtual { .. })
+                && boxed_field(&node.op, self.world.classes).is_some() == (self.calls == Calls::Boxing)
+                && self.role(node) != Role::Replay
+        });
+        if sites.is_empty() {
             return Vec::new();
         }
-        let loops = has_loop(graph).then(|| Loops::new(&Dominators::new(graph)));
-        let policy = Policy::new(graph, self.world.classes, self.summaries);
-        let mut candidates = Vec::new();
-        for (block, data) in graph.blocks.iter() {
-            let loop_depth = loops.as_ref().map_or(0, |loops| loops.depth(block));
-            for &call in data.body.iter().filter(|&&value| is_eligible(&graph.nodes[value].op)) {
-                let site = Site { call, is_cold: data.cold, loop_depth };
-                candidates.extend(self.consider(graph, &policy, site).map(|(growth, by)| (site, growth, by)));
-            }
-        }
-        candidates.sort_by_key(|&(site, growth, _)| (std::cmp::Reverse(site.loop_depth), growth));
+        let policy = Policy::new(graph, self.summaries, self.pace);
+        let consider = |site| self.consider(graph, &policy, site).map(|(growth, by)| (site, growth, by));
+        let mut candidates: Vec<_> = sites.into_iter().filter_map(consider).collect();
+        let worth =
+            |&(site, growth, _): &(Site, Size, _)| site.frequency / f64::from(growth.max(0) + GUARD_SIZE);
+        candidates.sort_by(|a, b| worth(b).total_cmp(&worth(a)));
 
+        let top = candidates.iter().fold(0.0, |top, it| it.0.frequency.max(top));
         let mut room = limit - size::of_blocks(graph, graph.blocks.keys());
-        let affordable = candidates.into_iter().filter(|&(_, growth, _)| {
-            let fits = growth <= room.max(0);
+        // Later rounds need room for the calls in the most frequent callees.
+        let reserved = room / 2;
+        candidates.retain(|&(site, growth, _)| {
+            let fits =
+                growth <= (room - if site.frequency < top * MINOR_FREQUENCY { reserved } else { 0 }).max(0);
             room -= if fits { growth } else { 0 };
             fits
         });
-        let replacements = affordable.filter_map(|(site, _, replacement)| match replacement {
-            Replacement::Callee(callee) => Some((site.call, callee.graph.decode())),
-            Replacement::Guards(method, targets) => {
-                Some((site.call, targets.dispatcher(self.world, method)?))
-            }
-        });
-        replacements.map(|(call, callee)| (call, Arc::new(callee))).collect()
+        candidates.into_iter().map(|(site, _, by)| (site.call, by)).collect()
+    }
+
+    fn role(&self, call: &Node) -> Role {
+        self.trails.get(call.tag).map_or(Role::Ordinary, |trail| trail.role)
     }
 
     fn consider(&self, graph: &Graph, policy: &Policy, site: Site) -> Option<(Size, Replacement)> {
-        let growth = |method| {
-            let callee = self.summaries.get(method)?;
-            Some((policy.growth(site, method, &callee)?, callee))
-        };
-        match &graph.nodes[site.call].op {
-            &Op::Call(method) => growth(method).map(|(growth, callee)| (growth, Replacement::Callee(callee))),
-            Op::CallVirtual { method, receivers } if !site.is_cold && !self.summaries.is_for_size => {
-                // Guards pay if the next round inlines behind them: in a loop any target, and elsewhere all.
-                let targets = Targets::of(self.world, *method, receivers.as_deref())
-                    .filter(|targets| GUARDED_TARGETS.contains(&targets.methods().len()))?;
-                let growths: Vec<_> =
-                    targets.methods().map(|target| growth(target).map(|found| found.0)).collect();
-                let inlined = growths.iter().flatten();
-                let needed = if site.loop_depth > 0 { 1 } else { growths.len() };
-                let total = inlined.clone().sum::<Size>().max(0) + GUARD_SIZE * growths.len() as Size;
-                (inlined.count() >= needed).then_some((total, Replacement::Guards(*method, targets)))
+        let node = &graph.nodes[site.call];
+        match &node.op {
+            &Op::Call(method) => {
+                let callee = self.summaries.get(method)?;
+                let (portion, growth) = policy.judge(site, method, &callee)?;
+                Some((growth, Replacement::Callee(callee, portion)))
+            }
+            Op::CallVirtual { method, receivers }
+                if policy.allowance(site) > 0.0 && self.role(node) == Role::Ordinary =>
+            {
+                let (call, growth) = ((*method, receivers.as_deref()), |target| {
+                    Some(policy.judge(site, target, &*self.summaries.get(target)?)?.1)
+                });
+                let observed = self.trails.get(node.tag).map_or(&[][..], |trail| &trail.counts.receivers);
+                let is_measured = matches!(self.pace, Pace::Measured { .. }) && !observed.is_empty();
+                let is_warm = policy.allowance(site) >= MIN_FOR_LIKELY_TARGET;
+                let likely = || self.guard_likely(call, observed, growth).filter(|_| is_warm);
+                let guards = match is_measured && is_warm {
+                    true => likely(),
+                    false => self.guard_all(call, site, growth).or_else(likely),
+                }?;
+                Some((GUARD_SIZE * (guards.len() + 1) as Size, Replacement::Guards(guards)))
             }
             _ => None,
         }
     }
+
+    /// Guards pay if the next round inlines behind them: in a loop any target, and elsewhere all.
+    fn guard_all(
+        &self,
+        call: Virtual,
+        site: Site,
+        growth: impl Fn(MethodId) -> Option<Size>,
+    ) -> Option<Guards> {
+        let targets =
+            Targets::few(self.world, call.0, call.1).filter(|it| it.methods().len() <= MAX_GUARDS)?;
+        let needed = if site.loop_depth > 0 { 1 } else { targets.methods().len() };
+        (targets.methods().filter_map(growth).count() >= needed)
+            .then(|| Guards::new(self.world, call, &targets, targets.methods().collect(), false))?
+    }
+
+    /// Without `observed` receivers, the JDK's targets are as likely as they are frequent in other programs.
+    fn guard_likely(
+        &self,
+        call @ (method, listed): Virtual,
+        observed: &[(ClassId, f64)],
+        growth: impl Fn(MethodId) -> Option<Size>,
+    ) -> Option<Guards> {
+        let hotness = |target| self.summaries.get(target)?.observed.as_ref().map(|it| it.hotness());
+        let targets = match observed {
+            [] => Targets::guessed(self.world, method, listed, |target| hotness(target).unwrap_or(0.0))?,
+            _ => Targets::weighed(self.world, method, listed, observed.iter().copied()),
+        };
+        let mut wanted: Vec<_> = targets.methods().collect();
+        wanted.sort_by(|&a, &b| targets.weight(b).total_cmp(&targets.weight(a)));
+        wanted.truncate(if observed.is_empty() { 1 } else { MAX_GUARDS });
+        let mut left = 1.0;
+        wanted.retain(|&target| {
+            let share = targets.weight(target);
+            let pays = share >= MIN_GUARD_SHARE.max(MIN_GUARD_CHANCE * left) && growth(target).is_some();
+            left -= if pays { share } else { 0.0 };
+            pays
+        });
+        // Only this program's own profile can tell that the other receivers are rare.
+        let guards = Guards::new(self.world, call, &targets, wanted, true)?;
+        Some(if matches!(self.pace, Pace::Measured { .. }) && !observed.is_empty() {
+            guards
+        } else {
+            guards.doubted()
+        })
+    }
+
+    fn make(&mut self, call: &Node, replacement: Replacement) -> Graph {
+        match replacement {
+            Replacement::Guards(guards) => {
+                guards.graph(self.world, [call.tag, self.trails.fork(call.tag, Role::Fallback)])
+            }
+            Replacement::Callee(callee, portion) => {
+                let callers =
+                    self.trails.get(call.tag).map(|it| it.counts.callers.clone()).unwrap_or_default();
+                let mut graph = callee.instance(&callers, &self.summaries.names, self.trails);
+                let left_out = callee.left_out(portion);
+                let tag = if left_out.is_empty() { None } else { self.trails.fork(call.tag, Role::Replay) };
+                portion::cut(&mut graph, left_out, self.world.classes, tag);
+                graph
+            }
+        }
+    }
 }
+
+/// A virtual call's method, and its receivers if the analysis has listed them.
+type Virtual<'a> = (MethodId, Option<&'a [ClassId]>);

@@ -1,33 +1,31 @@
 //! Each method's simplified graph, and what inlining it would cost and gain.
 //!
-//! A summary depends on its own method's code alone, so it is the same whichever thread asks first.
+//! A summary depends on its own method's code and profile alone, so it is the same whichever thread asks first.
 
 use super::guards::Targets;
-use super::heat::Heat;
-use crate::context::{Facts, World};
-use crate::edit::{exit_uses, prune_states};
-use crate::passes::cold;
+use super::portion::Portion;
+use super::trails::Trails;
+use super::uses::{self, Uses};
+use crate::context::World;
+use crate::edit::EdgeId;
+use crate::guidance::{ClassNames, Observed};
+use crate::optimizer::Activity;
+use crate::passes::effects::OwnWrites;
 use crate::passes::size::{self, Size};
+use crate::passes::{cold, rare};
 use crate::simplify;
-use dashmap::DashMap;
-use ir::{Access, BinaryOp, Dominators, Encoded, Exit, Graph, Loops, Node, Op, Place, Value};
+use ir::{Dominators, Encoded, Exit, Graph, Loops, Op, Value};
 use model::MethodId;
-use rustc_hash::FxBuildHasher;
-use std::sync::Arc;
-
-pub(crate) struct Summaries<'a> {
-    world: World<'a>,
-    facts: &'a dyn Facts,
-    known: DashMap<MethodId, Option<Arc<Summary>>, FxBuildHasher>,
-    pub(super) heat: Heat,
-    /// Only calls whose inlining makes the code no larger are to be inlined.
-    pub is_for_size: bool,
-}
+use profile::Site;
 
 pub(crate) struct Summary {
-    pub graph: Encoded,
+    graph: Encoded,
+    pub(super) observed: Option<Observed>,
+    /// The program's profile has found that it does not run.
+    pub(super) is_idle: bool,
     pub(super) size: Size,
-    pub(super) cold_size: Size,
+    /// The ways to inline it, the most complete first.
+    pub(super) offers: Vec<Offer>,
     pub(super) has_loop: bool,
     /// It has no node that could call anything.
     pub(super) is_leaf: bool,
@@ -37,6 +35,16 @@ pub(crate) struct Summary {
     pub(super) deoptimizes: bool,
     pub(super) parameters: Vec<Uses>,
     pub(super) calls: Vec<Call>,
+    /// `None` if it may change anything.
+    pub writes: Option<Box<OwnWrites>>,
+}
+
+pub(super) struct Offer {
+    pub portion: Portion,
+    left_out: Vec<EdgeId>,
+    pub size: Size,
+    pub cold_size: Size,
+    pub has_loop: bool,
 }
 
 /// A method that one call may run.
@@ -48,92 +56,91 @@ pub(super) struct Call {
     pub is_cold: bool,
 }
 
-/// What a method does with one of its parameters.
-#[derive(Clone, Default)]
-pub(super) struct Uses {
-    /// A constant would fold something.
-    pub folds: bool,
-    /// Its exact class would bind a call.
-    pub dispatches: bool,
-    pub escapes: bool,
-    /// The methods that it is passed to, each with its index there.
-    pub passed_to: Vec<(MethodId, usize)>,
-}
-
-/// What a node does with one of its arguments, if that is an object.
-pub(super) enum Use {
-    Inspects,
-    Dispatches,
-    PassesTo(MethodId),
-    Escapes,
-}
-
-pub(super) fn use_of(node: &Node, index: usize) -> Use {
-    match node.op {
-        Op::Call(method) => Use::PassesTo(method),
-        Op::CallVirtual { .. } if index == 0 => Use::Dispatches,
-        Op::Memory(Place::Field(_) | Place::Element(_), Access::Load(_) | Access::Store(_)) if index == 0 => {
-            Use::Inspects
-        }
-        Op::Check(_) | Op::Compare(_) | Op::InstanceOf(_) | Op::ClassOf | Op::Length => Use::Inspects,
-        Op::MonitorEnter | Op::MonitorExit => Use::Inspects,
-        _ => Use::Escapes,
-    }
-}
-
-impl<'a> Summaries<'a> {
-    pub fn new(world: World<'a>, facts: &'a dyn Facts) -> Summaries<'a> {
-        Summaries { world, facts, known: DashMap::default(), heat: Heat::default(), is_for_size: false }
-    }
-
-    /// Summarizes every method, in parallel.
-    pub fn survey(&mut self) {
-        self.heat = Heat::new(self.facts.methods(), self, self.world.classes);
-    }
-
-    /// `None` if the method is never called.
-    pub fn get(&self, method: MethodId) -> Option<Arc<Summary>> {
-        if let Some(known) = self.known.get(&method) {
-            return known.clone();
-        }
-        let summary = self.facts.graph(method).map(|graph| {
-            let mut graph = Arc::unwrap_or_clone(graph);
-            prune_states(&mut graph);
-            simplify::run(&mut graph, self.world);
-            cold::run(&mut graph);
-            Arc::new(Summary::new(&graph, self.world))
-        });
-        self.known.insert(method, summary.clone());
-        summary
-    }
-}
-
 /// Of a compact graph, whose blocks are in reverse postorder.
 pub(crate) fn has_loop(graph: &Graph) -> bool {
     graph.blocks.iter().any(|(block, data)| data.exit.edges().iter().any(|edge| edge.target <= block))
 }
 
 impl Summary {
-    fn new(graph: &Graph, world: World) -> Summary {
+    pub(super) fn new(
+        mut graph: Graph,
+        world: World,
+        (observed, is_idle): (Option<Observed>, bool),
+    ) -> Summary {
+        let encoded = Encoded::new(&graph);
+        observed.iter().for_each(|it| _ = it.annotate(&mut graph, &[], &ClassNames::default()));
         let exits = || graph.blocks.values().map(|data| &data.exit);
         let results =
             || exits().filter_map(|exit| if let Exit::Return(result) = exit { Some(*result) } else { None });
         let is_new = |value: Value| matches!(graph.nodes[value].op, Op::New(_));
         let calls = |op: &Op| op.can_throw() || matches!(op, Op::CallNative(_) | Op::ArrayCopy);
         Summary {
-            graph: Encoded::new(graph),
-            size: size::of_blocks(graph, graph.blocks.keys()),
-            cold_size: size::of_blocks(graph, graph.blocks.keys().filter(|&block| graph.blocks[block].cold)),
-            has_loop: has_loop(graph),
+            graph: encoded,
+            is_idle,
+            size: size::of_blocks(&graph, graph.blocks.keys()),
+            offers: offers(&graph, world, observed.is_some()),
+            observed,
+            has_loop: has_loop(&graph),
             is_leaf: !graph.nodes.values().any(|node| calls(&node.op))
                 && !exits().any(|exit| matches!(exit, Exit::Throw(_))),
             returns: exits().any(|exit| matches!(exit, Exit::Return(_) | Exit::Deoptimize(_))),
             returns_new: results().all(|result| result.is_some_and(is_new)),
             deoptimizes: exits().any(|exit| matches!(exit, Exit::Deoptimize(_))),
-            parameters: parameter_uses(graph),
-            calls: list_calls(graph, world),
+            parameters: uses::of_parameters(&graph),
+            calls: list_calls(&graph, world),
+            writes: OwnWrites::of(&graph, world).map(Box::new),
         }
     }
+
+    pub fn activity(&self) -> Activity {
+        match &self.observed {
+            _ if self.is_idle => Activity::Idle,
+            Some(it) if it.is_recorded && it.hotness() * it.work_per_entry() >= 1.0 => Activity::Hot,
+            _ => Activity::Ordinary,
+        }
+    }
+
+    /// The edges that an offered portion does not follow.
+    pub(super) fn left_out(&self, portion: Portion) -> &[EdgeId] {
+        self.offers.iter().find(|offer| offer.portion == portion).map_or(&[], |offer| &offer.left_out)
+    }
+
+    /// Its graph, with what the profile says about it when it has these callers.
+    pub fn instance(&self, callers: &[Site], names: &ClassNames, trails: &mut Trails) -> Graph {
+        let mut graph = self.graph.decode();
+        let calls = self.observed.as_ref().map(|it| it.annotate(&mut graph, callers, names));
+        for (call, counts) in calls.unwrap_or_default() {
+            graph.nodes[call].tag = trails.start(counts);
+        }
+        graph
+    }
+}
+
+fn offers(graph: &Graph, world: World, has_chances: bool) -> Vec<Offer> {
+    let measure = |portion, left_out, graph: &Graph| {
+        let is_cold = |&block: &ir::Block| graph.blocks[block].cold;
+        let (size, has_loop) = (size::of_blocks(graph, graph.blocks.keys()), has_loop(graph));
+        Offer {
+            portion,
+            left_out,
+            size,
+            cold_size: size::of_blocks(graph, graph.blocks.keys().filter(is_cold)),
+            has_loop,
+        }
+    };
+    let offer = |portion: Portion| {
+        let edges = portion.left_out(graph)?;
+        if edges.is_empty() && !has_chances {
+            return Some(measure(portion, edges, graph));
+        }
+        let mut graph = graph.clone();
+        super::portion::cut(&mut graph, &edges, world.classes, None);
+        rare::run(&mut graph, rare::Certainty::Callee);
+        simplify::run(&mut graph, world);
+        cold::run(&mut graph);
+        Some(measure(portion, edges, &graph))
+    };
+    [Portion::Usual, Portion::Head].into_iter().filter_map(offer).collect()
 }
 
 /// Without the virtual calls that have many receivers.
@@ -148,7 +155,7 @@ fn list_calls(graph: &Graph, world: World) -> Vec<Call> {
             match &graph.nodes[value].op {
                 Op::Call(callee) => calls.push(call(*callee, 1)),
                 Op::CallVirtual { method, receivers } => {
-                    let Some(targets) = Targets::of(world, *method, receivers.as_deref()) else { continue };
+                    let Some(targets) = Targets::few(world, *method, receivers.as_deref()) else { continue };
                     calls.extend(targets.methods().map(|callee| call(callee, targets.methods().len())));
                 }
                 _ => {}
@@ -156,34 +163,4 @@ fn list_calls(graph: &Graph, world: World) -> Vec<Call> {
         }
     }
     calls
-}
-
-/// In a compact graph, the parameters are the first values.
-fn parameter_uses(graph: &Graph) -> Vec<Uses> {
-    let mut all = vec![Uses::default(); graph.parameters().len()];
-    for node in graph.nodes.values() {
-        for (index, arg) in node.args.iter().enumerate() {
-            let Some(uses) = all.get_mut(arg.as_u32() as usize) else { continue };
-            uses.folds |= match node.op {
-                Op::Compare(_) => graph.constant(node.args[1 - index]).is_some(),
-                Op::Binary(BinaryOp::Div | BinaryOp::Rem) => index == 1,
-                Op::InstanceOf(_) | Op::IsSubtype => true,
-                _ => false,
-            };
-            match use_of(node, index) {
-                Use::Inspects => {}
-                Use::Dispatches => uses.dispatches = true,
-                Use::PassesTo(method) => uses.passed_to.push((method, index)),
-                Use::Escapes => uses.escapes = true,
-            }
-        }
-    }
-    for exit in graph.blocks.values().map(|data| &data.exit) {
-        for value in exit_uses(exit) {
-            let Some(uses) = all.get_mut(value.as_u32() as usize) else { continue };
-            uses.folds |= exit.operand() == Some(value) && !exit.edges().is_empty();
-            uses.escapes = true;
-        }
-    }
-    all
 }

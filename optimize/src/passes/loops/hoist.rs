@@ -1,17 +1,18 @@
 //! Moves before a loop what gives the same result in every iteration.
 
 use super::{Body, Nest};
+use crate::context::World;
 use crate::edit::tried_node;
 use crate::passes::effects::{Writes, can_speculate, tracked_place};
 use ir::{Access, Graph, Op};
-use model::Classes;
 
-pub(crate) fn run(graph: &mut Graph, classes: &dyn Classes) -> bool {
+pub(crate) fn run(graph: &mut Graph, world: World) -> bool {
+    let classes = world.classes;
     let nest = Nest::new(graph, |_, _| true);
     let mut has_moved = false;
     for (found, preheader) in nest.entered(graph) {
         let mut body = Body::new(graph, &nest.dominators, found);
-        let writes = Writes::of_blocks(graph, &found.blocks, classes);
+        let writes = Writes::of_loop(graph, &found.blocks, world);
         for &block in &found.blocks {
             // At the header's start, a node runs as surely, and after the same effects, as in the preheader.
             let mut is_first = block == found.header;

@@ -3,8 +3,8 @@
 mod expressions;
 
 use ir::{
-    BinaryOp, Block, Builder, Condition, Constant, Edge, Exit, FrameState, Graph, Op, Sample, Stamp, Type,
-    Value,
+    BinaryOp, Block, Builder, Chance, Condition, Constant, Edge, Exit, FrameState, Graph, Op, Sample, Stamp,
+    Type, Value,
 };
 use model::{ClassId, Classes, MethodId};
 use proptest::prelude::RngExt;
@@ -140,8 +140,12 @@ impl Generator<'_> {
 
     /// Goes to one of two merges.
     fn branch(&mut self, condition: Value, targets: [Block; 2]) {
-        self.builder
-            .exit(Exit::Branch { condition, edges: targets.map(|target| Edge::new(target, &self.locals)) });
+        let mut edges = targets.map(|target| Edge::new(target, &self.locals));
+        // A profile may be wrong in any way.
+        if let Some(share) = self.pick(&[None, None, Some(0.0001), Some(0.6), Some(0.9999)]) {
+            (edges[0].chance, edges[1].chance) = (Chance::new(share), Chance::new(1.0 - share));
+        }
+        self.builder.exit(Exit::Branch { condition, edges });
     }
 
     /// Leaves for `target` if the condition is `leaves_if`.
@@ -172,7 +176,8 @@ impl Generator<'_> {
 
     fn compound(&mut self) {
         let end = self.new_merge();
-        match self.below(14) {
+        match self.below(16) {
+            14 | 15 => self.escape_sometimes(end),
             0..=4 if self.loops.len() < MAX_LOOP_DEPTH => self.counted_loop(end),
             5 => self.guarded(end),
             6 => self.switch(end),
@@ -243,6 +248,26 @@ impl Generator<'_> {
         self.jump(end);
         self.resume(handler);
         self.simple_statement();
+    }
+
+    /// A new object that is used on both sides of a branch, and after it, and that a local takes on one side.
+    fn escape_sometimes(&mut self, end: Block) {
+        let object = self.push(Op::New(self.class("B")), &[]);
+        let outer = self.scratch.replace(object);
+        self.statements();
+        let (condition, merge) = (self.condition(), if self.below(2) == 0 { end } else { self.new_merge() });
+        let otherwise = self.new_merge();
+        self.leave(condition, false, otherwise);
+        self.locals[OBJECTS.end - 1] = object;
+        self.simple_statement();
+        self.jump(merge);
+        self.resume(otherwise);
+        self.statements();
+        if merge != end {
+            self.fall_into(merge);
+            self.simple_statement();
+        }
+        self.scratch = outer;
     }
 
     fn switch(&mut self, end: Block) {

@@ -9,7 +9,7 @@ use model::{ClassId, Kind};
 impl Plan<'_> {
     /// Returns the blocks that guards may speak for.
     pub(super) fn hoist_invariants(&mut self, found: &Loop, dominators: &Dominators) -> Vec<Block> {
-        let writes = Writes::of_blocks(self.prelude.graph, &found.blocks, self.world.classes);
+        let writes = Writes::of_loop(self.prelude.graph, &found.blocks, self.world);
         let mut guarded = Vec::new();
         for &block in &found.blocks {
             if !self.may_always_run(block, dominators, &guarded) {
