@@ -103,6 +103,16 @@ def closure_executable(bench):
     start_up_counts(bench, "closure --version", [executable, "--version"], [peer, "--version"], "GraalVM")
 
 
+def debug_info(bench):
+    """What -g adds to a large build."""
+    cold, plain = closure_build(bench)
+    command, executable = bench.build_command(*closure_program(bench))
+    described = bench.measure([*command, "-g"])
+    ratio_row("closure -g: cold build", "ms", described.ms, cold.ms, "no -g")
+    ratio_row("closure -g: memory", "MiB", described.mib, cold.mib, "no -g")
+    ratio_row("closure -g: size", "MB", megabytes(executable), megabytes(plain), "no -g")
+
+
 def levels(bench):
     """What -Ob and -Os gain and cost, against the default."""
     library = LIBRARIES["jsoup"]()
@@ -180,6 +190,7 @@ def against_graalvm(bench):
 SECTIONS = {
     "closure-builds": closure_builds,
     "closure-executable": closure_executable,
+    "debug-info": debug_info,
     "levels": levels,
     "scaling": scaling,
     "cores": cores,

@@ -86,6 +86,11 @@ impl Code {
         for (target, routine) in &lowered.routines {
             let start = code.bytes.len();
             code.bytes.extend(routine);
+            if let Some((map, call)) =
+                code.source_map.as_mut().zip(code.relocations.iter().find(|it| it.target == *target))
+            {
+                map.append(start, call.offset);
+            }
             for call in code.relocations.extract_if(.., |call| call.target == *target) {
                 call.patch(&mut code.bytes, start as i64);
             }
@@ -114,6 +119,7 @@ impl Code {
             let start = *starts.entry(&call.target).or_insert_with(|| {
                 let start = self.bytes.len();
                 self.relocations.push(thunk.append_to(&mut self.bytes, call.target.clone()));
+                self.source_map.iter_mut().for_each(|map| map.append(start, call.offset));
                 start
             });
             call.patch(&mut self.bytes, start as i64);

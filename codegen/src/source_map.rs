@@ -22,8 +22,14 @@ pub struct SourceMap {
     pub spans: Vec<(u32, Point)>,
     /// A method has at most one.
     pub epilogue: Option<Range<u32>>,
-    /// The code from here on is called by the rest, and has no frame.
-    pub thunks: u32,
+}
+
+impl SourceMap {
+    /// Counts the code from `start` on, which is a thunk or a routine without a frame, as part of a call of it.
+    pub(crate) fn append(&mut self, start: usize, call: u32) {
+        let (_, point) = &self.spans[self.spans.partition_point(|&(offset, _)| offset <= call) - 1];
+        self.spans.push((start as u32, Point { statement: None, ..point.clone() }));
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -107,7 +113,7 @@ impl Points {
         let last = Place { line: own.map(|place| place.line).max().unwrap_or(0), ..entry.clone() };
         let leaving = Point { place: places.push(last), ..points[0].clone() };
 
-        let mut map = SourceMap { places, spans: vec![(0, points[0].clone())], epilogue: None, thunks: size };
+        let mut map = SourceMap { places, spans: vec![(0, points[0].clone())], epilogue: None };
         let ends = locations.iter().skip(1).map(|&(offset, _)| offset).chain([size]);
         for (&(offset, location), end) in locations.iter().zip(ends) {
             let point = match location {

@@ -22,6 +22,8 @@ pub struct Cpu {
     pub unlinked: &'static [Rule],
     /// Methods save these in places that no table tells.
     pub callee_saved: &'static [u16],
+    /// The size of the last instruction of the runtime's `jkiln_throw`, and where that finds the frame and the handler.
+    pub jump_to_handler: (u64, &'static str),
 }
 
 static X86: Cpu = Cpu {
@@ -46,6 +48,7 @@ static X86: Cpu = Cpu {
     unlinked_at: |code| code.len().checked_sub(if code.last() == Some(&0xc3) { 1 } else { 3 }),
     unlinked: &[Cfa(X86_64::RSP, 8), Restore(X86_64::RBP)],
     callee_saved: &[X86_64::RBX.0, X86_64::R12.0, X86_64::R13.0, X86_64::R14.0],
+    jump_to_handler: (2, "8@%rbp 8@%rcx"),
 };
 
 static ARM: Cpu = Cpu {
@@ -68,6 +71,7 @@ static ARM: Cpu = Cpu {
     unlinked_at: |code| Some(4 * code.chunks(4).position(|word| word == 0xa8c1_7bfd_u32.to_le_bytes())? + 4),
     unlinked: &[Cfa(AArch64::SP, 0), Restore(AArch64::X29), Restore(AArch64::X30)],
     callee_saved: &[19, 20, 22, 23, 24, 25, 26, 27, 28],
+    jump_to_handler: (4, "8@x29 8@x16"),
 };
 
 impl Cpu {

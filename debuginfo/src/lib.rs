@@ -5,7 +5,9 @@
 //! `executable` adds them to its output. Only `cpu` knows registers and instructions.
 
 mod cpu;
+mod elf;
 mod entries;
+mod exceptions;
 mod executable;
 mod expressions;
 mod lines;

@@ -59,9 +59,7 @@ fn entry(cpu: &Cpu, program: &Program, method: &Compiled) -> FrameDescriptionEnt
         return entry;
     }
     cpu.link_rules().for_each(|(offset, rule)| entry.add_instruction(offset, rule));
-    let leaving = map.epilogue.clone().and_then(|epilogue| cpu.unlinked_part(code, epilogue));
-    let thunks = Some(map.thunks..code.len() as u32).filter(|thunks| !thunks.is_empty());
-    for frameless in leaving.into_iter().chain(thunks) {
+    if let Some(frameless) = map.epilogue.clone().and_then(|epilogue| cpu.unlinked_part(code, epilogue)) {
         entry.add_instruction(frameless.start, Rule::RememberState);
         cpu.unlinked.iter().for_each(|rule| entry.add_instruction(frameless.start, rule.clone()));
         if frameless.end < code.len() as u32 {

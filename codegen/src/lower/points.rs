@@ -61,10 +61,27 @@ impl Lowering<'_> {
         let predecessors = &self.flow.predecessors[block];
         recorder.current = predecessors.last().map_or(0, |&from| recorder.on_exit[from]);
         self.restore_location();
-        if predecessors.len() > 1 {
+        if self.flow.is_handler(block) {
+            self.locate_handler(block);
+        } else if predecessors.len() > 1 {
             let nodes = self.graph.blocks[block].body.iter().map(|&value| &self.graph.nodes[value]);
             self.locate_at(nodes.filter(|node| node.op != Op::Poll).find_map(|node| node.state));
         }
+    }
+
+    /// A debugger stops where an exception lands, which counts as the first handler's line. Its locals are not there yet.
+    fn locate_handler(&mut self, block: Block) {
+        const SEARCHED_BLOCKS: usize = 4;
+        let graph = self.graph;
+        let path =
+            std::iter::successors(Some(block), |&it| Some(graph.blocks[it].exit.edges().first()?.target));
+        let mut nodes = path.take(SEARCHED_BLOCKS).flat_map(|it| &graph.blocks[it].body);
+        self.locate_at(nodes.find_map(|&value| graph.nodes[value].state));
+        let Some(recorder) = &mut self.recorder else { return };
+        let (point, places) = (recorder.current(), &mut recorder.out.places);
+        let place = places.push(Place { locals: Box::default(), ..places[point.place] });
+        recorder.current = recorder.add(Point { place, ..point });
+        self.restore_location();
     }
 
     pub(super) fn leave_block(&mut self, block: Block) {

@@ -10,6 +10,7 @@ mod memo;
 mod operations;
 mod polish;
 mod programs;
+mod source_maps;
 mod vectors;
 mod world;
 

@@ -340,6 +340,9 @@ proptest! {
         let graph = translator.builder.finish(Some(translator.values[VARIABLES]));
         ir::verify(&graph, &world.classes).unwrap();
 
+        let (level, goal) = Machine::GOALS[seed as usize % Machine::GOALS.len()];
+        crate::source_maps::check(codegen::Compiler::new(level, goal), &graph, &world);
+
         let graphs = [world.support_graphs(), vec![graph, callee_graph(&world, callee)]].concat();
         for goal in Machine::GOALS {
             let mut machine = Machine::load(&world, &graphs, goal);
