@@ -63,6 +63,8 @@ impl Code {
         for offset in placeholders {
             immediates::fill_in(&mut bytes, offset as usize, &lowered.immediates, cpu);
         }
+        let source_map =
+            lowered.points.map(|it| it.resolve(locations, &sites, first_slot, bytes.len() as u32).into());
         let relocate = |Call { offset, target }| Relocation {
             offset,
             target: lowered.targets[target as usize].clone(),
@@ -77,8 +79,6 @@ impl Code {
         };
         let (relocations, sites) =
             (calls.into_iter().map(relocate).collect(), sites.into_iter().map(describe).collect());
-        let source_map =
-            lowered.points.map(|it| it.resolve(&locations, first_slot, bytes.len() as u32).into());
         let mut code = Code { bytes, alignment, relocations, sites, frames: lowered.frames, source_map };
         // Cranelift would read the frame pointer once and keep it across calls, during which the frame may be
         // copied elsewhere. So each native method is called through a thunk that reads it.

@@ -1,8 +1,9 @@
 //! What a debugger needs to know about a method's code. Asking for it never changes the code.
 
+use crate::template::Site;
 use abi::memory::ImageAddress;
-use cranelift_entity::{PrimaryMap, entity_impl};
-use ir::Constant;
+use cranelift_entity::{PrimaryMap, SecondaryMap, entity_impl};
+use ir::{Block, Constant};
 use model::MethodId;
 use smallvec::SmallVec;
 use std::ops::Range;
@@ -95,13 +96,29 @@ pub(crate) struct Points {
     pub places: PrimaryMap<PlaceId, Place>,
     /// The first is the method's entry.
     pub points: Vec<Point>,
-    pub of_safepoints: Vec<usize>,
+    /// Each with the block of its handler, if it has one.
+    pub of_safepoints: Vec<(usize, Option<Block>)>,
+    pub of_handlers: SecondaryMap<Block, usize>,
 }
 
 impl Points {
     /// `locations` has the offsets at which Cranelift's source location changes. `size` is without any thunks.
-    pub fn resolve(self, locations: &[(u32, u32)], first_slot: u16, size: u32) -> SourceMap {
-        let Points { mut places, mut points, of_safepoints } = self;
+    pub fn resolve(
+        self,
+        mut locations: Vec<(u32, u32)>,
+        sites: &[Site],
+        first_slot: u16,
+        size: u32,
+    ) -> SourceMap {
+        let Points { mut places, mut points, of_safepoints, of_handlers } = self;
+        // Cranelift gives no location to the moves with which a landing starts.
+        let landing = |site: &Site| {
+            let (offset, block) = (site.handler?.offset, of_safepoints[site.safepoint as usize].1?);
+            (location_at(&locations, offset) == NO_LOCATION)
+                .then(|| (offset, FIRST_POINT + of_handlers[block] as u32))
+        };
+        locations.extend(Vec::from_iter(sites.iter().filter_map(landing)));
+        locations.sort_by_key(|&(offset, _)| offset);
         let arguments = points.iter_mut().flat_map(|point| &mut point.arguments).map(|(_, it)| it);
         for location in places.values_mut().flat_map(|place| &mut place.locals).flatten().chain(arguments) {
             if let Location::Slot(slot) = location {
@@ -122,7 +139,7 @@ impl Points {
                     Some(&leaving)
                 }
                 FIRST_POINT.. => points.get((location - FIRST_POINT) as usize),
-                safepoint => Some(&points[of_safepoints[safepoint as usize]]),
+                safepoint => Some(&points[of_safepoints[safepoint as usize].0]),
             };
             if let Some(point) = point.filter(|&point| map.spans.last().is_none_or(|last| last.1 != *point)) {
                 map.spans.pop_if(|last| last.0 == offset);

@@ -25,7 +25,7 @@ pub use unwind::{UnwindTable, unwind_table};
 
 use abi::memory::ImageAddress;
 use codegen::SourceMap;
-use model::{ClassId, Classes, FieldId, MethodId, OrderedMap};
+use model::{ClassId, Classes, FieldId, Hints, MethodId, OrderedMap};
 use object::Architecture;
 use rayon::prelude::*;
 use std::ops::Range;
@@ -45,6 +45,18 @@ pub struct Program<'a> {
 impl Program<'_> {
     fn code_of(&self, method: &Compiled) -> &[u8] {
         &self.code[method.range.start as usize..method.range.end as usize]
+    }
+
+    /// The method that a debugger shows in its place. A lambda's class gives way to the body that it has inlined, or a
+    /// step into that would first stop in a method without a source.
+    fn shown(&self, compiled: &Compiled) -> MethodId {
+        let (places, is_hidden) =
+            (&compiled.map.places, self.classes.method(compiled.method).hints.contains(Hints::HIDDEN));
+        let statement = compiled.map.spans.iter().find(|(_, point)| is_hidden && point.statement.is_some());
+        let first = statement.map(|(_, point)| &places[point.place]);
+        first
+            .filter(|it| it.caller.is_some_and(|call| places[call].caller.is_none()))
+            .map_or(compiled.method, |it| it.method)
     }
 }
 
@@ -93,7 +105,8 @@ pub struct Variable<'a> {
 }
 
 pub fn describe(program: &Program) -> Dwarf {
-    let files: Vec<_> = program.methods.par_iter().map(|it| names::file(program, it.method)).collect();
+    let files: Vec<_> =
+        program.methods.par_iter().map(|it| names::file(program, program.shown(it))).collect();
     let mut by_file = OrderedMap::<_, Vec<_>>::default();
     for (file, method) in files.into_iter().zip(&program.methods) {
         by_file.entry(file).or_default().push(method);

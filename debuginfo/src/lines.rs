@@ -13,12 +13,12 @@ impl Unit<'_> {
         // A method whose statements are marked has no other stops.
         let marked = spans.iter().filter(|(_, point)| point.statement.is_some());
         let is_marked: FxHashSet<_> = marked.clone().map(|(_, point)| method_at(point)).collect();
-        let body = match marked.map(|&(offset, _)| offset).next() {
-            Some(offset) if is_marked.contains(&method.method) => offset,
-            _ => self.cpu.link_size(self.program.code_of(method)),
+        let (body, entry) = match marked.clone().next() {
+            Some((offset, point)) if method_at(point) == self.program.shown(method) => (*offset, point),
+            _ => (self.cpu.link_size(self.program.code_of(method)), &spans[0].1),
         };
         let first = spans.partition_point(|&(offset, _)| offset <= body) - 1;
-        let prologue = (body > 0).then_some((0, &spans[0].1));
+        let prologue = (body > 0).then_some((0, entry));
         let rest = spans[first..].iter().map(|(offset, point)| (body.max(*offset), point));
 
         self.dwarf.unit.line_program.begin_sequence(Some(Section::code_address(method.range.start)));

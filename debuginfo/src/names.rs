@@ -6,9 +6,15 @@ use model::{ClassId, Classes, Kind, MethodId};
 /// Stands for the source of the methods that have none.
 const NO_FILE: &str = "<generated>";
 
-/// Such as `java.lang.String.charAt(int)`.
+/// Only an overload has its parameters, as in `java.lang.String.valueOf(int)`. perf takes a method for inlined if its
+/// symbol differs from its name.
 pub fn symbol_name(classes: &dyn Classes, method: MethodId) -> String {
-    let parts = model::split_descriptor(&classes.method(method).descriptor);
+    let declared = classes.method(method);
+    let is_namesake = |&other: &MethodId| other != method && classes.method(other).name == declared.name;
+    if !classes.class(declared.class).methods.iter().any(is_namesake) {
+        return self::method(classes, method);
+    }
+    let parts = model::split_descriptor(&declared.descriptor);
     let parameters: Vec<_> = parts.into_iter().flat_map(|parts| parts.0).map(of_descriptor).collect();
     format!("{}({})", self::method(classes, method), printable(parameters.join(", ")))
 }

@@ -64,6 +64,8 @@ struct Builder<'a> {
     variables: FxHashMap<MethodId, Variables<'a>>,
     /// The methods whose locals the code keeps.
     with_locals: FxHashSet<MethodId>,
+    /// An inlined method that is shown in the place of the compiled one.
+    stand_in: Option<MethodId>,
 }
 
 const ROOT: ScopeId = ScopeId(0);
@@ -72,11 +74,14 @@ pub fn of<'a>(program: &'a Program, cpu: &Cpu, method: &Compiled<'a>) -> Primary
     let (places, spans) = (&method.map.places, &method.map.spans);
     let with_locals = places.values().filter(|it| !it.locals.is_empty()).map(|it| it.method).collect();
     let (scopes, children, of_places, variables) = Default::default();
-    let mut builder = Builder { program, places, scopes, children, of_places, variables, with_locals };
-    let mut parameters = builder.parameters(method.method);
+    let shown = program.shown(method);
+    let stand_in = (shown != method.method).then_some(shown);
+    let mut builder =
+        Builder { program, places, scopes, children, of_places, variables, with_locals, stand_in };
+    let mut parameters = builder.parameters(shown);
     let registers = cpu.argument_registers(&program.classes.method(method.method).signature.parameters);
     let at_entry = 0..cpu.link_size(program.code_of(method)) + 1;
-    for (parameter, register) in parameters.iter_mut().zip(registers) {
+    for (parameter, register) in parameters.iter_mut().zip(registers).filter(|_| stand_in.is_none()) {
         parameter.homes.extend(register.map(|it| (at_entry.clone(), Home::Register(it))));
     }
     builder.scopes.push(Scope {
@@ -97,7 +102,9 @@ pub fn of<'a>(program: &'a Program, cpu: &Cpu, method: &Compiled<'a>) -> Primary
             scope = builder.child(scope, Role::Copy(start), |_| Vec::new());
         }
         builder.cover(scope, point, start..end);
-        builder.locate_arguments(method.method, point, start..end);
+        if stand_in.is_none() {
+            builder.locate_arguments(method.method, point, start..end);
+        }
     }
     builder.scopes
 }
@@ -152,7 +159,8 @@ impl<'a> Builder<'a> {
             return scope;
         }
         let place @ &Place { method, .. } = &self.places[id];
-        let mut scope = place.caller.map_or(ROOT, |call| {
+        let is_root = |&call: &PlaceId| self.stand_in == Some(method) && self.places[call].caller.is_none();
+        let mut scope = place.caller.filter(|call| !is_root(call)).map_or(ROOT, |call| {
             let (outer, Place { method: caller, bci, line, .. }) = (self.scope_of(call), &self.places[call]);
             let role = Role::Inlined { method, caller: *caller, bci: *bci, line: *line };
             self.child(outer, role, |it| {

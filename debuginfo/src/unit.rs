@@ -57,11 +57,12 @@ impl Unit<'_> {
 
     fn write_method(&mut self, method: &Compiled) {
         let (root, start) = (self.dwarf.unit.root(), method.range.start);
-        let mut entries = SecondaryMap::with_default((root, method.method));
+        let shown = self.program.shown(method);
+        let mut entries = SecondaryMap::with_default((root, shown));
         for (id, scope) in &scopes::of(self.program, self.cpu, method) {
-            let (parent, mut owner) = scope.parent.map_or((root, method.method), |parent| entries[parent]);
+            let (parent, mut owner) = scope.parent.map_or((root, shown), |parent| entries[parent]);
             let entry = match scope.role {
-                Role::Method => self.add_subprogram(method),
+                Role::Method => self.add_subprogram(method, shown),
                 Role::Inlined { method, caller, line, .. } => {
                     let (origin, file) = (self.origin(method), self.file(caller));
                     let entry = self.dwarf.unit.add(parent, DW_TAG_inlined_subroutine);
@@ -101,10 +102,10 @@ impl Unit<'_> {
         }
     }
 
-    fn add_subprogram(&mut self, method: &Compiled) -> UnitEntryId {
-        let (entry, file) = (self.add_named_method(method.method), self.file(method.method));
+    fn add_subprogram(&mut self, method: &Compiled, shown: MethodId) -> UnitEntryId {
+        let (entry, file) = (self.add_named_method(shown), self.file(shown));
         self.dwarf.set(entry, DW_AT_decl_file, AttributeValue::FileIndex(Some(file)));
-        let line = method.map.places.values().next().map_or(0, |entry| entry.line);
+        let line = method.map.places.values().find(|it| it.method == shown).map_or(0, |entry| entry.line);
         self.dwarf.set(entry, DW_AT_decl_line, AttributeValue::Udata(line.into()));
         let result = self.program.classes.method(method.method).signature.result;
         if let Some(kind) = result.filter(|_| self.cpu.returns_like_c) {
@@ -180,7 +181,8 @@ impl Unit<'_> {
     /// Lets the application's code name its file's static fields without their classes.
     fn write_statics(&mut self, methods: &[&Compiled]) {
         let classes = self.program.classes;
-        let declaring: OrderedSet<_> = methods.iter().map(|it| classes.method(it.method).class).collect();
+        let declaring: OrderedSet<_> =
+            methods.iter().map(|it| classes.method(self.program.shown(it)).class).collect();
         let mut taken = FxHashSet::default();
         for class in declaring.into_iter().filter(|&class| !classes.class(class).is_jdk()) {
             for (field, place) in self.types.statics(class) {

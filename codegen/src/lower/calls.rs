@@ -218,7 +218,7 @@ impl<'a> Lowering<'a> {
         let signature = self.import_signature(convention, args, result);
         let catching = handler.map(|edge| self.exception_table(signature, result, edge, is_cold));
 
-        self.locate_safepoint(live);
+        self.locate_safepoint(live, handler);
         self.builder.set_srcloc(clif::SourceLoc::new(self.out.safepoints.len() as u32));
         let slots = live.iter().filter_map(|number| Some(self.roots.slots[number]? as usize)).collect();
         let is_integer = |&&value: &&clif::Value| self.builder.func.dfg.value_type(value).is_int();

@@ -5,7 +5,7 @@ use crate::bits::Bits;
 use crate::source_map::{EPILOGUE_LOCATION, FIRST_POINT, Place, PlaceId, Point, Points, Statement};
 use cranelift_codegen::ir::SourceLoc;
 use cranelift_entity::{SecondaryMap, packed_option::PackedOption};
-use ir::{Block, Dominators, FrameState, Op, State};
+use ir::{Block, Dominators, Edge, FrameState, Op, State};
 use model::{Hints, MethodId};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -81,6 +81,7 @@ impl Lowering<'_> {
         let (point, places) = (recorder.current(), &mut recorder.out.places);
         let place = places.push(Place { locals: Box::default(), ..places[point.place] });
         recorder.current = recorder.add(Point { place, ..point });
+        recorder.out.of_handlers[block] = recorder.current;
         self.restore_location();
     }
 
@@ -150,7 +151,7 @@ impl Lowering<'_> {
     }
 
     /// Notes the next safepoint, at which these references are in their slots.
-    pub(super) fn locate_safepoint(&mut self, live: &Bits) {
+    pub(super) fn locate_safepoint(&mut self, live: &Bits, handler: Option<&Edge>) {
         let Some(point) = self.recorder.as_ref().map(Recorder::current) else { return };
         let parameters = (0..=u8::MAX).zip(self.graph.parameters());
         let held =
@@ -158,7 +159,7 @@ impl Lowering<'_> {
         let arguments = held.filter_map(|(index, &value)| Some((index, self.location_of(value)?))).collect();
         if let Some(recorder) = &mut self.recorder {
             let point = recorder.add(Point { arguments, ..point });
-            recorder.out.of_safepoints.push(point);
+            recorder.out.of_safepoints.push((point, handler.map(|edge| edge.target)));
         }
     }
 }

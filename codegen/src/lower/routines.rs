@@ -108,7 +108,7 @@ impl Lowering<'_> {
             returns: true,
             reports_null: false,
         };
-        self.locate_safepoint(&Bits::default());
+        self.locate_safepoint(&Bits::default(), None);
         self.builder.set_srcloc(clif::SourceLoc::new(self.out.safepoints.len() as u32));
         self.out.safepoints.push(LoweredSafepoint { frame: None, slots: Bits::default(), call });
         self.ins().call(function, args);
