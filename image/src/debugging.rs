@@ -23,6 +23,7 @@ pub fn program<'a>(layout: &'a ImageLayout, text: &'a Text, sources: &'a dyn Sou
     let methods =
         text.methods.iter().filter(|(_, placed)| placed.size != 0).filter_map(|(&method, placed)| {
             let map = placed.code.as_ref()?.source_map.as_deref()?;
+            let method = (layout.input.original)(method);
             Some(Compiled { method, range: placed.offset.0..placed.offset.0 + placed.size, map })
         });
     let has_instances =

@@ -47,7 +47,7 @@ pub fn write(
         });
     }
     if let Some(program) = described {
-        describe(&mut object, code, text, program)?;
+        describe(input, &mut object, code, text, program)?;
     }
 
     let mut imported = FxHashMap::default();
@@ -62,13 +62,14 @@ pub fn write(
 
 /// Adds what a profiler needs: each method's name, and how to unwind its frames.
 fn describe(
+    input: &Input,
     object: &mut Object,
     code: SectionId,
     text: &Text,
     program: &debuginfo::Program,
 ) -> Result<(), Error> {
     for (&method, placed) in text.methods.iter().filter(|(_, placed)| placed.size != 0) {
-        let name = debuginfo::symbol_name(program.classes, method);
+        let name = debuginfo::symbol_name(program.classes, (input.original)(method));
         object.add_symbol(Symbol {
             value: placed.offset.0.into(),
             size: placed.size.into(),
