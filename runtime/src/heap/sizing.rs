@@ -12,6 +12,8 @@ const SMALLEST_HEAP: u64 = 2 * MB;
 /// With all reserves, this much still fits the range of compressed references.
 const LARGEST_HEAP: u64 = 26 * 1024 * MB;
 const FIRST_FULL_COLLECTION: u64 = 32 * MB;
+/// Old space may double between its collections, and a small one grow by up to this much more.
+const MOST_EXTRA_ROOM: u64 = 32 * MB;
 /// How far a full heap may overflow, so that the program can report and handle the error.
 pub const GRACE: u64 = MB;
 
@@ -92,7 +94,10 @@ impl Sizing {
 
     fn set_threshold(&mut self, live: u64) {
         let room = self.limit.saturating_sub(live);
-        self.old_threshold = (2 * live).max(self.smallest_threshold).min(live + room * 3 / 5).min(self.limit);
+        self.old_threshold = (2 * live + live.min(MOST_EXTRA_ROOM))
+            .max(self.smallest_threshold)
+            .min(live + room * 3 / 5)
+            .min(self.limit);
     }
 
     /// Whether a heap that holds this much is far from its limit.

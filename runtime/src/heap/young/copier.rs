@@ -179,7 +179,7 @@ impl<'s, 'h> Copier<'s, 'h> {
         let is_young = self.young.contains(address);
         // SAFETY: the place is this thread's, and an object that is copied in blocks lies in a buffer.
         let copy = unsafe {
-            copy_with_overrun(object.pointer(0), address as *mut _, size);
+            copy_body(object.pointer(0), address as *mut _, size);
             *(address as *mut u64) = word + (u64::from(is_young) << (32 + AGE_SHIFT));
             Object::at(address)
         };
@@ -257,20 +257,24 @@ fn forward(object: Object, word: u64, address: u64, is_shared: bool) -> Result<(
     exchange.map(drop).map_err(|other| unsafe { Object::at(other - FORWARDED) })
 }
 
-/// What it holds past the object is never used, and may be a header that another thread is replacing.
-type Block = std::mem::MaybeUninit<[u8; OVERRUN as usize]>;
-
-/// Most objects fit in one or two blocks, which need no call and no loop.
+/// Copies all but the header. Most objects fit in one or two blocks, which need no call and no loop.
+///
+/// # Safety
+/// An object of up to two blocks must have room for the overrun at both ends.
 #[inline(always)]
-unsafe fn copy_with_overrun(from: *const Block, to: *mut Block, size: u64) {
-    // SAFETY: the caller leaves room for the overrun at both ends.
-    unsafe {
-        if size > 2 * OVERRUN {
-            return std::ptr::copy_nonoverlapping(from.cast::<u8>(), to.cast(), size as usize);
-        }
-        *to = *from;
-        if size > OVERRUN {
-            *to.add(1) = *from.add(1);
-        }
+unsafe fn copy_body(from: *mut u64, to: *mut u64, size: u64) {
+    const BLOCK: usize = OVERRUN as usize / size_of::<u64>();
+    // The overrun may cover a header that is being replaced. A wider load would also wait for that store.
+    // SAFETY: the caller's promise.
+    let copy = |index| unsafe { *to.add(index) = AtomicU64::from_ptr(from.add(index)).load(Relaxed) };
+    if size > 2 * OVERRUN {
+        // SAFETY: both have this size.
+        return unsafe {
+            from.add(1).copy_to_nonoverlapping(to.add(1), size as usize / size_of::<u64>() - 1)
+        };
+    }
+    (1..BLOCK).for_each(copy);
+    if size > OVERRUN {
+        (BLOCK..2 * BLOCK).for_each(copy);
     }
 }
