@@ -18,6 +18,7 @@ mod memo;
 mod needs;
 mod non_null;
 mod polish;
+mod quiet_loops;
 mod relocation;
 mod roots;
 pub mod source_map;
@@ -205,6 +206,9 @@ impl Compiler {
             && !values.is_empty()
             && immediates::can_defer(&context.func, values.len());
         immediates::substitute(&mut context.func, values, is_deferred);
+        if polish == Polish::Speed && self.level.cpu() == Cpu::X86_64 {
+            quiet_loops::isolate(context);
+        }
         let compiled = context
             .verify_if(isa)
             .and_then(|()| isa.compile_function(&context.func, &context.domtree, allocator, false, control));
