@@ -5,7 +5,7 @@ use super::memory::{Region, thread_field};
 use super::{Lowering, Site};
 use abi::memory::OBJECT_ALIGNMENT;
 use abi::object::{self, HUB_OFFSET, LENGTH_OFFSET};
-use abi::symbols::{ALLOCATE_ARRAY, ALLOCATE_INSTANCE, CLONE};
+use abi::symbols::{ALLOCATE_ARRAY, ALLOCATE_INSTANCE, ARRAY_COPY, CLONE};
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{self as clif, InstBuilder, types};
 use ir::{Access, Constant, Node, Op, Order, Place, Value};
@@ -56,7 +56,18 @@ impl<'a> Lowering<'a> {
 
     pub(super) fn clone_object(&mut self, site: Site<'a>) -> clif::Value {
         let original = self.value(site.node.args[0]);
-        self.call_allocator(site, CLONE, &[original])
+        let class = self.graph.nodes[site.node.args[0]].stamp.class;
+        let element = class.and_then(|class| self.layout.classes().class(class).element());
+        let slow = |this: &mut Self| this.call_allocator(site, CLONE, &[original]);
+        let Some(element) = element.filter(|_| !self.calls_allocator()) else { return slow(self) };
+        let (hub, length) = (self.hub_of(original), self.length(site.node.args[0]));
+        let wide_length = self.ins().uextend(types::I64, length);
+        let size = self.array_size(element, wide_length);
+        let fill = |this: &mut Self, copy| {
+            let start = this.ins().iconst(types::I32, 0);
+            this.call_c(ARRAY_COPY.into(), &[original, start, copy, start, length], Some(types::I32));
+        };
+        self.bump_or(site, size, (hub, Some(wide_length)), fill, slow)
     }
 
     /// `supertype` tells the size of the elements, if it is an array class.
@@ -93,6 +104,22 @@ impl<'a> Lowering<'a> {
         hub: clif::Value,
         length: Option<clif::Value>,
     ) -> clif::Value {
+        let slow = |this: &mut Self| match length {
+            Some(length) => this.call_allocator(site, ALLOCATE_ARRAY, &[hub, length]),
+            None => this.call_allocator(site, ALLOCATE_INSTANCE, &[hub]),
+        };
+        self.bump_or(site, size, (hub, length), |_, _| {}, slow)
+    }
+
+    /// An object from the buffer gets its header, and is then passed to `fill`, which has no safepoint.
+    fn bump_or(
+        &mut self,
+        site: Site<'a>,
+        size: clif::Value,
+        (hub, length): (clif::Value, Option<clif::Value>),
+        fill: impl FnOnce(&mut Self, clif::Value),
+        slow: impl FnOnce(&mut Self) -> clif::Value,
+    ) -> clif::Value {
         let (thread, in_thread) = (self.thread(), self.flags(Region::Thread));
         let object = self.ins().load(types::I64, in_thread, thread, thread_field!(allocation_top));
         let top = self.ins().iadd(object, size);
@@ -107,15 +134,10 @@ impl<'a> Lowering<'a> {
                     this.ins().store(in_header, word, object, offset as i32);
                 }
             }
+            fill(this, object);
             Some(object)
         };
-        let slow = |this: &mut Self| {
-            Some(match length {
-                Some(length) => this.call_allocator(site, ALLOCATE_ARRAY, &[hub, length]),
-                None => this.call_allocator(site, ALLOCATE_INSTANCE, &[hub]),
-            })
-        };
-        self.with_slow_path(site, is_full, fast, slow).expect("both paths give an object")
+        self.with_slow_path(site, is_full, fast, |this| Some(slow(this))).expect("both paths give an object")
     }
 
     fn call_allocator(&mut self, site: Site<'a>, stub: &'static str, args: &[clif::Value]) -> clif::Value {
