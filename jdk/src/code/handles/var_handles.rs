@@ -152,7 +152,9 @@ impl World<'_> {
         }
         let ordinal = self.access_modes().iter().take_while(|&name| **name != *site.name).count();
         let ordinal = builder.constant(ordinal as i32);
-        self.check_if_exact(&mut builder, ordinal, call);
+        if !self.is_exact_view(handle, call) {
+            self.check_if_exact(&mut builder, ordinal, call);
+        }
         if sort == Some("IndirectVarHandle") {
             let adapter = builder.call(self.method(VAR_HANDLE, "getMethodHandle"), &[args[0], ordinal]);
             args[0] = builder.call_virtual(self.method(VAR_HANDLE, "asDirect"), &args[..1]);
@@ -202,6 +204,16 @@ impl World<'_> {
         let result = self.call_mode(builder, mode, &args);
         let result = frontend::adapt(builder, result, given_result, wanted_result);
         builder.exit(Exit::Return((wanted_result != "V").then_some(result)));
+    }
+
+    /// Whether every handle of the class has exactly the call's type, as the views of a `byte[]` that digests use do.
+    fn is_exact_view(&self, handle: ClassId, call: MethodId) -> bool {
+        let (name, site) = (&self.classes.class(handle).name, self.classes.method(call));
+        let mode = self.mode_method(Form { class: handle, coordinates: None }, &site.name);
+        let own = mode.and_then(|mode| self.classes.method(mode).descriptor.split_once(OBJECT_TYPE));
+        name.starts_with("java/lang/invoke/VarHandleByteArrayAs")
+            && name.ends_with("$ArrayHandle")
+            && own.is_some_and(|(_, rest)| site.descriptor.strip_prefix("([B") == Some(rest))
     }
 
     fn check_if_exact(&self, builder: &mut Builder, ordinal: Value, call: MethodId) {
