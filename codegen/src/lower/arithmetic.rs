@@ -42,6 +42,16 @@ impl Lowering<'_> {
         }
     }
 
+    /// The result of a native method that this processor has an instruction for.
+    pub(super) fn native_instruction(&mut self, symbol: &str, args: &[Value]) -> Option<clif::Value> {
+        let is_fused =
+            matches!(symbol.strip_prefix("jkiln_leaf_java_lang_Math_"), Some("fuseDoubles" | "fuseFloats"));
+        (is_fused && !matches!(self.level, CpuLevel::X86V1 | CpuLevel::X86V2)).then(|| {
+            let [x, y, addend] = [0, 1, 2].map(|index| self.value(args[index]));
+            self.ins().fma(x, y, addend)
+        })
+    }
+
     fn round_by_call(&mut self, symbol: &'static str, x: clif::Value, ty: clif::Type) -> clif::Value {
         let wide = self.convert(x, ty, Kind::Double);
         let rounded = self.call_c(symbol.into(), &[wide], Some(types::F64)).expect("it has a result");

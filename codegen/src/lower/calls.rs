@@ -84,7 +84,8 @@ impl<'a> Lowering<'a> {
     pub(super) fn call_native(&mut self, site: Site<'a>, native: &Native) -> Option<clif::Value> {
         let (symbol, result) = (Cow::Owned(native.symbol.to_string()), site.node.ty.map(machine_type));
         if native.style == NativeStyle::Leaf {
-            return self.call_leaf(symbol, &site.node.args, result);
+            let instruction = self.native_instruction(&symbol, &site.node.args);
+            return instruction.or_else(|| self.call_leaf(symbol, &site.node.args, result));
         }
         let mut args = self.arguments(&site.node.args);
         args.insert(0, self.thread());

@@ -24,6 +24,14 @@ natives!(
             x.ln()
         }
 
+        fn fuseDoubles(x: f64, y: f64, addend: f64) -> f64 {
+            x.mul_add(y, addend)
+        }
+
+        fn fuseFloats(x: f32, y: f32, addend: f32) -> f32 {
+            x.mul_add(y, addend)
+        }
+
         fn power(base: f64, exponent: f64) -> f64 {
             base.powf(exponent)
         }

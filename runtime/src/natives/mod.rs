@@ -1,6 +1,7 @@
 //! The native methods of the JDK and of the Java support.
 
 mod arenas;
+mod big_numbers;
 mod continuations;
 mod crypto;
 mod faults;

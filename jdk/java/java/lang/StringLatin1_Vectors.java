@@ -10,8 +10,6 @@ import jkiln.vm.Vectors;
 /** Compares, searches and widens many bytes at a time. */
 @Patch
 final class StringLatin1_Vectors {
-    private static final int LONGEST_INLINE_COMPARISON = 64;
-
     /**
      * Compares whole words. The first holds the length and the first elements, and the last ends in the array's
      * padding, which is zero.
@@ -24,7 +22,7 @@ final class StringLatin1_Vectors {
         if (left.length != right.length) {
             return false;
         }
-        if (left.length > LONGEST_INLINE_COMPARISON) {
+        if (left.length > Vectors.LONGEST_BY_WORDS) {
             return Vectors.mismatch(left, Vectors.byteAt(0), right, Vectors.byteAt(0), left.length) < 0;
         }
         Unsafe unsafe = Unsafe.getUnsafe();
@@ -55,8 +53,7 @@ final class StringLatin1_Vectors {
         if (runLength <= 0 || runLength > run.length || !Vectors.suits(text.length, start, end - start)) {
             return indexOfByLoop(text, end, run, runLength, start);
         }
-        int found = Vectors.findRun(text, Vectors.byteAt(start), end - start, run, Vectors.byteAt(0), runLength, 1);
-        return Vectors.indexFrom(start, found);
+        return Vectors.indexFrom(start, Vectors.findBytes(text, Vectors.byteAt(start), end - start, run, runLength));
     }
 
     @Original("indexOf")
@@ -73,4 +70,17 @@ final class StringLatin1_Vectors {
 
     @Original("inflate")
     static native void inflateByLoop(byte[] source, int from, char[] target, int to, int count);
+
+    @Replace
+    private static int compareToUTF16Values(byte[] left, byte[] right, int leftLength, int rightLength) {
+        int count = Math.min(leftLength, rightLength);
+        if (!Vectors.suits(Math.min(left.length, right.length >> 1), 0, count)) {
+            return compareByLoop(left, right, leftLength, rightLength);
+        }
+        int index = Vectors.mismatchBytesAndChars(left, right, count);
+        return index < 0 ? leftLength - rightLength : (left[index] & 0xff) - StringUTF16.getChar(right, index);
+    }
+
+    @Original("compareToUTF16Values")
+    static native int compareByLoop(byte[] left, byte[] right, int leftLength, int rightLength);
 }

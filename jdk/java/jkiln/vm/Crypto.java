@@ -29,6 +29,8 @@ public final class Crypto {
 
     public static native void ghash(long[] hash, long[] key, byte[] data, long from, int blocks);
 
+    public static native void md5(int[] hash, byte[] data, long from, int blocks);
+
     public static native void sha1(int[] hash, byte[] data, long from, int blocks);
 
     public static native void sha256(int[] hash, byte[] data, long from, int blocks);
@@ -47,9 +49,6 @@ public final class Crypto {
     public static native void updatePoly1305(byte[] storage, byte[] data, long from, int size);
 
     public static native void finishPoly1305(byte[] storage, byte[] rest, int size, byte[] tag);
-
-    public static native void montgomeryMultiply(
-            int[] left, int[] right, int[] modulus, int length, long inverse, int[] product);
 
     public static native int crc32c(int inverted, Object data, long from, int size);
 }

@@ -9,6 +9,11 @@ import jdk.internal.misc.Unsafe;
 public final class Vectors {
     /** For fewer elements, a loop in Java beats the call. */
     private static final int FEWEST = 16;
+    /** In bytes. Up to here, comparing words in Java beats the call. */
+    public static final int LONGEST_BY_WORDS = 32;
+    /** Limits for {@link #narrow}. */
+    public static final int ASCII = 0x7f;
+    public static final int LATIN_1 = 0xff;
 
     private Vectors() {}
 
@@ -30,6 +35,10 @@ public final class Vectors {
         return Unsafe.ARRAY_INT_BASE_OFFSET + (long) index * Integer.BYTES;
     }
 
+    public static long longAt(int index) {
+        return Unsafe.ARRAY_LONG_BASE_OFFSET + (long) index * Long.BYTES;
+    }
+
     /** Turns the result of a search that began at {@code start} into an index. */
     public static int indexFrom(int start, int found) {
         return found < 0 ? -1 : start + found;
@@ -48,12 +57,46 @@ public final class Vectors {
 
     public static native int findChar(byte[] array, long offset, int count, int wanted);
 
-    /** The sizes are in bytes, and the result in units of that many bytes. */
-    public static native int findRun(
-            byte[] array, long offset, int size, byte[] run, long runOffset, int runSize, int unit);
+    /** These three look for the start of {@code run}, which is not empty. */
+    public static native int findBytes(byte[] array, long offset, int count, byte[] run, int length);
+
+    public static native int findChars(byte[] array, long offset, int count, byte[] run, int length);
+
+    public static native int findBytesInChars(byte[] array, long offset, int count, byte[] run, int length);
 
     /** The index of the first byte that differs, or -1. */
-    public static native int mismatch(Object left, long leftOffset, Object right, long rightOffset, int size);
+    public static int firstDifference(Object left, long from, Object right, long to, int size) {
+        Unsafe unsafe = Unsafe.getUnsafe();
+        if (size > LONGEST_BY_WORDS) {
+            return mismatch(left, from, right, to, size);
+        }
+        // The last word overlaps the one before.
+        if (size >= Long.BYTES) {
+            for (int at = 0; at < size; at += Long.BYTES) {
+                at = Math.min(at, size - Long.BYTES);
+                long bits = unsafe.getLong(left, from + at) ^ unsafe.getLong(right, to + at);
+                if (bits != 0) {
+                    return at + (Long.numberOfTrailingZeros(bits) >> 3);
+                }
+            }
+        } else if (size >= Integer.BYTES) {
+            int last = size - Integer.BYTES;
+            long bits = Integer.toUnsignedLong(unsafe.getInt(left, from) ^ unsafe.getInt(right, to))
+                    | Integer.toUnsignedLong(unsafe.getInt(left, from + last) ^ unsafe.getInt(right, to + last)) << 8 * last;
+            return bits == 0 ? -1 : Long.numberOfTrailingZeros(bits) >> 3;
+        } else {
+            for (int at = 0; at < size; at++) {
+                if (unsafe.getByte(left, from + at) != unsafe.getByte(right, to + at)) {
+                    return at;
+                }
+            }
+        }
+        return -1;
+    }
+
+    public static native int mismatch(Object left, long from, Object right, long to, int size);
+
+    public static native int mismatchBytesAndChars(byte[] bytes, byte[] chars, int count);
 
     public static native int hashUnsignedBytes(byte[] array, long offset, int count, int initial);
 
@@ -61,7 +104,20 @@ public final class Vectors {
 
     public static native int hashChars(Object array, long offset, int count, int initial);
 
+    public static native int hashShorts(short[] array, long offset, int count, int initial);
+
     public static native int hashInts(int[] array, long offset, int count, int initial);
 
     public static native void fill(byte[] array, long offset, int count, byte value);
+
+    /** A group is three bytes, or four characters. */
+    public static native void encodeBase64(byte[] source, long from, int groups, byte[] target, long to, boolean isUrl);
+
+    /** Stops before a group with a foreign character, and returns how many bytes it wrote. */
+    public static native int decodeBase64(byte[] source, long from, int groups, byte[] target, long to, boolean isUrl);
+
+    /** Of ints, or of floats that are not NaN. */
+    public static native void sortWords(Object array, long offset, int count, boolean areFloats);
+
+    public static native void sortDoubleWords(Object array, long offset, int count, boolean areFloats);
 }

@@ -3,9 +3,9 @@
 //! Places are named as `Unsafe` names them, and the Java side has checked all ranges.
 
 mod aes;
+mod crc;
 mod ghash;
 mod lanes;
-mod montgomery;
 
 use super::os::memory::place;
 use super::vectors::{elements, elements_mut};
@@ -97,6 +97,10 @@ natives!(
             unsafe { ghash::update(state(hash), state(key), elements(data, from, blocks)) }
         }
 
+        fn md5(hash: Array, data: Array, from: i64, blocks: i32) {
+            md5::block_api::compress(state(hash), elements(data, from, blocks));
+        }
+
         fn sha1(hash: Array, data: Array, from: i64, blocks: i32) {
             sha1::block_api::compress(state(hash), elements(data, from, blocks));
         }
@@ -141,21 +145,8 @@ natives!(
             whole(tag).copy_from_slice(&mac.compute_unpadded(&whole(rest)[..size as usize]));
         }
 
-        fn montgomeryMultiply(
-            left: Array,
-            right: Array,
-            modulus: Array,
-            length: i32,
-            inverse: i64,
-            product: Array,
-        ) {
-            let number = |array| elements(array, elements_offset(Kind::Int).into(), length);
-            let result = montgomery::multiply(number(left), number(right), number(modulus), inverse as u64);
-            montgomery::store(&result, &mut whole(product)[..length as usize]);
-        }
-
         fn crc32c(inverted: i32, data: Array, from: i64, size: i32) -> i32 {
-            !crc32c::crc32c_append(!inverted as u32, elements(data, from, size)) as i32
+            !crc::crc32c(!inverted as u32, elements(data, from, size)) as i32
         }
     }
 );

@@ -9,17 +9,30 @@ import jkiln.vm.Vectors;
 /** Compares and hashes many elements at a time. */
 @Patch
 final class ArraysSupport_Vectors {
-    /** The JDK's own loop compares a word at a time, so the call pays only for this many bytes. */
-    private static final int FEWEST_COMPARED = 64;
+    @Replace
+    public static int mismatch(byte[] left, byte[] right, int count) {
+        return mismatch(left, 0, right, 0, count);
+    }
+
+    /** The callers have checked the ranges. */
+    @Replace
+    public static int mismatch(byte[] left, int from, byte[] right, int to, int count) {
+        return Build.isBuildTime()
+                ? mismatchByLoop(left, from, right, to, count)
+                : Vectors.firstDifference(left, Vectors.byteAt(from), right, Vectors.byteAt(to), count);
+    }
+
+    @Original("mismatch")
+    static native int mismatchByLoop(byte[] left, int from, byte[] right, int to, int count);
 
     @Replace
     public static int vectorizedMismatch(Object left, long from, Object right, long to, int count, int shift) {
         long size = (long) count << shift;
-        if (Build.isBuildTime() || size < FEWEST_COMPARED || size > Integer.MAX_VALUE) {
+        if (Build.isBuildTime() || size > Integer.MAX_VALUE) {
             return mismatchByWords(left, from, right, to, count, shift);
         }
         // For equal ranges this is -1, the complement of the number of elements left to compare.
-        return Vectors.mismatch(left, from, right, to, (int) size) >> shift;
+        return Vectors.firstDifference(left, from, right, to, (int) size) >> shift;
     }
 
     @Original("vectorizedMismatch")
@@ -74,4 +87,14 @@ final class ArraysSupport_Vectors {
 
     @Original("hashCode")
     static native int hashByLoop(int initial, int[] array, int start, int count);
+
+    @Replace
+    static int hashCode(int initial, short[] array, int start, int count) {
+        return Vectors.suits(array.length, start, count)
+                ? Vectors.hashShorts(array, Vectors.charAt(start), count, initial)
+                : hashByLoop(initial, array, start, count);
+    }
+
+    @Original("hashCode")
+    static native int hashByLoop(int initial, short[] array, int start, int count);
 }

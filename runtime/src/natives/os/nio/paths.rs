@@ -24,7 +24,7 @@ fn new_path<T>(
 ) -> Result<Handle<Bytes>> {
     let mut path = [0u8; PATH_LIMIT + 1];
     fill(m, path.as_mut_ptr().cast()).or_throw()?;
-    m.new_bytes(&path[..memchr::memchr(0, &path).unwrap_or(PATH_LIMIT)])
+    m.new_bytes(&path[..crate::natives::vectors::find_byte(&path, 0).unwrap_or(PATH_LIMIT)])
 }
 
 natives!(
