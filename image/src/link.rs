@@ -17,7 +17,8 @@ const EXECUTABLE: &str = "executable";
 
 const OPTIONS: &[&str] = &[
     "-static-libgcc",
-    "-Wl,--gc-sections,--as-needed,-z,noexecstack",
+    // An exported symbol is never collected, and Rust's own `fmod` and the like would be, as libm has them too.
+    "-Wl,--gc-sections,--as-needed,--exclude-libs,ALL,-z,noexecstack",
     crate::debugging::BUILD_ID_OPTION,
     "-lm",
     "-lpthread",
