@@ -17,6 +17,7 @@ impl World<'_> {
         match (class, name) {
             (UNSAFE, _) => super::unsafe_access::intrinsic(self.classes, method),
             (BUILD, _) => self.build_operation(builder(), name),
+            ("java/lang/StringUTF16", "getChar") => Some(wide_character(builder())),
             (CLASS, "isInstance") => Some(is_instance(builder())),
             (CLASS, "isAssignableFrom") => {
                 let mut builder = builder().with_frame();
@@ -125,6 +126,18 @@ impl World<'_> {
         builder.block = done;
         builder.finish(None)
     }
+}
+
+/// One load instead of two. Its callers have checked the index, since HotSpot's intrinsic does not either.
+fn wide_character(mut builder: Builder) -> Graph {
+    let parameters = builder.parameters();
+    let (index, one) = (builder.convert(parameters[1], Kind::Long), builder.constant(1));
+    let start = builder.constant(i64::from(abi::object::elements_offset(Kind::Byte)));
+    let distance = builder.binary(BinaryOp::Shl, index, one);
+    let offset = builder.binary(BinaryOp::Add, distance, start);
+    let load = Op::Memory(ir::Place::Raw(Kind::Char), ir::Access::Load(ir::Order::Plain));
+    let result = builder.push(load, &[parameters[0], offset]);
+    builder.finish(Some(result))
 }
 
 fn is_instance(mut builder: Builder) -> Graph {
