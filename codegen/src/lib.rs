@@ -12,6 +12,7 @@ mod code;
 mod cpu;
 mod flow;
 mod immediates;
+mod invariants;
 mod layout;
 mod lower;
 mod memo;
@@ -200,6 +201,9 @@ impl Compiler {
         let Workspace { context, allocator, .. } = workspace;
         let rejected = |function: &_, error| Error::Cranelift(pretty_error(function, error));
         context.optimize(isa, control).map_err(|error| rejected(&context.func, error))?;
+        if polish == Polish::Speed {
+            invariants::hoist(context);
+        }
         let values = &lowered.immediates;
         // Only polishing finds placeholders.
         let is_deferred = polish != Polish::None

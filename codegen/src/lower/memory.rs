@@ -205,6 +205,7 @@ impl Lowering<'_> {
 
     /// A reference is widened by its load, which saves an instruction.
     fn load(&mut self, address: Address, kind: Kind, order: Order) -> clif::Value {
+        let is_element = matches!(address.region, Some(Region::Elements(_)));
         self.ordered(address, order, |this, flags| match kind {
             _ if order != Order::Plain && this.is_weakly_ordered() => {
                 let (ty, pointer) = (stored_type(kind), this.pointer(address));
@@ -212,6 +213,10 @@ impl Lowering<'_> {
                 if ty.is_float() { this.reinterpret(bits) } else { bits }
             }
             Kind::Reference => this.ins().uload32(flags, address.base, address.offset),
+            // Cranelift extends a loaded value in a second instruction whenever another access comes before its use.
+            Kind::Byte if is_element => this.ins().sload8(types::I32, flags, address.base, address.offset),
+            Kind::Short if is_element => this.ins().sload16(types::I32, flags, address.base, address.offset),
+            Kind::Char if is_element => this.ins().uload16(types::I32, flags, address.base, address.offset),
             _ => this.ins().load(stored_type(kind), flags, address.base, address.offset),
         })
     }
@@ -280,6 +285,7 @@ impl Lowering<'_> {
                 let wide = if is_wide { stored } else { self.ins().uextend(types::I64, stored) };
                 self.ins().ishl_imm_u(wide, i64::from(REFERENCE_SHIFT))
             }
+            _ if self.builder.func.dfg.value_type(stored) == types::I32 => stored,
             Kind::Boolean | Kind::Char => self.ins().uextend(types::I32, stored),
             _ => self.resize(stored, machine_type(kind.into())),
         }

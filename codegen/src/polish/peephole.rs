@@ -69,9 +69,13 @@ impl Listing {
         // Fused loads come first, so that none moves after it has taken over a null check.
         for id in 0..self.lines.len() {
             if self.lines[id].kind == Kind::Plain {
-                _ = self.fuse_load(id, live).or_else(|| self.write_directly(id, live));
+                _ = (self.fuse_load(id, live).or_else(|| self.load_unsigned(id, live)))
+                    .or_else(|| self.write_directly(id, live));
                 let instruction = &mut self.lines[id].instruction;
                 instruction.is_wide &= !instruction.is_zeroing();
+                if instruction.opcode == opcode::WITH_IMM32 && i8::try_from(instruction.immediate).is_ok() {
+                    instruction.opcode = opcode::WITH_IMM8;
+                }
             }
         }
         for id in 0..self.lines.len() {
@@ -121,6 +125,30 @@ impl Listing {
         };
         self.lines[user_id].instruction = Instruction { rm: load.rm, ..fused };
         self.lines[id].kind = Kind::Removed;
+        Some(())
+    }
+
+    /// `movsx a, byte [m]; movzx a, al`, which is `bytes[i] & 255`, becomes `movzx a, byte [m]`. Likewise for 16 bits.
+    fn load_unsigned(&mut self, id: LineId, live: &[Registers]) -> Option<()> {
+        let load = self.lines[id].instruction;
+        if !matches!((load.opcode, load.rm), (0x1be | 0x1bf, Operand::Memory(_))) {
+            return None;
+        }
+        let (loaded, unsigned) = (1 << load.reg, load.opcode - 8);
+        let mentions = |line: &Line| (line.effects().reads | line.effects().may_write) & loaded != 0;
+        let (user_id, user) =
+            self.following(id).take(4 * WINDOW).find(|(_, it)| it.kind != Kind::Plain || mentions(it))?;
+        let Instruction { opcode, reg, rm, .. } = user.instruction;
+        if (user.kind, opcode, rm) != (Kind::Plain, unsigned, Operand::Register(load.reg))
+            || (reg != load.reg && live[user_id] & loaded != 0)
+        {
+            return None;
+        }
+        self.lines[id].instruction.opcode = unsigned;
+        self.lines[user_id].instruction = Instruction::wide(opcode::MOV_FROM, reg, rm);
+        if reg == load.reg {
+            self.lines[user_id].kind = Kind::Removed;
+        }
         Some(())
     }
 
