@@ -14,7 +14,9 @@ use crate::passes::escape::sink::{self, Until};
 use crate::passes::escape::{merged_boxes, merged_fields, merged_objects};
 use crate::passes::inlining::clones::Clones;
 use crate::passes::inlining::{Calls, Inliner, Pace, Summaries, Trails, has_loop};
-use crate::passes::loops::{closed_form, hoist, peel, rotate, unroll, unswitch, vectorize, version};
+use crate::passes::loops::{
+    carry, chains, closed_form, exits, hoist, peel, rotate, unroll, unswitch, vectorize, version,
+};
 use crate::passes::{cold, escape, ignored_failures, loads, polls, rare, select};
 use crate::simplify;
 use ir::{Constant, Graph};
@@ -57,9 +59,11 @@ const PASSES: &[Pass] = &[
     Pass::new("unswitch", |graph, it| unswitch::run(graph, it.world)).for_loops().copying(),
     Pass::new("vectorize", |graph, it| vectorize::run(graph, it.world)).for_loops().copying(),
     Pass::new("unroll", |graph, it| unroll::run(graph, it.world)).for_loops().copying(),
+    Pass::new("chains", |graph, it| chains::run(graph, it.world)).for_loops().copying(),
     Pass::new("rotate", |graph, _| rotate::run(graph)).for_loops().copying(),
     Pass::new("hoist", |graph, it| hoist::run(graph, it.world)).for_loops(),
     Pass::new("loads", |graph, it| loads::run(graph, it.world)).for_loops(),
+    Pass::new("carry", |graph, it| carry::run(graph, it.world)).for_loops().copying(),
     Pass::new("ignored-failures", |graph, it| ignored_failures::run(graph, it.world)).copying(),
     Pass::new("select", |graph, _| select::run(graph)),
     Pass::new("cold", |graph, _| cold::run(graph)),
@@ -284,6 +288,9 @@ impl<'a> Optimizer<'a> {
             _ => prune_states(&mut graph),
         }
         polls::run(&mut graph, self.world);
+        if self.level == Level::Full && has_loop(&graph) {
+            exits::run(&mut graph);
+        }
         self.inspect(&graph, "polls");
         graph
     }

@@ -80,8 +80,11 @@ fn check(programs: Range<u64>, is_thorough: bool) -> Result<(), Failed> {
         harness::succeed(jkiln.args([option, "Main", "-o", name]));
         folder.join(name)
     };
-    for level in LEVELS {
-        let executable = build(level, &format!("-{level}"));
+    harness::succeed(
+        Command::new(build("instrumented", "--pgo-instrument")).current_dir(&folder).arg("train"),
+    );
+    let by_level = LEVELS.map(|level| build(level, &format!("-{level}")));
+    for executable in by_level.into_iter().chain([build("profiled", "--pgo=default.iprof")]) {
         for options in [""].into_iter().chain(is_thorough.then_some(COLLECT_ALWAYS)) {
             let outcome = harness::run(Command::new(&executable).env(TOOL_OPTIONS, options));
             compare(&hotspot, &outcome, &executable, options)?;

@@ -229,7 +229,12 @@ impl Generator<'_> {
                 total
             }
             4 | 5 => {
-                let term = self.expression(ty, depth);
+                let (term, factor) = (self.expression(ty, depth), self.small(&[31, -3]));
+                let total = if ty == Type::I32 && self.is_wild(3) {
+                    self.builder.binary(Mul, total, factor)
+                } else {
+                    total
+                };
                 let op = if op == Add && self.below(3) == 0 { Sub } else { op };
                 if self.below(4) == 0 {
                     self.builder.binary(op, term, total)
@@ -246,6 +251,18 @@ impl Generator<'_> {
             7 | 8 => {
                 let condition = self.condition();
                 self.choice(condition, |this, holds| if holds { this.statement(total, op) } else { total })
+            }
+            9 if self.below(2) == 0 => {
+                // One iteration loads what the last has stored.
+                let ((kind, [array, index]), offset) = (self.element(), self.small(&[0, 1, 1, -1]));
+                let (place, other) = (Place::Element(kind), self.builder.binary(Add, index, offset));
+                let old = self.builder.push(Op::Memory(place, Access::Load(Order::Plain)), &[array, index]);
+                let (term, length) =
+                    (self.expression(kind.into(), 0), self.builder.push(Op::Length, &[array]));
+                let new = self.builder.binary(Sub, term, old);
+                self.check(Check::Bounds, &[other, length]);
+                self.builder.push(Op::Memory(place, Access::Store(Order::Plain)), &[array, other, new]);
+                total
             }
             9 => {
                 let condition = self.condition();
@@ -444,6 +461,8 @@ fn the_random_loops_give_work_to_every_pass() {
         "version",
         "vectorize",
         "unroll",
+        "chains",
+        "carry",
     ]);
     for seed in 1..=256 {
         let (sample, method) = program(&mut rng_from(seed * 0x9e37_79b9_7f4a_7c15_f39c));
@@ -453,7 +472,7 @@ fn the_random_loops_give_work_to_every_pass() {
                 .with_only(|name| name != pass)
                 .optimize(method)
         };
-        let size = |graph: Option<Graph>| graph.map(|graph| graph.reverse_postorder().len());
+        let size = |graph: Option<Graph>| graph.map(|graph| ir::print(&graph, &sample).lines().count());
         let whole = size(without(""));
         idle.retain(|&pass| size(without(pass)) == whole);
         if idle.is_empty() {

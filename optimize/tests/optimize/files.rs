@@ -81,5 +81,5 @@ macro_rules! files {
 }
 
 files!(simplify, inline, loads, escape, induction, loops, select, polls);
-files!(version, peel, unswitch, unroll, closed_form, vectorize);
+files!(version, peel, unswitch, unroll, closed_form, vectorize, carry, chains);
 files!(partial_escape, effects, chances);

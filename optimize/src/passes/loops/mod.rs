@@ -3,7 +3,10 @@
 //! `body` and `progression` analyze a loop, and `prelude` writes code to run before it. The others are passes.
 
 mod body;
+pub(crate) mod carry;
+pub(crate) mod chains;
 pub(crate) mod closed_form;
+pub(crate) mod exits;
 pub(crate) mod hoist;
 pub(crate) mod peel;
 mod prelude;
@@ -21,10 +24,10 @@ use body::Body;
 use super::size::{self, Size};
 use crate::context::World;
 use crate::edit::{Duplicator, EdgeId, Edit};
-use ir::{Block, Dominators, Edge, Exit, Graph, Loop, Loops, Op, Value};
+use ir::{Block, Check, Dominators, Edge, Exit, Graph, Loop, Loops, Node, Op, Place, Value};
 use model::{ClassId, Classes};
 
-/// Whether a method's loops are worth more code, where no profile has measured them.
+/// Whether a method's loops are worth more code.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Heat {
     Lukewarm,
@@ -35,15 +38,15 @@ impl Heat {
     /// Run-time compilation, which has no facts, must be quick.
     fn of(graph: &Graph, world: World) -> Heat {
         let is_application = || !world.classes.class(world.classes.method(graph.method).class).is_jdk();
-        if world.facts.is_some() && is_application() { Heat::Hot } else { Heat::Lukewarm }
+        if world.facts.is_some() && (world.is_hot || is_application()) { Heat::Hot } else { Heat::Lukewarm }
     }
 
     /// Whether the loop is hot, and not known to make fewer iterations than `trips` on average.
     fn expects(self, graph: &Graph, found: &Loop, trips: f64) -> bool {
         let edges = found.blocks.iter().flat_map(|&block| graph.blocks[block].exit.edges());
-        let chances =
+        let mut chances =
             edges.filter_map(|edge| edge.chance.get().filter(|_| !found.blocks.contains(&edge.target)));
-        chances.reduce(f64::max).map_or(self == Heat::Hot, |leaving| leaving * trips <= 1.0)
+        self == Heat::Hot && chances.all(|leaving| leaving * trips <= 1.0)
     }
 }
 
@@ -113,6 +116,15 @@ fn hot_ops<'a>(graph: &'a Graph, blocks: &'a [Block]) -> impl Iterator<Item = &'
 /// The class of the array that a value is, wherever it is defined.
 fn array_class(graph: &Graph, value: Value, classes: &dyn Classes) -> Option<ClassId> {
     graph.nodes[value].stamp.class.filter(|&class| classes.class(class).component().is_some())
+}
+
+/// Of an access to an element, or of a range check.
+fn index_of(node: &Node) -> Option<Value> {
+    match node.op {
+        Op::Memory(Place::Element(_), _) => Some(node.args[1]),
+        Op::Check(Check::Bounds) => Some(node.args[0]),
+        _ => None,
+    }
 }
 
 /// Beside a call, a loop's own overhead hardly matters.

@@ -2,10 +2,10 @@
 
 use super::prelude::Prelude;
 use super::progression::Test;
-use super::{Heat, Nest, hot_ops};
+use super::{Heat, Nest, hot_ops, index_of};
 use crate::context::World;
 use crate::edit::{EdgeId, Edit, tried_node};
-use ir::{BinaryOp, Block, Check, Condition, Edge, Exit, Graph, Loop, Node, Op, Place, Type};
+use ir::{BinaryOp, Block, Condition, Edge, Exit, Graph, Loop, Node, Op, Type};
 
 /// In iterations.
 const STRIP: i64 = 1 << 14;
@@ -61,13 +61,8 @@ fn is_brief(graph: &Graph, found: &Loop) -> bool {
 fn walks_array(prelude: &mut Prelude) -> bool {
     let mut indices = Vec::new();
     for data in prelude.body.always.iter().map(|&block| &prelude.graph.blocks[block]) {
-        indices.extend(data.body.iter().filter_map(|&value| match &prelude.graph.nodes[value] {
-            Node { op: Op::Memory(Place::Element(_), _), args, .. } => Some(args[1]),
-            Node { op: Op::Check(Check::Bounds), args, .. } if tried_node(data) != Some(value) => {
-                Some(args[0])
-            }
-            _ => None,
-        }));
+        let values = data.body.iter().filter(|&&value| tried_node(data) != Some(value));
+        indices.extend(values.filter_map(|&value| index_of(&prelude.graph.nodes[value])));
     }
     indices.into_iter().any(|index| {
         prelude.progression(index).and_then(|it| prelude.integer(it.step)).is_some_and(|step| step != 0)

@@ -110,6 +110,9 @@ impl Vectorizer<'_> {
         let lanes = VectorLoop::MOST_BYTES / later.kind.size();
         let lead = self.first_index(later).minus(&self.first_index(earlier));
         // In reverse, any distance but zero changes the order.
+        if step < 0 && earlier.array == later.array && lead.as_constant().is_none() {
+            return None;
+        }
         let harmful = if step > 0 { i64::from(lanes) - 1 } else { u32::MAX.into() };
         self.guard_apart(earlier, later, &lead.plus(-1), &harmful.into())
     }

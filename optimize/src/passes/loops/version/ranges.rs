@@ -1,6 +1,7 @@
 //! The range checks, and the branches to throws, that compare a progression with a fixed bound.
 
 use super::Plan;
+use crate::passes::loops::index_of;
 use crate::passes::loops::progression::Test;
 use crate::passes::loops::sum::Sum;
 use ir::{BinaryOp, Block, Check, Condition, Dominators, Node, Op, Type, Value};
@@ -66,20 +67,18 @@ impl Plan<'_> {
     fn group_checks(&mut self, guarded: &[Block], bounds: &[Bound], dominators: &Dominators) -> Vec<Group> {
         let (mut groups, mut certain) =
             (Vec::<Group>::new(), Vec::from_iter(bounds.iter().map(|it| it.0.counter)));
+        // Data may well promise that `a[i + 1]` is not read in the last iteration, so other blocks must keep to these.
+        let graph = &*self.prelude.graph;
+        let nodes = self.prelude.body.always.iter().flat_map(|&block| &graph.blocks[block].body);
+        certain.extend(nodes.filter_map(|&value| index_of(&graph.nodes[value])));
         let passed = |block| passed(bounds, block, dominators).count();
-        let mut blocks = guarded.to_vec();
-        blocks.sort_by_key(|block| !self.prelude.body.always.contains(block));
-        for block in blocks {
+        for &block in guarded {
             for check in self.prelude.graph.blocks[block].body.clone() {
                 let Node { op: Op::Check(Check::Bounds), ref args, .. } = self.prelude.graph.nodes[check]
                 else {
                     continue;
                 };
                 let (index, length) = (args[0], args[1]);
-                // Data may well promise that `a[i + 1]` is not read in the last iteration.
-                if self.prelude.body.always.contains(&block) {
-                    certain.push(index);
-                }
                 let Some(length) = self.prelude.fixed(length) else { continue };
                 if !certain.contains(&index) || self.removed.contains(&check) {
                     continue;
