@@ -287,7 +287,7 @@ impl<'a> Optimizer<'a> {
             Level::None => prune_operands(&mut graph),
             _ => prune_states(&mut graph),
         }
-        polls::run(&mut graph, self.world);
+        polls::run(&mut graph, job.world);
         if self.level == Level::Full && has_loop(&graph) {
             exits::run(&mut graph);
         }
