@@ -71,7 +71,9 @@ fn check(programs: Range<u64>, is_thorough: bool) -> Result<(), Failed> {
     ]));
     let mut java = Command::new(JDK.tool("java"));
     // Unlike C2, C1 never leaves out an exception's message and trace.
-    java.current_dir(&folder).args(["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-cp", ".", "Main"]);
+    java.current_dir(&folder).args(["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"]);
+    // The interpreter loses the message of a null `char[]` once it has fused `iload` and `caload`.
+    java.args(["-XX:-RewriteFrequentPairs", "-cp", ".", "Main"]);
     let hotspot = harness::succeed(&mut java);
 
     let build = |name: &str, option: &str| {
