@@ -3,9 +3,11 @@
 //! Places are named as `Unsafe` names them, and the Java side has checked all ranges.
 
 mod aes;
+mod chacha;
 mod crc;
 mod ghash;
 mod lanes;
+mod poly;
 
 use super::os::memory::place;
 use super::vectors::{elements, elements_mut};
@@ -13,10 +15,7 @@ use crate::api::natives;
 use crate::object::Object;
 use abi::Kind;
 use abi::object::elements_offset;
-use chacha20::ChaCha20;
-use chacha20::cipher::{KeyIvInit, StreamCipher, StreamCipherSeek};
-use poly1305::Poly1305;
-use poly1305::universal_hash::{KeyInit, UniversalHash};
+use poly::Poly1305;
 
 type Array = Option<Object>;
 
@@ -114,12 +113,7 @@ natives!(
         }
 
         fn chaCha20(start: Array, stream: Array) -> bool {
-            let words: &[u32; 16] = state(start);
-            let key: [u8; 32] = std::array::from_fn(|index| words[4 + index / 4].to_le_bytes()[index % 4]);
-            let nonce: [u8; 12] = std::array::from_fn(|index| words[13 + index / 4].to_le_bytes()[index % 4]);
-            let mut cipher = ChaCha20::new(&key.into(), &nonce.into());
-            cipher.try_seek(u64::from(words[12]) * 64).is_ok()
-                && cipher.try_write_keystream(whole(stream)).is_ok()
+            chacha::fill(state(start), state(stream))
         }
 
         fn poly1305Size() -> i32 {
@@ -128,13 +122,13 @@ natives!(
 
         fn startPoly1305(storage: Array, key: Array) {
             // SAFETY: the place has that size.
-            unsafe { authenticator(storage).write_unaligned(Poly1305::new(&(*state::<u8, 32>(key)).into())) }
+            unsafe { authenticator(storage).write_unaligned(Poly1305::new(state(key))) }
         }
 
         fn updatePoly1305(storage: Array, data: Array, from: i64, size: i32) {
             // SAFETY: `startPoly1305` has filled the place.
             let mut mac = unsafe { authenticator(storage).read_unaligned() };
-            mac.update_padded(elements(data, from, size));
+            mac.update(elements(data, from, size));
             // SAFETY: the place has that size.
             unsafe { authenticator(storage).write_unaligned(mac) }
         }
@@ -142,7 +136,7 @@ natives!(
         fn finishPoly1305(storage: Array, rest: Array, size: i32, tag: Array) {
             // SAFETY: `startPoly1305` has filled the place.
             let mac = unsafe { authenticator(storage).read_unaligned() };
-            whole(tag).copy_from_slice(&mac.compute_unpadded(&whole(rest)[..size as usize]));
+            whole(tag).copy_from_slice(&mac.finish(&whole(rest)[..size as usize]));
         }
 
         fn crc32c(inverted: i32, data: Array, from: i64, size: i32) -> i32 {
