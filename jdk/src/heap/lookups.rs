@@ -10,6 +10,7 @@ use std::sync::Arc;
 
 const LOOKUP: &str = "java/lang/invoke/MethodHandles$Lookup";
 const LOADER: &str = "java/lang/ClassLoader";
+const LOGGER: &str = "java/util/logging/Logger";
 /// How many `Array.newInstance` is taken to add, since its lengths are rarely constants.
 const MOST_DIMENSIONS: usize = 8;
 
@@ -46,7 +47,9 @@ enum Lookup {
     /// Relative to the receiver, which is a class.
     ClassResource,
     LoaderResource(usize),
-    Bundle,
+    /// The name may start with a slash.
+    ModuleResource,
+    Bundle(usize),
     Service,
 }
 
@@ -79,7 +82,9 @@ fn lookup_by(world: &World, method: MethodId) -> Option<Lookup> {
         }
         (LOADER, "loadClass") if last == 1 => Lookup::ClassByName(1),
         (LOADER | "jdk/internal/loader/BuiltinClassLoader", name)
-            if name.starts_with("getResource") || name.starts_with("getSystemResource") =>
+            if name.starts_with("getResource")
+                || name.starts_with("getSystemResource")
+                || name == "resources" =>
         {
             Lookup::LoaderResource(last)
         }
@@ -125,7 +130,11 @@ fn lookup_by(world: &World, method: MethodId) -> Option<Lookup> {
         ("com/sun/jmx/mbeanserver/JmxMBeanServer", "createMBean" | "instantiate") => {
             Lookup::InstanceByName(1)
         }
-        ("java/util/ResourceBundle", "getBundle") => Lookup::Bundle,
+        ("java/lang/Module", "getResourceAsStream") => Lookup::ModuleResource,
+        ("java/util/ResourceBundle", "getBundle") => Lookup::Bundle(0),
+        (LOGGER, "getLogger") if last == 1 => Lookup::Bundle(last),
+        (LOGGER, "getAnonymousLogger") if last == 0 => Lookup::Bundle(last),
+        ("java/util/logging/Level", "<init>") if last == 3 => Lookup::Bundle(last),
         ("java/util/ServiceLoader", "load" | "loadInstalled") => Lookup::Service,
         _ => return None,
     })
@@ -254,18 +263,19 @@ impl BootedHeap<'_> {
                 None if is_open => self.ask(request, Question::Resource { name: index }),
                 None => {}
             },
-            Lookup::Bundle => match text_at(0) {
+            Lookup::ModuleResource if is_open => self.ask(request, Question::Resource { name: 1 }),
+            Lookup::Bundle(index) => match text_at(index) {
                 Some(name) => match &world.classes.class(world.classes.method(caller).class).origin {
                     Origin::Jdk { module } => self.include_module_bundle(module, &name),
                     Origin::Application => self.include_bundle(&name),
                 },
-                None if is_open => self.ask(request, Question::Bundle { name: 0 }),
+                None if is_open => self.ask(request, Question::Bundle { name: index }),
                 None => {}
             },
             Lookup::Service => {
                 self.include_providers((0..arguments.len()).find_map(class_at), world.is_application(caller))
             }
-            Lookup::Open(_) => {}
+            Lookup::Open(_) | Lookup::ModuleResource => {}
         }
     }
 

@@ -1,6 +1,6 @@
 //! Defines the classes of `java.lang.reflect.Proxy` at build time, and the shells that method handles fill.
 
-use super::inference::{Permission, Sort, literals};
+use super::inference::{Sort, literals, references};
 use super::literals::as_class;
 use super::mirrors::class_array;
 use super::{BootedHeap, Evaluator, invoke, members};
@@ -70,18 +70,16 @@ impl BootedHeap<'_> {
         });
     }
 
-    /// Includes a proxy for each interface that a class's code has as a literal or loads by name, and for each array of
-    /// literals. Code that takes the list from an object's class may be given any class in use.
+    /// Includes a proxy for each interface that a class's code has as a literal, and for each array of those; and if it
+    /// makes proxies, for each that it names in text. Code that takes the list from an object's class may be given any
+    /// class in use.
     pub(super) fn include_proxies_named_in(&mut self, class: ClassId) {
         let world = self.world;
         let mut lists = world.interface_literals(class);
-        let named =
-            literals(world, class).filter(|text| text.contains('.')).filter_map(|it| world.class_named(&it));
-        let is_loaded = |&named: &ClassId| {
-            world.classes.class(named).is_interface()
-                && world.knowledge().inference.permits(named, Permission::Find)
-        };
-        lists.extend(named.filter(is_loaded).map(|interface| vec![interface]));
+        if references(world, class).any(|name| name == PROXY) {
+            let named = literals(world, class).filter_map(|text| world.class_named(&text));
+            lists.extend(named.filter(|&it| world.classes.class(it).is_interface()).map(|it| vec![it]));
+        }
         if !self.shells.copies_interfaces && world.copies_interfaces(class) {
             self.shells.copies_interfaces = true;
             lists.extend(self.used.iter().flat_map(|&used| world.interfaces_to_copy(used)));

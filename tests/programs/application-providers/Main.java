@@ -8,6 +8,8 @@ import java.util.Collections;
 import java.util.Iterator;
 import java.util.Locale;
 import java.util.ResourceBundle;
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.ForkJoinWorkerThread;
 
 /** The application extends the JDK through its service interfaces. */
 public class Main {
@@ -18,6 +20,21 @@ public class Main {
         System.getLogger("shop").log(System.Logger.Level.DEBUG, "opened");
         ResourceBundle bundle = ResourceBundle.getBundle("texts", Locale.of("de", "CH"));
         System.out.println(bundle.getLocale() + " " + bundle.getString("yes") + " " + bundle.getString("name"));
+
+        System.out.println(java.util.logging.Logger.getLogger("till", "notices").getResourceBundle().getString("closing"));
+        System.out.println(Main.class.getModule().getResourceAsStream("/hours.txt").read());
+        System.out.println(Main.class.getClassLoader().resources("prices.txt").count());
+        System.setProperty("java.protocol.handler.pkgs", "protocols");
+        System.out.println(java.net.URI.create("shelf:top").toURL().getDefaultPort());
+        System.setProperty("java.util.concurrent.ForkJoinPool.common.threadFactory", "Main$Workers");
+        System.out.println(ForkJoinPool.commonPool().getFactory().getClass());
+    }
+
+    public static class Workers implements ForkJoinPool.ForkJoinWorkerThreadFactory {
+        @Override
+        public ForkJoinWorkerThread newThread(ForkJoinPool pool) {
+            return null;
+        }
     }
 
     public static class Symbols extends DecimalFormatSymbolsProvider {

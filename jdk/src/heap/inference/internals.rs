@@ -22,7 +22,7 @@ pub(super) struct Internals {
 /// The classes that a want is applied to.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Subject {
-    /// The JDK's classes in use that are of this type, whose objects the program's own code looks at.
+    /// The JDK's classes in use that are of this type, whose objects the application looks at.
     Instances(ClassId),
     /// Those in the packages that the build opens.
     Opened,

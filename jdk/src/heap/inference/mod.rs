@@ -21,6 +21,7 @@ mod summary;
 
 pub(super) use clues::literals;
 pub(super) use open::Search;
+pub(super) use roles::references;
 pub(super) use sites::Question;
 
 use super::members::{members_of, name_and_flags};

@@ -269,7 +269,7 @@ impl BootedHeap<'_> {
     fn want_members(&mut self, want: Want, caller: ClassId, origins: &Origins) {
         let world = self.world;
         let is_own = self.search.candidates.roles.of(world, caller) == Role::Own;
-        let types = origins.instances.iter().filter(|_| is_own);
+        let types = origins.instances.iter().filter(|&&ty| is_own || ty != world.class(crate::names::OBJECT));
         let declarers = matches!(want, Want::Named(..)).then_some(Subject::Declarers);
         for subject in types.copied().map(Subject::Instances).chain([Subject::Opened]).chain(declarers) {
             self.search.internals.add(want.clone(), subject, world.knowledge().inference.cause.clone());

@@ -51,6 +51,8 @@ enum Need<'a> {
     PatternFlags,
     /// The providers of the service that is an argument, and the classes that other arguments name.
     Factory,
+    /// The application's class that a property is set to, or the URL handlers in the packages that it is set to.
+    PropertyValue,
     /// The handlers of the network's protocols, unless an argument shows that a URL is local.
     UrlHandlers,
     Charsets(Given<'a>),
@@ -130,6 +132,7 @@ impl BootedHeap<'_> {
             match need {
                 Need::PatternFlags if !arguments.get(1).copied().is_some_and(patterns::may_be_canonical) => {}
                 Need::Factory => self.include_factory(arguments),
+                Need::PropertyValue => self.include_property_value(arguments),
                 Need::UrlHandlers => self.include_url_handlers(arguments),
                 _ => self.meet(need),
             }
@@ -202,7 +205,9 @@ impl BootedHeap<'_> {
                 patterns::features(pattern).for_each(|switch| self.meet(Need::Feature(switch)))
             }
             Need::PatternFlags => self.meet(Need::Feature(FeatureSwitch::CanonicalEquivalence)),
-            Need::Factory | Need::UrlHandlers => unreachable!("these depend on the arguments of a call"),
+            Need::Factory | Need::PropertyValue | Need::UrlHandlers => {
+                unreachable!("these depend on the arguments of a call")
+            }
             Need::Charsets(name) => self.include_wanted_charsets(name),
             Need::RequestedProtocols if !self.world.launch.settings.opens_urls => {}
             Need::RequestedProtocols => {
@@ -229,6 +234,17 @@ impl BootedHeap<'_> {
                 _ => self.as_text(argument).into_iter().for_each(|name| self.name_provider(&name)),
             }
         }
+    }
+
+    fn include_property_value(&mut self, arguments: &[Option<Constant>]) {
+        let [key, value] = [0, 1].map(|index| self.as_text(arguments[index]?));
+        if key.as_deref() == Some("java.protocol.handler.pkgs") {
+            self.meet(Need::PlugIns(&["java/net/URLStreamHandler"]));
+        }
+        let is_own = |name: &String| {
+            self.world.class_named(name).is_some_and(|it| !self.world.classes.class(it).is_jdk())
+        };
+        value.filter(is_own).into_iter().for_each(|name| self.name_provider(&name));
     }
 
     fn include_url_handlers(&mut self, arguments: &[Option<Constant>]) {

@@ -215,6 +215,7 @@ pub(super) fn of_application_call(names: (&str, &str)) -> &'static [Need<'static
             "getProviders" | "getProvider" | "getAlgorithms" | "addProvider" | "insertProviderAt"
             | "removeProvider",
         ) => &[SecurityProviders],
+        ("java/lang/System" | "java/security/Security", "setProperty") => &[PropertyValue],
         ("java/util/Locale", "getDisplayName") => &[Feature(Switch::LocaleNames)],
         ("java/net/URL", "<init>" | "of") | ("java/net/URI", "toURL") => &[UrlHandlers],
         ("java/net/URL", "openConnection" | "openStream" | "getContent")
