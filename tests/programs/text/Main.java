@@ -95,6 +95,7 @@ public class Main {
             int start = random.nextInt(length + 1);
             results.add(List.of(text.hashCode(), text.equals(other), text.equals(new String(text.toCharArray())),
                     text.compareTo(other), text.indexOf(alphabet.charAt(2), start), text.indexOf(alphabet.substring(1)),
+                    text.compareTo(text.substring(0, start) + '\u0100'), (other + '\u0100').compareTo(other),
                     text.indexOf(other.substring(start), start / 2), (text + '\u0100').hashCode(),
                     Arrays.hashCode(text.getBytes(StandardCharsets.UTF_8)), Arrays.hashCode(letters),
                     new String(text.getBytes(StandardCharsets.UTF_8), StandardCharsets.UTF_8).equals(text)));
