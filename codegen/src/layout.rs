@@ -19,6 +19,10 @@ pub trait Layout {
         abi::object::aligned(self.classes().class(class).fields_end.into()) as u32
     }
     fn hub(&self, class: ClassId) -> ImageAddress;
+    /// For shortcuts that the code can do without.
+    fn hub_if_any(&self, _class: ClassId) -> Option<ImageAddress> {
+        None
+    }
     /// The offset of [`ClassHub`](abi::known::KnownField::ClassHub) in a `Class` object.
     fn mirror_hub_offset(&self) -> u32;
 

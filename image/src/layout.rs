@@ -54,6 +54,10 @@ impl Layout for ImageLayout<'_> {
         self.hubs.address(class)
     }
 
+    fn hub_if_any(&self, class: ClassId) -> Option<ImageAddress> {
+        self.hubs.find(class)
+    }
+
     fn mirror_hub_offset(&self) -> u32 {
         self.known_offset(KnownField::ClassHub)
     }

@@ -6,9 +6,10 @@ use crate::InstanceTest;
 use crate::needs::exact_component;
 use crate::non_null::NonNull;
 use abi::hub::{Hub, slot_offset};
+use abi::memory::ImageAddress;
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{self as clif, BlockArg, InstBuilder, types};
-use ir::{Check, Constant, Value};
+use ir::{Check, Condition, Constant, Node, Value};
 use model::ClassId;
 use std::mem::offset_of;
 
@@ -27,21 +28,72 @@ impl<'a> Lowering<'a> {
                     this.require(site, passes, check.helper(), &args);
                 });
             }
-            Check::Store => {
-                return self.unless_null(site.node.args[1], |this| {
-                    let passes = match exact_component(this.graph, this.layout.classes(), site.node.args[0]) {
-                        Some(component) => this.passes(args[1], this.layout.instance_test(component)),
-                        None => {
-                            let (array, element) = (this.hub_of(args[0]), this.hub_of(args[1]));
-                            let component = this.load_from_hub(array, offset_of!(Hub, component));
-                            this.is_subhub(element, component)
-                        }
-                    };
-                    this.require(site, passes, check.helper(), &args[1..]);
-                });
-            }
+            Check::Store => return self.check_store(site, [args[0], args[1]]),
         };
         self.require(site, holds, check.helper(), reported);
+    }
+
+    fn check_store(&mut self, site: Site<'a>, [array, element]: [clif::Value; 2]) {
+        let (exact, joined) = (
+            exact_component(self.graph, self.layout.classes(), site.node.args[0]),
+            self.new_block(self.is_cold),
+        );
+        if let Some(hub) = self.declared_array_hub(site.node).filter(|_| exact.is_none()) {
+            let (is_declared, other) = (self.passes(array, InstanceTest::Exact(hub)), self.new_block(true));
+            self.ins().brif(is_declared, joined, &[], other, &[]);
+            self.enter(other);
+        }
+        self.unless_null(site.node.args[1], |this| {
+            let passes = match exact {
+                Some(component) => this.passes(element, this.layout.instance_test(component)),
+                None => {
+                    let (array, element) = (this.hub_of(array), this.hub_of(element));
+                    let component = this.load_from_hub(array, offset_of!(Hub, component));
+                    this.is_subhub(element, component)
+                }
+            };
+            this.require(site, passes, Check::Store.helper(), &[element]);
+        });
+        self.ins().jump(joined, &[]);
+        self.enter(joined);
+    }
+
+    /// Most arrays are of just their declared class. This gives that, if it accepts what is to be stored.
+    fn declared_array_hub(&self, store_check: &Node) -> Option<ImageAddress> {
+        let classes = self.layout.classes();
+        let [array, element] = [0, 1].map(|index| self.graph.nodes[store_check.args[index]].stamp.class);
+        let object = classes.find_class("java/lang/Object")?;
+        let array = array
+            .filter(|&it| classes.class(it).component().is_some())
+            .or_else(|| classes.find_class("[Ljava/lang/Object;"))?;
+        self.layout.hub_if_any(array).filter(|_| {
+            classes
+                .class(array)
+                .component()
+                .is_some_and(|it| classes.is_subtype(element.unwrap_or(object), it))
+        })
+    }
+
+    /// Compares the hubs of two classes, if they are known without loading the classes.
+    pub(super) fn compare_classes(
+        &mut self,
+        condition: Condition,
+        classes: [Value; 2],
+    ) -> Option<clif::Value> {
+        let first = *self.hubs.get(&classes[0])?;
+        let second = match self.graph.constant(classes[1]) {
+            Some(Constant::Class(class)) => self.immediate(types::I32, self.layout.hub_if_any(class)?.0),
+            _ => *self.hubs.get(&classes[1])?,
+        };
+        let holds = self.test(condition, first, second);
+        Some(self.ins().uextend(types::I32, holds))
+    }
+
+    /// Loads the object's hub for [`Self::compare_classes`]. Cranelift drops what is not used.
+    pub(super) fn note_hub(&mut self, class: Value, object: Value) {
+        let object = self.value(object);
+        let hub = self.hub_word(object);
+        self.hubs.insert(class, hub);
     }
 
     pub(super) fn instance_of(&mut self, object: Value, class: ClassId) -> clif::Value {

@@ -13,6 +13,8 @@ use smallvec::SmallVec;
 
 pub(super) const UNREACHABLE: clif::TrapCode = clif::TrapCode::unwrap_user(1);
 
+const UNLIKELY: f64 = 0.2;
+
 type BlockArgs = SmallVec<[BlockArg; 4]>;
 type EdgeKey<'a> = (Block, &'a [Value]);
 /// Failed checks share a call if they agree in its helper, the class of a cast, its line, its handler and any locals.
@@ -38,6 +40,10 @@ pub(super) struct Uses {
 
 fn key(edge: &Edge) -> EdgeKey<'_> {
     (edge.target, &edge.args)
+}
+
+fn is_unlikely(edge: &Edge) -> bool {
+    edge.chance.get().is_some_and(|chance| chance < UNLIKELY)
 }
 
 fn is_first_likelier([first, second]: &[Edge; 2]) -> bool {
@@ -99,7 +105,7 @@ impl<'a> Lowering<'a> {
                 let node = &self.graph.nodes[condition];
                 match node.op {
                     Op::InstanceOf(class) if self.is_fused_with_branch(block, condition) => {
-                        let [yes, no] = edges.each_ref().map(|edge| self.detour_for(edge));
+                        let [yes, no] = edges.each_ref().map(|edge| self.detour_for(edge, is_unlikely(edge)));
                         self.branch_on_instance(node.args[0], class, [yes, no], is_first_likelier(edges));
                         self.write_detours([(yes, &edges[0]), (no, &edges[1])]);
                     }
@@ -149,8 +155,8 @@ impl<'a> Lowering<'a> {
     }
 
     /// A block of its own for the work on an edge.
-    fn detour_for(&mut self, edge: &Edge) -> clif::Block {
-        self.new_block(self.is_cold || self.flow.is_cold(edge.target))
+    fn detour_for(&mut self, edge: &Edge, is_aside: bool) -> clif::Block {
+        self.new_block(self.is_cold || self.flow.is_cold(edge.target) || is_aside)
     }
 
     fn write_detours(&mut self, detours: impl IntoIterator<Item = (clif::Block, &'a Edge)>) {
@@ -168,10 +174,12 @@ impl<'a> Lowering<'a> {
         let condition = self.value(condition);
         let mut detours = SmallVec::<[_; 2]>::new();
         let [(yes, yes_args), (no, no_args)] = edges.each_ref().map(|edge| {
-            if !self.moves_references(edge) {
+            // The register allocator's moves for an unlikely edge would otherwise lie in the likely one's way.
+            let is_aside = is_unlikely(edge) && self.flow.predecessors[edge.target].len() > 1;
+            if !self.moves_references(edge) && !is_aside {
                 return (self.blocks[edge.target].unwrap(), self.edge_arguments(edge));
             }
-            let detour = self.detour_for(edge);
+            let detour = self.detour_for(edge, is_aside);
             detours.push((detour, edge));
             (detour, BlockArgs::new())
         });
@@ -199,15 +207,9 @@ impl<'a> Lowering<'a> {
         let mut detours = OrderedMap::default();
         let targets: Vec<_> = edges
             .iter()
-            .map(|edge| detours.entry(key(edge)).or_insert_with(|| (self.detour_for(edge), edge)).0)
+            .map(|edge| detours.entry(key(edge)).or_insert_with(|| (self.detour_for(edge, false), edge)).0)
             .collect();
-        let mut switch = cranelift_frontend::Switch::new();
-        for (&key, &target) in keys.iter().zip(&targets) {
-            switch.set_entry((key as u32).into(), target);
-        }
-        self.builder.set_srcloc(clif::SourceLoc::new(super::SWITCH_LOCATION));
-        switch.emit(&mut self.builder, value, targets[keys.len()]);
-        self.restore_location();
+        self.select_case(value, keys, edges, &targets);
         self.write_detours(detours.into_values());
     }
 

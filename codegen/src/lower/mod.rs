@@ -16,6 +16,7 @@ mod memory;
 mod ordering;
 mod points;
 mod routines;
+mod switches;
 mod values;
 mod vectors;
 
@@ -95,6 +96,8 @@ struct Lowering<'a> {
     position: (Block, usize),
     /// Found on demand.
     non_null: OnceCell<NonNull>,
+    /// For each `ClassOf`.
+    hubs: rustc_hash::FxHashMap<Value, clif::Value>,
 
     locals: locals::Locals,
     recorder: Option<points::Recorder>,
@@ -154,6 +157,7 @@ pub fn lower(
         is_cold: false,
         position: (Graph::ENTRY, 0),
         non_null: OnceCell::new(),
+        hubs: Default::default(),
         locals,
         recorder: None,
         regions: Default::default(),
@@ -261,7 +265,10 @@ impl<'a> Lowering<'a> {
             Op::Param | Op::Const(_) | Op::KeepAlive => return None,
             Op::Unary(op) => return Some(self.unary(op, args[0])),
             Op::Binary(op) => return Some(self.binary(op, args[0], args[1])),
-            Op::Compare(condition) => return Some(self.compare(condition, args[0], args[1])),
+            Op::Compare(condition) => {
+                let of_hubs = self.compare_classes(condition, [args[0], args[1]]);
+                return of_hubs.or_else(|| Some(self.compare(condition, args[0], args[1])));
+            }
             Op::Select => {
                 let [condition, x, y] = [0, 1, 2].map(|index| self.value(args[index]));
                 return Some(self.ins().select(condition, x, y));
@@ -269,7 +276,10 @@ impl<'a> Lowering<'a> {
             Op::IsBuildTime => return Some(self.ins().iconst(types::I32, 0)),
             Op::InstanceOf(class) => return Some(self.instance_of(args[0], class)),
             Op::IsSubtype => return Some(self.is_subtype(args[0], args[1])),
-            Op::ClassOf => return Some(self.class_of(args[0])),
+            Op::ClassOf => {
+                self.note_hub(site.value, args[0]);
+                return Some(self.class_of(args[0]));
+            }
             Op::Length => return Some(self.length(args[0])),
             Op::Thread(slot) => return Some(self.thread_object(slot)),
             Op::Memory(place, access) => return self.access(place, access, args),

@@ -122,6 +122,10 @@ impl Layout for World {
         ImageAddress(IMAGE_BASE as u32 + CLASS_SIZE * class.index() as u32 + 8)
     }
 
+    fn hub_if_any(&self, class: ClassId) -> Option<ImageAddress> {
+        Some(self.hub(class))
+    }
+
     fn mirror_hub_offset(&self) -> u32 {
         abi::object::HEADER_SIZE
     }

@@ -143,6 +143,10 @@ impl Pace {
             Pace::Measured { .. } if self.is_hot() => {
                 (size + MAX_GROWTH_IF_HOT).min(MAX_SIZE.max(size + size / 3))
             }
+            // A huge method with a loop is likely to be an interpreter, a parser or the like.
+            Pace::Guessed(guess) if guess.has_loop && !guess.is_jdk => {
+                MAX_SIZE.min(size + MAX_GROWTH[guess.scale]).max(size + size / 4)
+            }
             Pace::Guessed(guess) => MAX_SIZE.min(size + MAX_GROWTH[guess.scale]),
             _ => MAX_SIZE.min(size + MAX_GROWTH[Scale::Large as usize]),
         }
