@@ -32,9 +32,10 @@ fn initialization_faults(job: &Job, host: &Host, results: &Results) -> Vec<Strin
     let mut faults = Vec::new();
     for jdk::Unforced { name, captures, path } in host.heap.unforced() {
         match captures {
-            Some(what) => faults.push(format!(
-                "cannot initialize {name} at build time\n  cause: it would capture {what}, which belongs to one run\n{path}  \
-                 fix: add --initialize-at-run-time={name}, or drop --initialize-at-build-time, which jkiln does not need"
+            Some(captured) => faults.push(format!(
+                "cannot initialize {name} at build time\n  cause: it would capture {}, which belongs to one run\n{path}{}  \
+                 fix: add --initialize-at-run-time={name}, or drop --initialize-at-build-time, which jkiln does not need",
+captured.what, holders(job, host, results, audit::Capture { initialized: captured.initialized, call: captured.call, class: captured.class })
             )),
             None => progress.warn(&format!(
                 "{name} is initialized at run time, in spite of --initialize-at-build-time\n{}",
@@ -62,6 +63,14 @@ fn initialization_faults(job: &Job, host: &Host, results: &Results) -> Vec<Strin
         ));
     }
     faults
+}
+
+/// Lines that lead from a static field to what an initializer would capture.
+fn holders(job: &Job, host: &Host, results: &Results, capture: audit::Capture) -> String {
+    let steps = audit::path_to_capture(job.classes, host.world, results, &capture);
+    let lines = steps.iter().map(|step| format!("    {:<10} {}", step.kind, step.describe()));
+    let heading = steps.first().map(|_| "  the path to it:".to_owned());
+    crate::explain::join_lines(&Vec::from_iter(heading.into_iter().chain(lines)))
 }
 
 /// Code that throws a `LinkageError` if it runs.

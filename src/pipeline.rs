@@ -24,7 +24,9 @@ pub struct Job<'a> {
     pub classes: &'a ClassPath,
     pub tables: &'a Tables,
     pub main_class: ClassId,
+    /// An audit of a library has `entries` instead.
     pub main_method: Option<MethodId>,
+    pub entries: &'a [audit::Entry],
     /// The value of `java.class.path`.
     pub class_path: &'a str,
     pub metadata: &'a metadata::Metadata,
@@ -80,7 +82,11 @@ pub fn build(job: &Job, output: Option<&Path>) -> Result<(), Error> {
 
 /// Stops after the analysis.
 pub fn answer(job: &Job, question: &Question) -> Result<Answer, Error> {
-    analyze(job, |host, _, results| Ok(question.answer(Subject { classes: job.classes, host, results })?))
+    analyze(job, |host, roots, results| {
+        let answer = question.answer(job, Subject { classes: job.classes, host, results })?;
+        job.reports.write(job, host, results, &roots.methods, None).map_err(Error::Report)?;
+        Ok(answer)
+    })
 }
 
 fn analyze<T>(job: &Job, then: impl FnOnce(&Host, &Roots, &Results) -> Result<T, Error>) -> Result<T, Error> {
@@ -115,7 +121,8 @@ fn analyze<T>(job: &Job, then: impl FnOnce(&Host, &Roots, &Results) -> Result<T,
     drop(span);
     progress.begin("analyze");
     let span = info_span!("analyze").entered();
-    let roots = roots(&world);
+    let mut roots = roots(&world);
+    crate::explain::add_roots(job.classes, job.entries, &mut roots);
     let limits = Limits {
         keep_frame_states: keeps_locals,
         keep_statistics: progress.verbosity == Verbosity::Verbose,
@@ -123,7 +130,9 @@ fn analyze<T>(job: &Job, then: impl FnOnce(&Host, &Roots, &Results) -> Result<T,
     };
     let results = lookahead.during(&world, || analysis::analyze_in(job.mode, &mut host, &roots, &limits));
     job.tables.check()?;
-    world.release_graphs();
+    if job.mode != Mode::Audit {
+        world.release_graphs();
+    }
     host.heap.finish(results.classes());
     drop(span);
     progress.analyzed(&results);

@@ -4,11 +4,13 @@
 
 mod build_output;
 mod call_tree;
+mod findings_page;
 mod machine;
 pub mod page;
 mod trace;
 
 pub use call_tree::Table;
+pub use findings_page::findings_page;
 pub use machine::peak_memory;
 pub use trace::Trace;
 

@@ -1,6 +1,7 @@
 //! The commands, and the choice between them. Each has a file, and a line in [`COMMANDS`].
 
 mod api;
+mod audit;
 mod completions;
 mod doctor;
 mod gather;
@@ -24,6 +25,7 @@ use gather::Identity;
 const COMMANDS: &[Command] = &[
     questions::WHY,
     questions::FLOWS,
+    audit::COMMAND,
     api::COMMAND,
     home::COMMAND,
     doctor::COMMAND,

@@ -26,7 +26,7 @@ use crate::reports::Reports;
 use crate::runtimes::Runtime;
 use crate::{commands, companions};
 pub use error::Error;
-use output::Output;
+pub use output::Output;
 pub use program::Program;
 
 /// The evaluator recurses as deeply as the Java code that it runs.
@@ -127,14 +127,16 @@ fn produce(
     let platform = options.target.platform()?;
     let runtime = Runtime::of(platform.cpu())?;
     options.target.remark().iter().for_each(|remark| progress.say(remark));
-    let main_class = launch::main_class(classes, program)?;
+    let entries = question.map_or(Ok(Vec::new()), |it| it.entries(classes)).map_err(pipeline::Error::Name)?;
+    let main_class =
+        entries.first().map_or_else(|| launch::main_class(classes, program), |it| Ok(it.class))?;
     for entry in classes.absent_entries() {
         let fault = if entry.exists() { "is neither a jar nor a folder" } else { "does not exist" };
         progress.warn(&format!("{} on the class path {fault}, and is skipped", entry.display()));
     }
-    let main_method = Some(launch::main_method(classes, main_class)?);
+    let main_method = entries.is_empty().then(|| launch::main_method(classes, main_class)).transpose()?;
     let mode = match (question, options.analysis.verify) {
-        (Some(_), _) => Mode::Explain,
+        (Some(question), _) => question.mode(),
         (None, true) => Mode::Verify,
         (None, false) => Mode::Build,
     };
@@ -157,6 +159,7 @@ fn produce(
         tables,
         main_class,
         main_method,
+        entries: &entries,
         class_path: &program.class_path.to_string_lossy(),
         metadata: &metadata,
         settings: &program.settings,
@@ -184,7 +187,9 @@ fn produce(
         progress,
     };
     if let Some(question) = question {
-        return Ok(Product::Answer(pipeline::answer(&job, question)?));
+        let answer = pipeline::answer(&job, question)?;
+        others.into_outputs().try_for_each(|file| file.install().map(drop))?;
+        return Ok(Product::Answer(answer));
     }
     match pipeline::build(&job, executable.as_ref().map(Output::draft)) {
         // The draft's name would mean nothing to the user.

@@ -77,7 +77,7 @@ pub fn prepare(
         files.reports.push((kind, prepare(path)?));
     }
     // They go with an executable.
-    if mode != Mode::Explain && !settings.return_after_analysis {
+    if !matches!(mode, Mode::Explain | Mode::Audit) && !settings.return_after_analysis {
         for (kind, path) in companions::wanted(options, executable) {
             files.companions.push((kind, prepare(path)?));
         }
@@ -88,6 +88,7 @@ pub fn prepare(
 fn conflict(kind: Kind, mode: Mode, settings: &Analysis) -> Option<Error> {
     Some(Error::ReportConflict(match mode {
         Mode::Explain => "why and flows write no files",
+        Mode::Audit if kind != Kind::Trace => "an audit has only its own report, and a trace",
         Mode::Verify if kind.needs_insight() => "--verify-analysis keeps no call graph",
         _ if kind.needs_image() && settings.return_after_analysis => {
             "they describe an executable, and -H:+ReturnAfterAnalysis makes none"

@@ -1,20 +1,25 @@
-//! The commands that ask the analysis a question instead of building: `why` and `flows`.
+//! The commands that ask the analysis a question instead of building: `why`, `flows` and `audit`.
 
+mod audit;
 mod flows;
 mod render;
 mod target;
 mod why;
 
+pub use audit::{Audit, add_roots};
 pub use target::NameError;
 
 use crate::host::Host;
-use analysis::Results;
+use crate::pipeline::Job;
+use ::audit::Entry;
+use analysis::{Mode, Results};
 use classpath::ClassPath;
 
 #[derive(Clone, Debug)]
 pub enum Question {
     Why { target: String },
     Flows { method: String, format: Format, depth: usize },
+    Audit(Box<Audit>),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -41,8 +46,26 @@ pub struct Subject<'a, 'world> {
 }
 
 impl Question {
-    pub fn answer(&self, subject: Subject) -> Result<Answer, NameError> {
+    pub fn mode(&self) -> Mode {
+        if let Question::Audit(_) = self { Mode::Audit } else { Mode::Explain }
+    }
+
+    /// The methods that take the place of `main`, if there are any.
+    pub fn entries(&self, classes: &ClassPath) -> Result<Vec<Entry>, NameError> {
+        if let Question::Audit(audit) = self { audit.find_entries(classes) } else { Ok(Vec::new()) }
+    }
+
+    pub fn answer(&self, job: &Job, subject: Subject) -> Result<Answer, NameError> {
         Ok(match *self {
+            Question::Audit(ref audit) => {
+                let main = job.main_method.map(|method| Entry { class: job.main_class, method });
+                audit.run(
+                    subject,
+                    &[job.entries, main.as_slice()].concat(),
+                    job.companions.executable.into(),
+                )?;
+                Answer::default()
+            }
             Question::Why { ref target } => why::answer(subject, &target::find_any(subject, target)?),
             Question::Flows { ref method, format, depth } => {
                 flows::answer(subject, target::find_method(subject, method)?, format, depth)
@@ -60,6 +83,6 @@ fn printable(text: &str) -> String {
     printable
 }
 
-fn join_lines(lines: &[String]) -> String {
+pub fn join_lines(lines: &[String]) -> String {
     lines.iter().map(|line| printable(line) + "\n").collect()
 }

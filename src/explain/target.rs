@@ -142,7 +142,7 @@ fn unknown(
 }
 
 /// A name may be misspelled, lack its package or class, or have a dot for a `$`.
-fn nearest(name: &str, candidates: impl Iterator<Item = String>) -> Vec<String> {
+pub fn nearest(name: &str, candidates: impl Iterator<Item = String>) -> Vec<String> {
     let normal = |name: &str| without_descriptor(name).to_lowercase().replace(['$', '/'], ".");
     let wanted = normal(name);
     let dots = wanted.matches('.').count();

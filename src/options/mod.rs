@@ -61,4 +61,9 @@ impl Options {
     pub fn own(&self, name: &str) -> Option<&Value> {
         self.own.iter().rfind(|value| value.name == name)
     }
+
+    /// Every use of it.
+    pub fn all_own(&self, name: &str) -> impl Iterator<Item = &Value> {
+        self.own.iter().filter(move |value| value.name == name)
+    }
 }

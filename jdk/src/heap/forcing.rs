@@ -3,7 +3,7 @@
 use super::{BootedHeap, Evaluator, boot, invoke, string, text};
 use crate::World;
 use ir::Constant;
-use model::{ClassId, Classes};
+use model::{ClassId, Classes, MethodId};
 use snapshot::{BuildNative, Outcome, Reason, Refusal, Timing};
 
 /// The properties that describe the machine or the run. Any other is unset unless `-D` gives it.
@@ -20,6 +20,9 @@ const CAPTURES: &[(&str, &[&str])] = &[
             "java/util/concurrent/ThreadLocalRandom",
             "java/security/SecureRandom",
             "java/util/UUID.randomUUID",
+            "java/util/random/",
+            "java/lang/Math.random",
+            "java/lang/StrictMath.random",
             "java/lang/Math$Random",
         ],
     ),
@@ -28,13 +31,16 @@ const CAPTURES: &[(&str, &[&str])] = &[
         &[
             "java/io/File",
             "java/io/RandomAccessFile",
+            "java/util/zip/ZipFile",
+            "java/util/jar/JarFile",
+            "java/net/MulticastSocket",
             "java/nio/file/",
             "java/nio/channels/",
             "java/net/Socket",
             "java/net/ServerSocket",
             "java/net/DatagramSocket",
             "java/net/InetAddress",
-            "java/lang/ProcessBuilder",
+            "java/lang/ProcessBuilder.start",
             "java/lang/Runtime.exec",
         ],
     ),
@@ -43,22 +49,42 @@ const CAPTURES: &[(&str, &[&str])] = &[
         &[
             "java/lang/Thread.",
             "java/lang/Thread$",
+            "java/lang/ThreadBuilders",
+            "java/lang/ref/Cleaner.create",
+            "java/util/concurrent/CompletableFuture.runAsync",
+            "java/util/concurrent/CompletableFuture.supplyAsync",
+            "java/util/concurrent/ScheduledThreadPoolExecutor",
             "java/util/Timer.",
             "java/util/concurrent/Executors",
             "java/util/concurrent/ThreadPoolExecutor",
             "java/util/concurrent/ForkJoinPool",
         ],
     ),
-    ("the environment", &["java/lang/System.getenv", "java/lang/System.getPropert"]),
+    (
+        "the environment",
+        &["java/lang/System.getenv", "java/lang/System.getPropert", "java/lang/ProcessBuilder.environment"],
+    ),
 ];
 
 /// Why a class that was forced to be initialized at build time is not.
 pub struct Unforced {
     pub name: String,
-    /// Such as "a thread". `None` if the builder merely cannot run the initializer.
-    pub captures: Option<&'static str>,
+    /// `None` if the builder merely cannot run the initializer.
+    pub captures: Option<Captured>,
     /// Lines that lead from the class to the cause.
     pub path: String,
+}
+
+#[derive(Clone, Copy)]
+pub struct Captured {
+    /// Such as "a thread".
+    pub what: &'static str,
+    /// The forced class, or one that it needs.
+    pub initialized: ClassId,
+    /// The method of the JDK that the application's code had called.
+    pub call: Option<MethodId>,
+    /// The class that could not be instantiated or initialized.
+    pub class: Option<ClassId>,
 }
 
 impl BootedHeap<'_> {
@@ -90,7 +116,7 @@ impl BootedHeap<'_> {
             let (name, reason) = (classes.class(class).java_name(), refusal.reason.describe(classes));
             let frames = boot::describe_frames(self.world, &refusal.frames);
             unforced.path += &format!("  the initializer of {name} {reason}\n{frames}");
-            unforced.captures = self.captured(refusal);
+            unforced.captures = self.captured(class, refusal);
             // What the JDK's classes read for themselves, such as the default locale, is not the program's doing.
             if let (Reason::Needs(other), None) = (refusal.reason, unforced.captures) {
                 next = self
@@ -103,26 +129,34 @@ impl BootedHeap<'_> {
         Some(unforced)
     }
 
-    /// Judged by the last thing that the application's own code did.
-    fn captured(&self, refusal: &Refusal) -> Option<&'static str> {
+    /// Judged by the last thing that the application's own code did, and by the constructors to which that one delegates.
+    fn captured(&self, initialized: ClassId, refusal: &Refusal) -> Option<Captured> {
         let classes = self.world.classes;
-        let name_of = |class| &classes.class(class).name;
-        let in_jdk = refusal.frames.iter().rev().map(|&method| classes.method(method));
-        let entered = in_jdk.take_while(|method| classes.class(method.class).is_jdk()).last();
-        let name = match (entered, refusal.reason) {
-            (Some(method), _) => format!("{}.{}", name_of(method.class), method.name),
-            (None, Reason::Needs(class) | Reason::Creates(class)) => {
-                let mut lineage =
-                    std::iter::successors(Some(class), |&class| classes.class(class).superclass);
-                format!("{}.", name_of(lineage.find(|&class| classes.class(class).is_jdk())?))
-            }
-            (None, Reason::CurrentThread) => "java/lang/Thread.".into(),
-            (None, _) => return None,
-        };
-        CAPTURES
+        let is_jdk = |class| classes.class(class).is_jdk();
+        let own_frames = refusal
+            .frames
             .iter()
-            .find(|(_, starts)| starts.iter().any(|start| name.starts_with(start)))
-            .map(|&(what, _)| what)
+            .rposition(|&it| !is_jdk(classes.method(it).class))
+            .map_or(0, |last| last + 1);
+        let calls = &refusal.frames[own_frames..];
+        let class = match refusal.reason {
+            Reason::Needs(class) | Reason::Creates(class) => Some(class),
+            _ => None,
+        };
+        let methods = calls.iter().map(|&it| classes.method(it));
+        let constructors = methods.clone().take_while(|it| &*it.name == "<init>").count();
+        let of_call = methods
+            .take(constructors.max(1))
+            .map(|it| format!("{}.{}", classes.class(it.class).name, it.name));
+        let of_class =
+            std::iter::successors(class, |&it| classes.class(it).superclass).find(|&it| is_jdk(it));
+        let of_class = of_class.map(|it| format!("{}.", classes.class(it).name));
+        let of_thread = (refusal.reason == Reason::CurrentThread).then(|| "java/lang/Thread.".into());
+        let sort = |name: String| {
+            CAPTURES.iter().find(|(_, starts)| starts.iter().any(|start| name.starts_with(start)))
+        };
+        let &(what, _) = of_call.chain(of_class.or(of_thread).filter(|_| calls.is_empty())).find_map(sort)?;
+        Some(Captured { what, initialized, call: calls.first().copied(), class })
     }
 
     /// Whether an initializer has read the `-D` option of that name.
