@@ -32,7 +32,7 @@ fn forcing_gives_the_options_values_and_never_captures_a_run() {
     let captures = "-H:+ReturnAfterAnalysis -cp classes Captures";
     let refusal =
         harness::run(&mut project.jkiln(&format!(
-            "{captures} --initialize-at-build-time=Worker,Dice,Home,Name,Indirect,Log,Child"
+            "{captures} --initialize-at-build-time=Worker,Dice,Home,Name,Indirect,Log,Child,Boxed,Chance,Printer,Cleaning"
         )));
     assert_eq!(refusal.status.code(), Some(BUILD_FAILED));
     for (class, what) in [
@@ -43,11 +43,23 @@ fn forcing_gives_the_options_values_and_never_captures_a_run() {
         ("Name", "the environment"),
         ("Log", "a file descriptor"),
         ("Child", "a file descriptor"),
+        ("Boxed", "a thread"),
+        ("Chance", "a random generator"),
+        ("Printer", "a file descriptor"),
+        ("Cleaning", "a thread"),
     ] {
         let text = format!("cannot initialize {class} at build time\n  cause: it would capture {what}");
         assert!(refusal.stderr.contains(&text), "{text:?} is not in:\n{}", refusal.stderr);
     }
     assert!(refusal.stderr.contains("the initializer of Indirect needs Helper"), "{}", refusal.stderr);
+    for step in [
+        "Boxed#IT holds a Boxed,",
+        "Boxed#workers holds a java.util.List,",
+        "is a java.lang.Thread,",
+        "Home#IT holds a java.lang.String,",
+    ] {
+        assert!(refusal.stderr.contains(step), "{step:?} is not in:\n{}", refusal.stderr);
+    }
     assert!(!project.0.join("touched").exists());
 }
 

@@ -7,7 +7,8 @@ use super::{OBJECT, inherits, is_holder, is_inert, is_jdk, matches, names, signa
 use crate::Subject;
 use cranelift_entity::EntitySet;
 use ir::{Access, Op, Place};
-use model::{ClassId, Classes, Flags, Hints, MethodId, OrderedSet};
+use model::{Classes, Flags, Hints, MethodId, OrderedSet};
+use optimize::Facts;
 use rustc_hash::FxHashMap;
 
 #[rustfmt::skip]
@@ -113,11 +114,10 @@ impl<'a> Effects<'a> {
             {
                 return vec![method];
             }
-            let is_receiver = |&&class: &&ClassId| classes.is_subtype(class, declared.class);
+
             let others = results
-                .instantiated()
+                .instantiated_subtypes(declared.class)
                 .iter()
-                .filter(is_receiver)
                 .filter_map(|&it| program.dispatch(it, method));
             let all: OrderedSet<_> =
                 own.into_iter().chain(others.filter(|&it| is_jdk(classes, it))).collect();

@@ -7,7 +7,7 @@ use super::{Cause, Heap, InstanceId, Kind, ObjectId, Operation, Phase};
 use crate::library;
 use cranelift_entity::entity_impl;
 use ir::Op;
-use model::{Classes, Flags, MethodId, OrderedSet};
+use model::{ClassId, Classes, Flags, MethodId, OrderedSet};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -24,6 +24,8 @@ pub struct Site {
     /// If it runs code of the JDK.
     pub exchange: Option<Exchange>,
     pub has_receivers: bool,
+    /// The class of the latest receiver that got no context, and its callee.
+    pub shortcut: Option<(ClassId, InstanceId)>,
 }
 
 impl Heap<'_> {
@@ -89,6 +91,7 @@ impl Heap<'_> {
             callees: SmallVec::new(),
             exchange: None,
             has_receivers: false,
+            shortcut: None,
         });
         self.instances[at.instance].sites.push((at.value, site));
         let receivers = self.argument_set(site, 0).filter(|_| !self.classes.method(method).is_static());
@@ -104,7 +107,10 @@ impl Heap<'_> {
     }
 
     pub(super) fn receive(&mut self, site: SiteId, object: ObjectId) {
-        let Site { at, method, .. } = self.sites[site];
+        let Site { at, method, shortcut, .. } = self.sites[site];
+        if let Some((_, callee)) = shortcut.filter(|&(class, _)| class == self.objects[object].class) {
+            return self.give_receiver(callee, object);
+        }
         self.as_instance_of(self.classes.method(method).class, object, |heap, receiver| {
             heap.sites[site].has_receivers = true;
             let class = heap.objects[receiver].class;
@@ -167,6 +173,11 @@ impl Heap<'_> {
         let callee =
             self.instance(method, phase, receiver.map_or(Context::Caller(site), Context::Receiver), cause);
         receiver.into_iter().for_each(|receiver| self.give_receiver(callee, receiver));
+        if let (Some(receiver), Context::Any, Cause::Call(_)) =
+            (receiver, self.instances[callee].context, cause)
+        {
+            self.sites[site].shortcut = Some((self.objects[receiver].class, callee));
+        }
         // Most calls have one callee for all their receivers.
         let is_new =
             self.sites[site].callees.last() != Some(&callee) && self.known.links.insert((site, callee));

@@ -55,6 +55,7 @@ pub struct Instance {
     pub phase: Phase,
     pub extent: Extent,
     pub cause: Cause,
+    pub(super) context: Context,
     pub(super) result: SetId,
     /// Its calls, sorted by their nodes.
     pub(super) sites: Vec<(Value, SiteId)>,
@@ -111,12 +112,7 @@ impl Heap<'_> {
         if let Some(&known) = self.known.instances.get(&(method, phase, context)) {
             return known;
         }
-        let body = self
-            .known
-            .bodies
-            .entry(method)
-            .or_insert_with(|| Arc::new(Body::of(self.subject, method)))
-            .clone();
+        let body = self.body_of(method);
         if !self.grants_phase(&body, phase) {
             return self.instance(method, Phase::InitializingAny, context, cause);
         }
@@ -126,7 +122,8 @@ impl Heap<'_> {
         let result = self.new_set(None);
         body.types.values().for_each(|&class| _ = self.new_set(class));
         let extent = if self.is_seen_by_flows(phase) { Extent::Live } else { Extent::Whole };
-        let id = self.instances.push(Instance { body, phase, extent, cause, result, sites: Vec::new() });
+        let id =
+            self.instances.push(Instance { body, phase, extent, cause, context, result, sites: Vec::new() });
         self.known.instances.insert((method, phase, context), id);
         self.methods.entry(method).or_default().push(id);
         self.new_instances.push_back(id);
@@ -271,9 +268,23 @@ impl Heap<'_> {
         }
     }
 
-    fn is_placeholder(&self, store: Operation, field: FieldId) -> bool {
+    /// Whether the value is a static field's, with which the field's class compares the field to see if it is unset.
+    fn is_placeholder(&mut self, store: Operation, field: FieldId) -> bool {
         let stored = self.node(Operation { value: self.node(store).args[1], ..store });
-        matches!(stored.op, Op::Memory(Place::Static(source), _) if self.placeholders.contains(&(field, source)))
+        let Op::Memory(Place::Static(source), _) = stored.op else { return false };
+        let class = self.classes.field(field).class;
+        if !self.known.placeholders.contains_key(&class) {
+            let bodies =
+                Vec::from_iter(self.classes.class(class).methods.iter().map(|&method| self.body_of(method)));
+            self.known
+                .placeholders
+                .insert(class, bodies.iter().flat_map(|body| body.placeholders()).collect());
+        }
+        self.known.placeholders[&class].contains(&(field, source))
+    }
+
+    fn body_of(&mut self, method: MethodId) -> Arc<Body> {
+        self.known.bodies.entry(method).or_insert_with(|| Arc::new(Body::of(self.subject, method))).clone()
     }
 
     pub(super) fn access(

@@ -9,12 +9,12 @@ use crate::library::operations::{Filling, Inquiry, Operation, Outcome, Role, is_
 use crate::library::{self, OBJECT, matches, names};
 use ir::Constant;
 use model::{ClassId, Classes, Flags, MethodId};
-use std::rc::Rc;
+use std::sync::Arc;
 
 /// The objects that one call passes around.
 #[derive(Clone)]
 pub struct Exchange {
-    operation: Rc<Operation>,
+    operation: Arc<Operation>,
     /// The arguments that are elements, and the elements of the others.
     pub given: SetId,
     /// Those and the receiver's elements, for callbacks.
@@ -45,7 +45,7 @@ impl Heap<'_> {
             .known
             .operations
             .entry(method)
-            .or_insert_with(|| Rc::new(Operation::of(classes, method)))
+            .or_insert_with(|| Arc::new(Operation::of(classes, method)))
             .clone();
         let [given, at_hand, returned] = [(); 3].map(|()| self.new_set(None));
         let mut exchange = Exchange { operation: operation.clone(), given, at_hand, returned, filled: None };
@@ -180,9 +180,7 @@ impl Heap<'_> {
         let (Exchange { operation, given, at_hand, returned, filled }, class) =
             (exchange, self.objects[receiver].class);
         let is_constructor = &*classes.method(method).name == "<init>";
-        let is_holder =
-            *self.known.holders.entry(class).or_insert_with(|| library::is_holder(classes, class))
-                || (!self.objects[receiver].is_exact() && classes.class(class).superclass.is_none());
+        let is_holder = self.has_contents(receiver);
         let is_own = !classes.class(class).is_jdk();
         let has_callbacks =
             is_own || operation.parameters.iter().any(|&(_, role, _)| role == Role::Collaborator);
@@ -235,7 +233,10 @@ impl Heap<'_> {
             if is_function(classes, own) && self.objects[object].kind == Kind::Made {
                 let contents = self.slot(object, Slot::Contents);
                 self.copy(at_hand, contents);
-                self.copy(contents, returned);
+                self.copy(
+                    contents,
+                    Some(returned).filter(|_| !classes.class(own).name.ends_with("Comparator")),
+                );
             }
             return;
         }
@@ -272,7 +273,7 @@ impl Heap<'_> {
     }
 
     /// The application's methods that instances of `class` run for the JDK's methods of `view`, but for `Object`'s.
-    fn overrides(&mut self, class: ClassId, view: ClassId) -> Rc<[MethodId]> {
+    fn overrides(&mut self, class: ClassId, view: ClassId) -> Arc<[MethodId]> {
         let classes = self.classes;
         let find = || {
             let mut types = model::OrderedSet::from_iter([view]);

@@ -18,6 +18,13 @@ pub const OBJECTS_OF_CLASS_LATER: usize = 1;
 pub const OBJECTS_OF_SITE: usize = 12;
 pub const OBJECTS_OF_SITE_IN_INITIALIZER: usize = 64;
 
-/// A set is saturated once it has so many objects that were made after initialization, or so many in all.
-pub const LATE_OBJECTS_IN_SET: u32 = 24;
-pub const OBJECTS_IN_SET: usize = 768;
+/// A set is saturated once it has so many objects that are not one initializer's own, or so many in all.
+pub const SET: SetLimits = SetLimits { late: 24, all: 256 };
+/// Likewise, once there are so many sets.
+pub const SET_LATER: SetLimits = SetLimits { late: 6, all: 48 };
+pub const SETS: usize = 150_000;
+
+pub struct SetLimits {
+    pub late: u32,
+    pub all: usize,
+}

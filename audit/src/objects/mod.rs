@@ -29,7 +29,6 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use sets::{Set, SetId};
 use std::collections::VecDeque;
-use std::rc::Rc;
 use std::sync::Arc;
 
 pub struct Heap<'a> {
@@ -54,8 +53,7 @@ pub struct Heap<'a> {
     copied_in_initializers: usize,
     /// The calls that had no receiver when they were made.
     unresolved: Vec<SiteId>,
-    /// The fields that code compares with a static field, to tell whether they still have that placeholder.
-    placeholders: FxHashSet<(FieldId, FieldId)>,
+
     initialized: FxHashSet<ClassId>,
     known: Known,
 }
@@ -68,16 +66,17 @@ struct Known {
     contexts: FxHashMap<(MethodId, Phase), usize>,
     objects: FxHashMap<Identity, ObjectId>,
     allocations: FxHashMap<Identity, usize>,
-    unknowns: FxHashMap<ClassId, Rc<[ObjectId]>>,
+    unknowns: FxHashMap<ClassId, Arc<[ObjectId]>>,
     subtypes: FxHashMap<(ClassId, ClassId), bool>,
     holders: FxHashMap<ClassId, bool>,
     targets: FxHashMap<(ClassId, MethodId), Option<MethodId>>,
-    overrides: FxHashMap<(ClassId, ClassId), Rc<[MethodId]>>,
-    operations: FxHashMap<MethodId, Rc<operations::Operation>>,
+    overrides: FxHashMap<(ClassId, ClassId), Arc<[MethodId]>>,
+    operations: FxHashMap<MethodId, Arc<operations::Operation>>,
     links: FxHashSet<(SiteId, InstanceId)>,
     inquiries: FxHashSet<(ObjectId, Phase, Inquiry)>,
     hierarchy: Option<classpath::Subtypes>,
     phases: FxHashMap<MethodId, usize>,
+    placeholders: FxHashMap<ClassId, Vec<(FieldId, FieldId)>>,
     rest: Option<ObjectId>,
     slots: FxHashMap<(ObjectId, Slot), SetId>,
     hubs: FxHashMap<MethodId, saturation::Hub>,
@@ -86,10 +85,9 @@ struct Known {
 impl<'a> Heap<'a> {
     pub fn of(subject: &'a Subject<'a>) -> Heap<'a> {
         let covered = Vec::from_iter(subject.coverage.methods());
-        let bodies: FxHashMap<_, _> =
+        let bodies =
             covered.into_par_iter().map(|method| (method, Arc::new(Body::of(subject, method)))).collect();
-        let placeholders =
-            subject.coverage.methods().flat_map(|method| bodies[&method].placeholders()).collect();
+
         let mut heap = Heap {
             subject,
             classes: subject.classes,
@@ -106,7 +104,6 @@ impl<'a> Heap<'a> {
             copied: 0,
             copied_in_initializers: 0,
             unresolved: Vec::new(),
-            placeholders,
             initialized: FxHashSet::default(),
             known: Known { bodies, ..Known::default() },
         };
@@ -138,7 +135,13 @@ impl<'a> Heap<'a> {
     /// What the object refers to.
     pub fn parts(&self, object: ObjectId) -> impl Iterator<Item = (Slot, ObjectId)> {
         let object = &self.objects[object];
-        let slots = object.slots.iter().filter(|&&(slot, _)| slot != Slot::Entries);
+        // What passes through a function does not stay in it.
+        let is_kept = move |slot| {
+            slot != Slot::Contents
+                || object.kind != Kind::Made
+                || !operations::is_function(self.classes, object.class)
+        };
+        let slots = object.slots.iter().filter(move |&&(slot, _)| slot != Slot::Entries && is_kept(slot));
         let held = slots.flat_map(|&(slot, set)| self.sets[set].objects().iter().map(move |&it| (slot, it)));
         held.chain(object.base().map(|base| (Slot::Held, base)))
     }

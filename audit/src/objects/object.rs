@@ -7,8 +7,9 @@ use classpath::{Owner, Subtypes};
 use cranelift_entity::entity_impl;
 use ir::Value;
 use model::{ClassId, Classes, FieldId, Flags, MethodId};
+use optimize::Facts;
 use smallvec::SmallVec;
-use std::rc::Rc;
+use std::sync::Arc;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct ObjectId(u32);
@@ -58,7 +59,7 @@ pub enum Slot {
 pub enum Identity {
     Unique { class: ClassId, kind: Kind, is_frozen: bool },
     Site(MethodId, Value, ClassId, Phase),
-    Class(ClassId),
+    Class(ClassId, Phase),
 }
 
 impl Object {
@@ -67,6 +68,11 @@ impl Object {
             Kind::View { base, .. } => Some(base),
             _ => None,
         }
+    }
+
+    /// Whether it may be other than one initializer's own.
+    pub fn is_late(&self) -> bool {
+        !matches!(self.phase, Phase::Initializing(_))
     }
 
     pub fn is_exact(&self) -> bool {
@@ -80,6 +86,25 @@ impl Heap<'_> {
         self.objects[object].base().unwrap_or(object)
     }
 
+    pub(super) fn has_contents(&mut self, object: ObjectId) -> bool {
+        let (classes, class) = (self.classes, self.objects[object].class);
+        (!self.objects[object].is_exact() && classes.class(class).superclass.is_none())
+            || *self.known.holders.entry(class).or_insert_with(|| library::is_holder(classes, class))
+    }
+
+    /// Whether its instances have nothing to tell them apart by, as with most enums.
+    fn is_plain(&self, class: ClassId) -> bool {
+        let is_fixed = |field: FieldId| {
+            let (field, classes) = (self.classes.field(field), self.classes);
+            let is_value =
+                || classes.find_type(&field.descriptor).is_some_and(|it| library::is_value(classes, it));
+            &*classes.class(field.class).name == "java/lang/Enum"
+                || (field.flags.contains(Flags::FINAL)
+                    && (field.kind != model::Kind::Reference || is_value()))
+        };
+        self.classes.instance_fields(class).into_iter().all(is_fixed)
+    }
+
     pub(super) fn allocate(
         &mut self,
         at: Operation,
@@ -91,12 +116,13 @@ impl Heap<'_> {
         let (phase, is_own) = (instance.phase, !declared.is_jdk() && declared.component().is_none());
         let site = Identity::Site(instance.body.method(), at.value, class, phase);
         let (identity, limit) = match phase {
+            Phase::Initializing(_) if is_own && self.is_plain(class) => (Identity::Class(class, phase), 1),
             Phase::Initializing(_) | Phase::InitializingAny => (site, limits::OBJECTS_OF_SITE_IN_INITIALIZER),
             Phase::Running if !is_own => (site, limits::OBJECTS_OF_SITE),
             Phase::Running if self.copied < limits::COPIES => {
-                (Identity::Class(class), limits::OBJECTS_OF_CLASS)
+                (Identity::Class(class, phase), limits::OBJECTS_OF_CLASS)
             }
-            Phase::Running => (Identity::Class(class), limits::OBJECTS_OF_CLASS_LATER),
+            Phase::Running => (Identity::Class(class, phase), limits::OBJECTS_OF_CLASS_LATER),
         };
         let count = self.known.allocations.entry(identity).or_default();
         *count += 1;
@@ -147,12 +173,12 @@ impl Heap<'_> {
     }
 
     /// The objects that stand for any instance of the type.
-    pub(super) fn unknown(&mut self, class: ClassId) -> Rc<[ObjectId]> {
+    pub(super) fn unknown(&mut self, class: ClassId) -> Arc<[ObjectId]> {
         if let Some(known) = self.known.unknowns.get(&class) {
             return known.clone();
         }
         let declared = self.classes.class(class);
-        let objects: Rc<[_]> = if !declared.is_jdk() && declared.component().is_none() {
+        let objects: Arc<[_]> = if !declared.is_jdk() && declared.component().is_none() {
             self.concrete_subtypes(class)
                 .into_iter()
                 .map(|class| self.unique(class, Kind::Outside, false))
@@ -169,8 +195,7 @@ impl Heap<'_> {
     pub(super) fn concrete_subtypes(&mut self, class: ClassId) -> Vec<ClassId> {
         let classes = self.classes;
         if !self.subject.is_library {
-            let instantiated = self.subject.results.instantiated().iter().copied();
-            return instantiated.filter(|&it| classes.is_subtype(it, class)).collect();
+            return self.subject.results.instantiated_subtypes(class).into();
         }
         let hierarchy = self.known.hierarchy.get_or_insert_with(|| Subtypes::of(classes));
         let below = hierarchy

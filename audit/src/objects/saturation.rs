@@ -9,10 +9,10 @@ use super::sets::SetId;
 use super::{Cause, Heap, Kind, ObjectId, Phase};
 use crate::library::{self, OBJECT};
 use model::{Classes, MethodId, OrderedSet};
-use std::rc::Rc;
+use std::sync::Arc;
 
 /// The parameters and then the result that all calls of one method on the rest share.
-pub type Hub = Rc<[SetId]>;
+pub type Hub = Arc<[SetId]>;
 
 impl Heap<'_> {
     pub(super) fn rest(&mut self) -> ObjectId {
@@ -51,6 +51,7 @@ impl Heap<'_> {
         for target in OrderedSet::from_iter(targets.filter(is_reached)) {
             let callee =
                 self.instance(target, Phase::Running, Context::Any, Cause::Call(self.sites[site].at));
+            self.initialize(classes.method(target).class, Cause::Initialize(self.sites[site].at));
             self.give_receiver(callee, rest);
             (1..parameters.len()).for_each(|index| self.copy(hub[index], self.parameter_set(callee, index)));
             self.copy(self.instances[callee].result, hub[parameters.len()]);

@@ -1,7 +1,7 @@
 //! Sets of objects, and the constraints that make them grow.
 
 use super::calls::SiteId;
-use super::{Heap, Kind, Object, ObjectId, Operation, Phase, Slot, limits};
+use super::{Heap, Kind, Object, ObjectId, Operation, Slot, limits};
 use crate::library::OBJECT;
 use crate::library::operations::Inquiry;
 use cranelift_entity::entity_impl;
@@ -25,6 +25,7 @@ pub struct Set {
     propagated: u32,
     /// How many of them were made after initialization.
     late: u32,
+    is_saturated: bool,
     filter: Option<ClassId>,
     uses: Vec<Use>,
 }
@@ -66,7 +67,8 @@ impl Heap<'_> {
 
     pub(super) fn add(&mut self, set: SetId, object: ObjectId) {
         match self.sets[set].filter {
-            _ if self.sets[set].has(object) => {}
+            _ if (self.sets[set].is_saturated && self.turns_away(set, object))
+                || self.sets[set].has(object) => {}
             None => self.insert(set, object),
             Some(class) => self.as_instance_of(class, object, |heap, object| {
                 if !heap.sets[set].has(object) {
@@ -110,19 +112,23 @@ impl Heap<'_> {
         class == supertype || *self.known.subtypes.entry((class, supertype)).or_insert_with(test)
     }
 
-    fn insert(&mut self, id: SetId, object: ObjectId) {
-        let Object { class, kind, phase, .. } = self.objects[object];
-        let is_late = phase == Phase::Running;
-        let is_full = (is_late && self.sets[id].late >= limits::LATE_OBJECTS_IN_SET)
-            || self.sets[id].objects.len() >= limits::OBJECTS_IN_SET;
-        let is_wanted =
-            |heap: &mut Self| heap.subject.identity_of.iter().any(|&wanted| heap.is_subtype(class, wanted));
-        if is_full && kind != Kind::Rest && !is_wanted(self) {
-            let rest = self.rest();
-            return self.add(id, rest);
+    fn turns_away(&self, set: SetId, object: ObjectId) -> bool {
+        let (set, object) = (&self.sets[set], &self.objects[object]);
+        let most = if self.sets.len() < limits::SETS { limits::SET } else { limits::SET_LATER };
+        let is_full = set.objects.len() >= most.all || (set.late >= most.late && object.is_late());
+        is_full
+            && !self.subject.identity_of.iter().any(|&wanted| self.classes.is_subtype(object.class, wanted))
+    }
+
+    fn insert(&mut self, id: SetId, mut object: ObjectId) {
+        if self.turns_away(id, object) {
+            object = self.rest();
+            if std::mem::replace(&mut self.sets[id].is_saturated, true) || self.sets[id].has(object) {
+                return;
+            }
         }
         let set = &mut self.sets[id];
-        set.late += u32::from(is_late);
+        set.late += u32::from(self.objects[object].is_late());
         if set.propagated as usize == set.objects.len() {
             self.changed_sets.push_back(id);
         }
@@ -186,6 +192,7 @@ impl Heap<'_> {
     fn with_slot(&mut self, object: ObjectId, slot: Slot, mut act: impl FnMut(&mut Self, ObjectId)) {
         match slot {
             Slot::Field(field) => self.as_instance_of(self.classes.field(field).class, object, act),
+            _ if !self.has_contents(object) => {}
             _ => act(self, object),
         }
     }

@@ -12,6 +12,7 @@ use crate::shared::Shared;
 use crate::{Finding, Rule, Scope};
 use ir::Op;
 use model::{Classes, FieldId, Hints, MethodId};
+use rayon::prelude::*;
 
 pub fn apply(heap: &Heap, scope: &Scope) -> Vec<Finding> {
     let shared = Shared::of(heap);
@@ -26,7 +27,7 @@ pub fn apply(heap: &Heap, scope: &Scope) -> Vec<Finding> {
             Rule::EarlyCollection => early_collection::find(heap),
         }
     };
-    Rule::ALL.into_iter().filter(|&rule| scope.has_rule(rule)).flat_map(findings).collect()
+    Rule::ALL.into_par_iter().filter(|&rule| scope.has_rule(rule)).flat_map_iter(findings).collect()
 }
 
 /// The method that a call names.

@@ -1,9 +1,9 @@
 //! `static-lock`: locking on a class, or on an object that a static field holds or reaches.
 
 use super::{is_locking, static_read};
-use crate::library::CLASS;
-use crate::objects::{Heap, Operation};
-use crate::shared::Shared;
+use crate::library::{CLASS, inherits};
+use crate::objects::{Heap, ObjectId, Operation};
+use crate::shared::{Holder, Shared};
 use crate::{Finding, Rule};
 use ir::{Constant, Op};
 use model::{Classes, Flags};
@@ -41,9 +41,20 @@ fn judge(heap: &Heap, shared: &Shared, at: Operation) -> Option<Finding> {
     let (_, object) = objects
         .iter()
         .map(|&it| heap.underlying(it))
+        .filter(|&it| shared.has(it) && is_lasting(heap, shared, it))
         .filter_map(|it| Some((shared.0.get_index_of(&it)?, it)))
         .min_by_key(|it| it.0)?;
     let (field, path) = shared.path(heap, object);
     let what = if path.len() == 1 { "the object in" } else { "an object that is reached from" };
     Some(Finding { path, ..locks(format!("{what} {}", heap.field_name(field))) })
+}
+
+/// A registry reaches most of a program's objects, so of those that come later, only the nearest count.
+fn is_lasting(heap: &Heap, shared: &Shared, object: ObjectId) -> bool {
+    let Holder::Object(holder, _) = shared.0[&object] else { return true };
+    if inherits(heap.classes, heap.objects[holder].class, &["java/lang/ThreadLocal"]) {
+        return false;
+    }
+    let is_initial = !heap.objects[object].is_late() && !heap.objects[holder].is_late();
+    matches!(shared.0[&holder], Holder::Static(_)) || (is_initial && is_lasting(heap, shared, holder))
 }

@@ -2,14 +2,17 @@ package cases;
 
 public class Main {
     public static void main(String[] args) throws Exception {
-        Mutable.run(args);
-        Immutable.run(args);
-        Caches.run(args);
-        Reflected.run(args);
-        Locks.run(args);
-        Resources.run(args);
-        Identities.run(args);
-        Lifetimes.run(args);
-        Globals.run(args);
+        switch (args[0].length()) {
+            case 0 -> Mutable.run(args);
+            case 1 -> Immutable.run(args);
+            case 2 -> Caches.run(args);
+            case 3 -> Reflected.run(args);
+            case 4 -> Locks.run(args);
+            case 5 -> Resources.run(args);
+            case 6 -> Identities.run(args);
+            case 7 -> Lifetimes.run(args);
+            case 8 -> Idioms.run(args);
+            case 9 -> Globals.run(args);
+        }
     }
 }

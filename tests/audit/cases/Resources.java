@@ -51,7 +51,7 @@ class Resources {
     long lines() throws IOException { return Files.lines(file.toPath()).filter(String::isEmpty).count(); } // finds unclosed-resource #lines
     void channel() throws IOException { FileChannel.open(file.toPath()).size(); } // finds unclosed-resource #channel
     void printer() throws IOException { new PrintWriter("a").println(); } // finds unclosed-resource #printer
-    void archive() throws IOException { new ZipFile(file).getInputStream(null).close(); } // finds unclosed-resource #archive
+    void archive() throws IOException { new ZipFile(file).getInputStream(new ZipEntry("a")).close(); } // finds unclosed-resource #archive
     void socket() throws IOException { new Socket().getPort(); } // finds unclosed-resource #socket; process-global #socket
     void pool() { Executors.newFixedThreadPool(1).submit(() -> {}); } // finds unclosed-resource #pool
     void poolOnOnePath(boolean stop) {

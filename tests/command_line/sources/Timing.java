@@ -48,6 +48,7 @@ class Clock {
 class Captures {
     public static void main(String[] arguments) {
         System.out.println(List.of(Worker.IT, Dice.IT, Home.IT, Name.IT, Indirect.IT, Log.IT, Child.IT).size());
+        System.out.println(List.of(Boxed.IT, Chance.IT, Printer.IT, Cleaning.IT).size());
     }
 }
 
@@ -60,7 +61,7 @@ class Dice {
 }
 
 class Home {
-    static final Object IT = String.valueOf(System.getenv("HOME"));
+    static final Object IT = System.getenv("HOME");
 }
 
 class Name {
@@ -101,4 +102,29 @@ class Child {
             throw new IllegalStateException(e);
         }
     }
+}
+
+class Boxed {
+    static final Object IT = new Boxed();
+    final List<Thread> workers = List.of(new Thread());
+}
+
+class Chance {
+    static final Object IT = Math.random();
+}
+
+class Printer {
+    static final Object IT;
+
+    static {
+        try {
+            IT = new java.io.PrintWriter("touched");
+        } catch (IOException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+}
+
+class Cleaning {
+    static final Object IT = java.lang.ref.Cleaner.create();
 }

@@ -7,7 +7,6 @@ mod locals;
 mod watchers;
 
 use super::called;
-use crate::library::is_jdk;
 use crate::objects::{Heap, InstanceId, ObjectId, Operation};
 use crate::{Finding, Rule};
 use classpath::Body;
@@ -25,27 +24,32 @@ pub fn find(heap: &Heap) -> Vec<Finding> {
 }
 
 fn check(heap: &Heap, watchers: &Watchers, instance: InstanceId) -> Vec<Finding> {
-    let fences = heap.operations_in(instance).filter(|&(at, _)| watchers::is_fence(heap, at));
-    let fenced: Vec<ObjectId> = fences.flat_map(|(at, _)| heap.argument(at, 0)).copied().collect();
+    let fences = || heap.operations_in(instance).filter(|&(at, _)| watchers::is_fence(heap, at));
+    let is_fenced = |object: &ObjectId| fences().any(|(at, _)| heap.argument(at, 0).contains(object));
     let endangered = |(at, _)| {
         let objects = heap.objects_of(instance, produced(heap, at)?);
         let watched =
             Vec::from_iter(objects.iter().copied().filter(|&object| watchers.is_endangered(object)));
-        (!watched.is_empty() && !objects.iter().any(|object| fenced.contains(object)))
-            .then_some((at, watched))
+        (!watched.is_empty() && !watched.iter().any(is_fenced)).then_some((at, watched))
     };
     let sources: Vec<_> = heap.operations_in(instance).filter_map(endangered).collect();
     let body = (!sources.is_empty()).then(|| heap.classes.body(heap.instances[instance].body.method()));
     let Some(Body::Code(code)) = body else { return Vec::new() };
     let Some(locals) = Locals::of(heap, watchers, instance, &code) else { return Vec::new() };
     let finding = |(source, objects): (Operation, Vec<ObjectId>)| {
-        let is_found = called(heap, source).is_none_or(|method| {
-            is_jdk(heap.classes, method) && &*heap.classes.method(method).name != "<init>"
-        }) && !matches!(heap.node(source).op, Op::New(_) | Op::NewArray(_));
-        let lapse = locals.lapse(source, &objects, is_found)?;
+        let lapse = locals.lapse(source, &objects, !is_made_by(heap, source, &objects))?;
         Some(describe(heap, watchers, &code, source, objects[0], &lapse))
     };
     sources.into_iter().filter_map(finding).collect()
+}
+
+/// By the operation itself, or by a factory that it calls.
+fn is_made_by(heap: &Heap, source: Operation, objects: &[ObjectId]) -> bool {
+    let is_source = |at: Operation| {
+        (at.instance == source.instance && Some(at.value) == produced(heap, source))
+            || heap.callees(source).any(|callee| callee == at.instance)
+    };
+    objects.iter().filter_map(|&object| heap.objects[object].allocation).any(is_source)
 }
 
 /// The value that an operation leaves on the operand stack. That of `new` is there once it is constructed.

@@ -84,12 +84,15 @@ fn purposes(heap: &Heap, body: &Body) -> SecondaryMap<Value, Option<Purpose>> {
     purposes
 }
 
-/// The value that is null, zero or false along this edge.
+/// The value that is null, zero, false or a placeholder along this edge.
 fn absent_value(graph: &Graph, from: Block, edge: usize) -> Option<Value> {
     let Exit::Branch { condition, .. } = graph.blocks[from].exit else { return None };
     let node = &graph.nodes[condition];
-    let is_sentinel =
-        |value| graph.constant(value).is_some_and(|it| it.is_zero() || it.integer() == Some(-1));
+    let is_sentinel = |value: Value| match graph.nodes[value].op {
+        Op::Const(constant) => constant.is_zero() || constant.integer() == Some(-1),
+        Op::Memory(Place::Static(_), _) => graph.nodes[value].ty == Some(ir::Type::Ref),
+        _ => false,
+    };
     match node.op {
         Op::Compare(test @ (Condition::Eq | Condition::Ne)) => {
             (is_sentinel(node.args[1]) && (test == Condition::Eq) == (edge == 0)).then_some(node.args[0])

@@ -6,7 +6,7 @@ mod writes;
 
 use crate::finding::{Finding, Key, Rank, Rule};
 use crate::library;
-use crate::objects::{Heap, ObjectId, Operation, Slot};
+use crate::objects::{Heap, ObjectId, Operation, Phase, Slot};
 use crate::shared::{Holder, Shared, holding, is_declared};
 use ir::{Access, Op, Place};
 use laziness::Purpose;
@@ -24,7 +24,16 @@ pub fn find(heap: &Heap, shared: &Shared) -> Vec<Finding> {
     let writes = Writes::of(heap, shared);
     let mut holders = FxHashMap::<ObjectId, Vec<(ObjectId, Slot)>>::default();
     for &holder in shared.0.keys() {
-        heap.parts(holder).for_each(|(slot, part)| holders.entry(part).or_default().push((holder, slot)));
+        // The JDK's holders may call back for their contents, as a `ThreadLocal` does.
+        let is_lazy = |slot| {
+            slot == Slot::Contents && heap.classes.class(heap.objects[holder].class).component().is_none()
+        };
+        let is_open = heap.objects[holder].is_late() || writes.objects.contains_key(&heap.underlying(holder));
+        for (slot, part) in
+            heap.parts(holder).filter(|&(slot, part)| is_open || is_lazy(slot) || is_initial(heap, part))
+        {
+            holders.entry(part).or_default().push((holder, slot));
+        }
     }
     let goals = |is_goal: &dyn Fn(ObjectId) -> bool| {
         Vec::from_iter(shared.0.keys().copied().filter(|&it| is_goal(it)))
@@ -44,7 +53,10 @@ pub fn find(heap: &Heap, shared: &Shared) -> Vec<Finding> {
     let fields: OrderedSet<FieldId> = writes.statics.keys().chain(contents.keys()).copied().collect();
     let judge = |field: FieldId| {
         let (own, objects) = (writes.statics.get(&field), contents.get(&field).copied().unwrap_or_default());
-        let reached = |routes| nearest(heap, field, objects, routes);
+        let is_open = own.is_some() || !objects.iter().any(|&object| is_initial(heap, object));
+        let objects =
+            Vec::from_iter(objects.iter().copied().filter(|&object| is_open || is_initial(heap, object)));
+        let reached = |routes| nearest(heap, field, &objects, routes);
         let written = |routes| reached(routes).map(|(path, object)| (path, writes.objects.get(&object)));
         let itself = |write| (Vec::new(), Some(write));
         let (path, write) = (own.filter(|write| write.purpose == Purpose::State).map(itself))
@@ -55,6 +67,11 @@ pub fn find(heap: &Heap, shared: &Shared) -> Vec<Finding> {
         Some(describe(heap, field, path, write, initializations.get(&field).copied()))
     };
     fields.into_iter().filter(|&field| is_declared(heap, field)).filter_map(judge).flatten().collect()
+}
+
+/// What is never written holds only such objects. Any other has come from merging, as through a cache of values.
+fn is_initial(heap: &Heap, object: ObjectId) -> bool {
+    heap.objects[object].phase != Phase::Running
 }
 
 /// `is_barred` is asked for a holder, with the distance of its part.

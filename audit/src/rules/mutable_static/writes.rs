@@ -2,7 +2,7 @@
 
 use super::laziness::{Guards, Purpose};
 use crate::library::effects::{Effects, is_mutator};
-use crate::library::{self, is_jdk, names};
+use crate::library::{self, OBJECT, names};
 use crate::objects::{Cause, Heap, Kind, ObjectId, Operation, Phase};
 use crate::shared::Shared;
 use classpath::Owner;
@@ -90,10 +90,20 @@ impl Search<'_> {
                 }
             }
         }
+        // `System.arraycopy` and `Array.set` take any object.
+        let is_erased =
+            |index: usize| library::signature(classes, method).0[index] == classes.find_class(OBJECT);
+        let is_array = |object: ObjectId| {
+            classes.class(heap.objects[object].class).component().is_some()
+                || !heap.objects[object].is_exact()
+        };
         for index in usize::from(has_receiver)..heap.node(at).args.len() {
             for &object in heap.argument(at, index).iter().filter(|&&it| !heap.objects[it].is_frozen) {
                 let base = heap.underlying(object);
-                if self.shared.has(base) && is_jdk(classes, method) && self.effects.changes(method, index) {
+                if self.shared.has(base)
+                    && self.effects.changes(method, index)
+                    && (!is_erased(index) || is_array(base))
+                {
                     self.write_object(at, index, base, None);
                 }
             }

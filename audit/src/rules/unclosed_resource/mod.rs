@@ -10,7 +10,7 @@ use super::called;
 use crate::library::{self, is_jdk};
 use crate::objects::{Heap, Operation};
 use crate::{Finding, Rule};
-use ir::{Exit, Op, Value};
+use ir::{Exit, Op};
 use model::{ClassId, Classes, MethodId, OrderedSet};
 use paths::{Fates, Leak};
 use resources::Handling;
@@ -25,6 +25,7 @@ struct Search<'a> {
     openers: FxHashMap<MethodId, Option<ClassId>>,
     parameters: FxHashMap<(MethodId, usize), Handling>,
     library_openers: FxHashMap<MethodId, Option<ClassId>>,
+    thrown: FxHashMap<(MethodId, u8), OrderedSet<ClassId>>,
     findings: Vec<Finding>,
 }
 
@@ -34,6 +35,7 @@ pub fn find(heap: &Heap) -> Vec<Finding> {
         openers: FxHashMap::default(),
         parameters: FxHashMap::default(),
         library_openers: FxHashMap::default(),
+        thrown: FxHashMap::default(),
         findings: Vec::new(),
     };
     let opens = |&(_, method): &(Operation, MethodId)| search.library_opener(method).is_some();
@@ -139,30 +141,43 @@ impl Search<'_> {
     }
 
     /// The exceptions that a call declares, and those that the application throws just below it.
-    fn failures(&self, at: Operation, depth: u8) -> OrderedSet<ClassId> {
-        let heap = self.heap;
-        let mut failures = OrderedSet::default();
+    fn failures(&mut self, at: Operation, depth: u8) -> OrderedSet<ClassId> {
+        let classes = self.heap.classes;
         let Some(method) =
-            called(heap, at).filter(|&it| !resources::is_closing(library::names(heap.classes, it).1))
+            called(self.heap, at).filter(|&it| !resources::is_closing(library::names(classes, it).1))
         else {
-            return failures;
+            return OrderedSet::default();
         };
-        failures.extend(resources::declared_exceptions(heap.classes, method));
-        for instance in
-            self.callees(at).into_iter().filter(|_| depth > 0).map(|callee| heap.widest_instance(callee))
-        {
-            let (body, extent) = (&heap.instances[instance].body, heap.instances[instance].extent);
-            let thrown =
-                |value: Value| Some(body.graph.nodes[value].stamp).filter(|stamp| stamp.exact)?.class;
-            for block in body.blocks(extent).map(|block| &body.graph.blocks[block]) {
-                let unhandled =
-                    &block.body[..block.body.len() - usize::from(matches!(block.exit, Exit::Try { .. }))];
-                unhandled.iter().for_each(|&value| {
-                    failures.extend(self.failures(Operation { instance, value }, depth - 1))
-                });
-                failures.extend(if let Exit::Throw(value) = block.exit { thrown(value) } else { None });
-            }
+        let mut failures = OrderedSet::from_iter(resources::declared_exceptions(classes, method));
+        if depth > 0 {
+            self.callees(at)
+                .into_iter()
+                .for_each(|callee| failures.extend(self.thrown_by(callee, depth - 1)));
         }
         failures
+    }
+
+    fn thrown_by(&mut self, method: MethodId, depth: u8) -> OrderedSet<ClassId> {
+        if let Some(known) = self.thrown.get(&(method, depth)) {
+            return known.clone();
+        }
+        let (heap, mut thrown) = (self.heap, OrderedSet::default());
+        let instance = heap.widest_instance(method);
+        let body = &heap.instances[instance].body;
+        for block in body.blocks(heap.instances[instance].extent).map(|block| &body.graph.blocks[block]) {
+            let unhandled =
+                &block.body[..block.body.len() - usize::from(matches!(block.exit, Exit::Try { .. }))];
+            unhandled
+                .iter()
+                .for_each(|&value| thrown.extend(self.failures(Operation { instance, value }, depth)));
+            if let Exit::Throw(value) = block.exit {
+                thrown.extend(
+                    Some(body.graph.nodes[value].stamp)
+                        .filter(|stamp| stamp.exact)
+                        .and_then(|stamp| stamp.class),
+                );
+            }
+        }
+        self.thrown.entry((method, depth)).or_insert(thrown).clone()
     }
 }
