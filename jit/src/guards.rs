@@ -6,8 +6,8 @@ use abi::symbols::NativeStyle;
 use cranelift_entity::SecondaryMap;
 use deopt::Resumption;
 use ir::{
-    Access, Block, BlockData, Builder, Check, Condition, Constant, Edge, Exit, FrameState, Graph, Native,
-    Node, Op, Order, Place, State, Type, Value,
+    Access, Block, BlockData, Builder, Check, Condition, Constant, Edge, Exit, Graph, Native, Node, Op,
+    Order, Place, Type, Value,
 };
 use model::Kind;
 use std::sync::Arc;
@@ -30,7 +30,7 @@ pub(crate) fn expand(graph: Graph, catalog: &Catalog, validity: u64) -> Graph {
                 builder.block = passed;
             } else {
                 builder.graph.nodes[value].state =
-                    node.state.map(|it| position(&mut builder.graph, it, &mut positions));
+                    node.state.map(|it| optimize::position(&mut builder.graph, it, &mut positions));
                 builder.graph.blocks[builder.block].body.push(value);
             }
         }
@@ -63,20 +63,6 @@ fn guard(builder: &mut Builder, node: &Node, targets: [Block; 2], validity: u64)
         }
     };
     builder.exit(Exit::Branch { condition, edges: [passed, failed] });
-}
-
-/// A copy of the state without its values.
-fn position(graph: &mut Graph, state: State, known: &mut SecondaryMap<State, Option<State>>) -> State {
-    known[state].unwrap_or_else(|| {
-        let FrameState { method, bci, line, caller, .. } = graph.states[state];
-        let caller = caller.map(|caller| position(graph, caller, known));
-        *known[state].insert(graph.states.push(FrameState {
-            bci,
-            line,
-            caller,
-            ..FrameState::somewhere_in(method)
-        }))
-    })
 }
 
 /// Keeps Cranelift from merging the loads of the validity, and counts them.

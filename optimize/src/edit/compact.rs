@@ -62,6 +62,16 @@ impl States<'_> {
     }
 }
 
+/// A copy of the state and its callers without their values. `known` has the copies so far.
+pub fn position(graph: &mut Graph, state: State, known: &mut SecondaryMap<State, Option<State>>) -> State {
+    known[state].unwrap_or_else(|| {
+        let FrameState { method, bci, line, caller, .. } = graph.states[state];
+        let caller = caller.map(|caller| position(graph, caller, known));
+        let copy = graph.states.push(FrameState { bci, line, caller, ..FrameState::somewhere_in(method) });
+        *known[state].insert(copy)
+    })
+}
+
 /// Reduces frame states to source positions and locals, which the code then keeps.
 pub fn prune_operands(graph: &mut Graph) {
     for state in graph.states.values_mut() {

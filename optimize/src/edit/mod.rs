@@ -7,7 +7,7 @@ mod inline;
 mod ssa;
 
 pub(crate) use aliases::Aliases;
-pub use compact::{compact, prune_operands, prune_states};
+pub use compact::{compact, position, prune_operands, prune_states};
 pub use duplicate::Duplicator;
 pub use inline::inline;
 pub(crate) use ssa::{Ssa, Variable};

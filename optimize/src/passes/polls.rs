@@ -7,8 +7,9 @@ use super::has_op;
 use super::inlining::has_loop;
 use super::loops::strips;
 use crate::context::World;
+use crate::edit::position;
 use cranelift_entity::EntitySet;
-use ir::{Block, Dominators, FrameState, Graph, Loop, Loops, Node, Op, State};
+use ir::{Block, Dominators, FrameState, Graph, Loop, Loops, Node, Op};
 use model::Hints;
 
 pub(crate) fn run(graph: &mut Graph, world: World) {
@@ -37,18 +38,12 @@ pub(crate) fn run(graph: &mut Graph, world: World) {
         let around = loops.innermost(block).into_iter().flat_map(|found| &loops[found].blocks);
         let mut nearby = [&block].into_iter().chain(around).flat_map(|&block| &graph.blocks[block].body);
         let state = nearby.find_map(|&value| graph.nodes[value].traced_state());
-        let state = Some(position_of(graph, state));
+        // Where the trace of a thread that has stopped here says that it is.
+        let state = state.map(|state| position(graph, state, &mut Default::default()));
+        let state = state.or_else(|| Some(graph.states.push(FrameState::somewhere_in(graph.method))));
         let poll = graph.nodes.push(Node { state, ..Node::new(Op::Poll, &[], None) });
         graph.blocks[block].body.insert(0, poll);
     }
-}
-
-/// Where the trace of a thread that has stopped at a poll says that it is.
-fn position_of(graph: &mut Graph, state: Option<State>) -> State {
-    let Some(state) = state else { return graph.states.push(FrameState::somewhere_in(graph.method)) };
-    let FrameState { method, bci, line, caller, .. } = graph.states[state];
-    let caller = caller.map(|caller| position_of(graph, Some(caller)));
-    graph.states.push(FrameState { bci, line, caller, ..FrameState::somewhere_in(method) })
 }
 
 /// The block that all the method's calls of itself come after. Calls that end the recursion need no poll.
