@@ -116,6 +116,13 @@ fn lookup_by(world: &World, method: MethodId) -> Option<Lookup> {
         | ("java/rmi/MarshalledObject", "<init>" | "get")
         | ("java/io/ObjectStreamClass", "lookup" | "lookupAny") => Lookup::Open(Open::Serialization),
         ("com/sun/crypto/provider/JceKeyStore", "engineLoad") => Lookup::Always(Open::SealedKeys),
+        ("java/util/concurrent/ForkJoinTask", "getException") if last == 1 => {
+            Lookup::Always(Open::Rethrowing)
+        }
+        ("jdk/internal/util/Exceptions", "create") => Lookup::Always(Open::Rewording),
+        ("javax/xml/transform/TransformerException", "printStackTrace") => {
+            Lookup::Always(Open::NestedExceptions)
+        }
         ("java/lang/ProcessImpl", "start") => Lookup::Always(Open::Processes),
         ("sun/reflect/generics/factory/CoreReflectionFactory", "makeNamedType") => {
             Lookup::Always(Open::Generics)

@@ -392,6 +392,13 @@ public class Main {
     static void forkJoin() {
         try (var pool = new ForkJoinPool(WORKERS)) {
             show("fork and join", pool.invoke(new Fibonacci(20)));
+            for (RuntimeException failure : List.of(new IllegalStateException("wrapped"), new ArithmeticException("copied"))) {
+                ForkJoinTask<?> task = pool.submit(() -> { throw failure; });
+                while (!task.isDone()) {
+                    Thread.yield();
+                }
+                show("rethrown", task.getException() + " " + (task.getException().getCause() == failure));
+            }
         }
         show("parallel sum", LongStream.range(0, 200_000).parallel().map(n -> n * n).sum());
         show("parallel groups", IntStream.range(0, 20_000).parallel().boxed()

@@ -24,7 +24,22 @@ import javax.net.ssl.TrustManagerFactory;
 public class Main {
     static final char[] PASSWORD = "password".toCharArray();
 
+    /** Made by keytool with {@code -ext 2.5.29.15=0102}, which is no valid key usage. */
+    static final String DAMAGED_CERTIFICATE = """
+            -----BEGIN CERTIFICATE-----
+            MIH5MIGsoAMCAQICCDKIBXZsMAr7MAUGAytlcDAMMQowCAYDVQQDEwFhMB4XDTI3
+            MDEwMjA5MTkzMloXDTI3MDQwMjA5MTkzMlowDDEKMAgGA1UEAxMBYTAqMAUGAytl
+            cAMhAA/VFdMkvkL+UJv6V77nb2GLp/6brTwqasbtoOe1QZ3IoywwKjAdBgNVHQ4E
+            FgQUM4ihZcHz1+c1TzkXuU5L57eygiswCQYDVR0PBAIBAjAFBgMrZXADQQDbzrug
+            APf/Jfts04uvKcS8wlVhOggu7AKa0mE/fiRF3ShyIgKbaZCCFDbAE4LTvfF6ZoQz
+            ZXNsmiX9bqydTcwF
+            -----END CERTIFICATE-----
+            """;
+
     public static void main(String[] arguments) throws Exception {
+        Object damaged = java.security.cert.CertificateFactory.getInstance("X.509")
+                .generateCertificate(new java.io.ByteArrayInputStream(DAMAGED_CERTIFICATE.getBytes()));
+        damaged.toString().lines().filter(line -> line.startsWith("Unparseable")).forEach(System.out::println);
         for (String[] names : new String[][] {{"RSA", "SHA256withRSA"}, {"EC", "SHA256withECDSA"}, {"Ed25519", "EdDSA"}}) {
             KeyPair pair = KeyPairGenerator.getInstance(names[0]).generateKeyPair();
             Signature signature = Signature.getInstance(names[1]);

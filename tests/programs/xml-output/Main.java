@@ -40,5 +40,9 @@ public class Main {
         properties.clear();
         properties.loadFromXML(new ByteArrayInputStream(stored.toByteArray()));
         System.out.println(properties);
+
+        ByteArrayOutputStream trace = new ByteArrayOutputStream();
+        new javax.xml.transform.TransformerException(new IllegalStateException("the cause")).printStackTrace(new java.io.PrintStream(trace));
+        System.out.println(trace.toString().lines().filter(line -> line.contains("the cause")).toList());
     }
 }

@@ -78,7 +78,12 @@ impl Exposure {
             Exposure::Whole => true,
             _ if class.flags.contains(Flags::ENUM) && matches!(name, "values" | "valueOf") => true,
             Exposure::Constructible => name == "<init>" && count == 0,
-            Exposure::Bean if name == "<init>" => !class.is_jdk() || count == 0 || is_conversion,
+            Exposure::Bean if name == "<init>" => {
+                !class.is_jdk()
+                    || count == 0
+                    || is_conversion
+                    || is_any_of(world, method.class, &["java/lang/Throwable"])
+            }
             Exposure::Bean if method.is_static() => returns_own && (!class.is_jdk() || is_conversion),
             _ if method.is_static() || name == "<init>" => false,
             _ if class.is_jdk() => is_getter && count == 0,

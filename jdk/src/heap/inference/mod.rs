@@ -8,6 +8,7 @@
 mod candidates;
 mod clues;
 mod entries;
+mod exceptions;
 mod exposure;
 mod flows;
 mod internals;
@@ -68,6 +69,12 @@ pub(super) enum Open {
     Serialization,
     /// A key store serializes secret keys.
     SealedKeys,
+    /// A `ForkJoinTask` makes another exception like the one that a different thread has thrown.
+    Rethrowing,
+    /// A socket makes another with its address in the message.
+    Rewording,
+    /// A `TransformerException` asks its causes for theirs.
+    NestedExceptions,
     /// Starting child processes.
     Processes,
 }

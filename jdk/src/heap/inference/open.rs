@@ -77,6 +77,7 @@ impl BootedHeap<'_> {
                 self.include_if_sealed_key(class);
             }
         }
+        self.include_members_of_exceptions();
         if resume(Open::Processes) {
             self.include_launched_classes();
         }

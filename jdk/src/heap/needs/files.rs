@@ -1,5 +1,6 @@
 //! The JDK's resources, its bundles and the files of its home.
 
+use crate::heap::inference::Sort;
 use crate::heap::{BootedHeap, Evaluator, invoke, string};
 use ir::Constant;
 use snapshot::Outcome;
@@ -27,12 +28,20 @@ impl BootedHeap<'_> {
     }
 
     pub(super) fn name_classes_under(&mut self, pattern: &str) {
-        let (prefix, suffix) = pattern.split_once('*').unwrap_or((pattern, ""));
-        for path in self.jdk_paths(|path| path.starts_with(prefix) && path.ends_with(suffix)) {
-            if let Some(class) = path.strip_suffix(".class") {
-                self.name_provider(&class.replace('/', "."));
-            }
+        self.classes_under(pattern).iter().for_each(|class| self.name_provider(class));
+    }
+
+    pub(super) fn name_fields_under(&mut self, pattern: &str, field: &str) {
+        let world = self.world;
+        for class in self.classes_under(pattern).iter().filter_map(|name| world.class_named(name)) {
+            world.knowledge().inference.look_up(world, class, Sort::Field, Some(field));
         }
+    }
+
+    fn classes_under(&mut self, pattern: &str) -> Vec<String> {
+        let (prefix, suffix) = pattern.split_once('*').unwrap_or((pattern, ""));
+        let paths = self.jdk_paths(|path| path.starts_with(prefix) && path.ends_with(suffix));
+        paths.iter().filter_map(|path| Some(path.strip_suffix(".class")?.replace('/', "."))).collect()
     }
 
     pub(super) fn include_home_file(&mut self, name: &str) {

@@ -39,6 +39,8 @@ enum Need<'a> {
     PlugIns(&'a [&'a str]),
     /// A class's methods of this name, which are called by reflection.
     Method(&'a str, &'a str),
+    /// The field of this name in each class that [`Need::InstancesUnder`] would take.
+    FieldsUnder(&'a str, &'a str),
     /// The providers of a service, in the JDK and on the class path.
     Service(&'a str),
     /// The application's resources of this name, and the classes that they name.
@@ -191,6 +193,7 @@ impl BootedHeap<'_> {
             Need::InstancesNamedIn(suffix) => self.name_classes_in(suffix),
             Need::PlugIns(supertypes) => self.name_plug_ins(supertypes),
             Need::Method(class, name) => self.name_method(class, name),
+            Need::FieldsUnder(pattern, name) => self.name_fields_under(pattern, name),
             Need::Service(service) => self.include_service(self.world.class_named(service)),
             Need::Configuration(name) => {
                 self.include_resource(None, name);

@@ -111,6 +111,9 @@ pub(super) fn of_method(names: (&str, &str)) -> &'static [Need<'static>] {
             "java.security.MessageDigestSpi",
         ])],
         ("sun/security/x509/OIDMap", "getClass") => &[InstancesUnder("sun/security/x509/*Extension.class")],
+        ("sun/security/x509/UnparseableExtension", "<init>") => {
+            &[FieldsUnder("sun/security/x509/*Extension.class", "NAME")]
+        }
         ("sun/security/util/KeyStoreDelegator", "<init>") => {
             &[Instances(&["sun.security.pkcs12.PKCS12KeyStore", "sun.security.provider.JavaKeyStore$JKS"])]
         }
@@ -126,6 +129,10 @@ pub(super) fn of_method(names: (&str, &str)) -> &'static [Need<'static>] {
             "jdk.internal.net.http.CookieFilter",
             "jdk.internal.net.http.RedirectFilter",
         ])],
+        ("sun/net/www/protocol/https/DelegateHttpsURLConnection", "<init>") => &[FieldsUnder(
+            "sun/net/www/protocol/https/DelegateHttpsURLConnection.class",
+            "httpsURLConnection",
+        )],
         ("java/net/ProxySelector", "<clinit>") => &[Instances(&["sun.net.spi.DefaultProxySelector"])],
         ("sun/net/www/protocol/http/NTLMAuthenticationProxy", "tryLoadNTLMAuthentication") => {
             &[Instances(&["sun.net.www.protocol.http.ntlm.NTLMAuthentication"])]
