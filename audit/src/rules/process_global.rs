@@ -150,7 +150,7 @@ fn is_redirected(heap: &Heap, at: Operation, name: &str) -> bool {
     match name {
         "printStackTrace" => arguments.len() > 1,
         _ => source.is_some_and(|method| {
-            matches(names(heap.classes, method).1, &["getResource", "getSystemResource"])
+            matches(names(heap.classes, method).1, &["getResource*", "getSystemResource"])
         }),
     }
 }

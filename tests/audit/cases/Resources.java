@@ -111,6 +111,7 @@ class Resources {
     InputStream returned() throws IOException { return new FileInputStream(file); }
     Reader returnedWrapped() throws IOException { return new InputStreamReader(returned()); }
     void stored() throws IOException { kept = new FileInputStream(file); }
+    Object parsed() throws IOException { return new org.xml.sax.InputSource(new FileReader(file)); }
     void listed() throws IOException { all.add(new FileInputStream(file)); }
     Owner owned() throws IOException { return new Owner(new FileInputStream(file)); }
     void consumed() throws IOException { consume(new FileInputStream(file)); }
@@ -136,7 +137,7 @@ class Resources {
         it.poolOnOnePath(flag); it.lastOnly(args.length); it.inLambda().call();
         it.managed(); it.managedWrapper(); it.managedLater(); it.managedFactory(); it.managedStream(); it.managedFilter();
         it.managedPool(); it.inFinally(); it.quietly(); it.unlessItFails().close(); it.ifOwned(flag ? it.kept : null);
-        it.shutDown(); it.stored(); it.listed(); it.owned(); it.consumed(); it.captured().close(); it.inMemory(); it.caught();
+        it.shutDown(); it.stored(); it.parsed(); it.listed(); it.owned(); it.consumed(); it.captured().close(); it.inMemory(); it.caught();
         try { it.use(); } catch (Throwable ignored) {}
     }
 }

@@ -101,10 +101,7 @@ pub fn handling(classes: &ClassPath, method: MethodId, index: usize) -> Handling
         true => Handling::Borrows,
         false if matches(name, INSPECTING) => Handling::Borrows,
         false if yields_resource || matches(name, &["cast", "requireNonNull"]) => Handling::Wraps,
-        false if is_erased || matches(name, &["add*", "register", "set*"]) => Handling::Takes,
-        false if name == "<init>" && classes.lookup_method(declared.class, "close", "()V").is_some() => {
-            Handling::Takes
-        }
+        false if is_erased || matches(name, &["<init>", "add*", "register", "set*"]) => Handling::Takes,
         false => Handling::Borrows,
     }
 }
