@@ -34,6 +34,11 @@ fn main() -> io::Result<()> {
         COMPILER_INPUTS.iter().for_each(|input| println!("cargo::rerun-if-changed={input}"));
     }
     let chosen = chosen_cpus()?;
+    // For the tests, which otherwise say that they are skipped.
+    println!("cargo::rustc-check-cfg=cfg(has_both_targets)");
+    if CPUS.iter().all(|(cpu, _)| chosen.contains(cpu)) {
+        println!("cargo::rustc-cfg=has_both_targets");
+    }
     let embed = |cpu| {
         [("runtime", true), ("jit-runtime", has_jit)].into_iter().try_for_each(|(package, is_wanted)| {
             let archive = out.join(format!("{package}-{cpu}.a"));

@@ -2,6 +2,7 @@
 
 import json
 import os
+import platform
 import shutil
 from functools import cache
 from statistics import median
@@ -24,6 +25,7 @@ TENFOLD_PROGRAM = 12
 TWO_CORES_TIME = 1 / 1.7
 CLOSURE_SIZE = 0.7
 CLOSURE_START_TIME = 0.5
+CROSS_TIME = 1.1
 GRAALVM_TIME = 0.1
 GRAALVM_MEMORY = 0.25
 
@@ -113,6 +115,20 @@ def debug_info(bench):
     ratio_row("closure -g: size", "MB", megabytes(executable), megabytes(plain), "no -g")
 
 
+def cross_build(bench):
+    """A build for the other processor. Under an emulator, its executable must give the native one's output."""
+    other = "aarch64" if platform.machine() == "x86_64" else "x86_64"
+    if not shutil.which(f"{other}-linux-gnu-gcc") or not shutil.which(f"qemu-{other}"):
+        return print(f"cross-build: skipped, as it needs {other}-linux-gnu-gcc and qemu-{other}")
+    cold, native = closure_build(bench)
+    command, executable = bench.build_command(*closure_program(bench))
+    crossed = bench.measure([*command, f"--target=linux-{other}"])
+    ratio_row(f"closure for {other}: cold build", "ms", crossed.ms, cold.ms, "native", CROSS_TIME)
+    ratio_row(f"closure for {other}: size", "MB", megabytes(executable), megabytes(native), "native")
+    emulated = [f"qemu-{other}", "-L", f"/usr/{other}-linux-gnu", executable]
+    require_same("closure, emulated", (run_step([*it, *closure.arguments("jquery")]) for it in ([native], emulated)))
+
+
 def levels(bench):
     """What -Ob and -Os gain and cost, against the default."""
     library = LIBRARIES["jsoup"]()
@@ -191,6 +207,7 @@ SECTIONS = {
     "closure-builds": closure_builds,
     "closure-executable": closure_executable,
     "debug-info": debug_info,
+    "cross-build": cross_build,
     "levels": levels,
     "scaling": scaling,
     "cores": cores,

@@ -12,8 +12,8 @@ pub struct Runtime {
 #[derive(Debug, thiserror::Error)]
 #[error(
     "cannot build for linux-{}\n  cause: this jkiln has no runtime for it\n  \
-     fix: use a release archive, or run `rustup target add {}` and install jkiln again",
-    .0.java_name(), .0.triple()
+     fix: use a release archive, or run `rustup target add {}` and `{}`, and install jkiln again",
+    .0.java_name(), .0.triple(), image::Linker::of(*.0).installation
 )]
 pub struct Missing(Cpu);
 

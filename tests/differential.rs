@@ -12,9 +12,12 @@
 //! | `env` | `NAME=value` lines, set for the runs and not for the build; `JAVA_TOOL_OPTIONS` goes here |
 //! | `stress` | Each line is added to `JAVA_TOOL_OPTIONS` for one more run of the executables. If the file is empty, that run collects at every allocation |
 //! | `verify` | It is also built with `--verify-analysis`, as `NAME::verified`. With `JKILN_VERIFY_PROGRAMS` set, every program is |
+//! | `emulate` | It is also built for the other processor and run under QEMU, as `NAME::O2-emulated`, with these lines in place of `stress`. With `JKILN_EMULATE_PROGRAMS` set, every program is, at both levels and with `stress` |
 
 #[path = "harness/comparison.rs"]
 mod comparison;
+#[path = "harness/emulation.rs"]
+mod emulation;
 mod harness;
 
 use std::ffi::OsString;
@@ -23,11 +26,14 @@ use std::process::{Command, ExitCode};
 use std::sync::{Arc, LazyLock, OnceLock};
 use std::{env, fs};
 
+use abi::platform::Cpu;
 use comparison::{COLLECT_ALWAYS, LEVELS, TOOL_OPTIONS, compare};
 use harness::{JDK, Outcome};
 use libtest_mimic::{Arguments, Failed, Trial};
 
 const VERIFIED: &str = "verified";
+
+static EMULATES_ALL: LazyLock<bool> = LazyLock::new(|| env::var_os("JKILN_EMULATE_PROGRAMS").is_some());
 
 /// Every program may use jkiln's Java API.
 static API: LazyLock<PathBuf> = LazyLock::new(|| {
@@ -50,7 +56,18 @@ fn main() -> ExitCode {
         let has_level =
             |it: &&Arc<Program>| level != VERIFIED || verifies_all || it.folder.join("verify").exists();
         for program in programs.iter().filter(has_level).cloned() {
-            trials.push(Trial::test(format!("{}::{level}", program.name), move || program.check(level)));
+            trials.push(Trial::test(format!("{}::{level}", program.name), move || {
+                program.check(level, Cpu::HOST)
+            }));
+        }
+    }
+    for level in LEVELS {
+        let is_chosen =
+            |it: &&Arc<Program>| *EMULATES_ALL || level == "O2" && it.folder.join("emulate").exists();
+        for program in programs.iter().filter(is_chosen).cloned() {
+            let name = format!("{}::{level}-emulated", program.name);
+            let trial = Trial::test(name, move || program.check(level, emulation::OTHER));
+            trials.push(trial.with_ignored_flag(!cfg!(has_both_targets)));
         }
     }
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
@@ -70,16 +87,19 @@ struct Reference {
 }
 
 impl Program {
-    fn check(&self, level: &str) -> Result<(), Failed> {
+    fn check(&self, level: &str, cpu: Cpu) -> Result<(), Failed> {
         let Reference { work, class_path, hotspot } = self.reference.get_or_init(|| self.run_on_hotspot());
-        let executable = work.join(level);
+        let label = if cpu == Cpu::HOST { level.to_owned() } else { format!("{level}-emulated") };
+        let executable = work.join(&label);
         let option = if level == VERIFIED { "--verify-analysis".to_owned() } else { format!("-{level}") };
         let mut build = harness::jkiln();
-        build.args(self.lines("options").unwrap_or_default());
+        build.arg(emulation::target_option(cpu)).args(self.lines("options").unwrap_or_default());
         harness::succeed(build.arg(option).arg("-cp").arg(class_path).arg("Main").arg("-o").arg(&executable));
 
         let mut runs = vec![None];
-        if let Some(stresses) = self.lines("stress").filter(|_| level != VERIFIED) {
+        if cpu != Cpu::HOST && !*EMULATES_ALL {
+            runs.extend(self.lines("emulate").into_iter().flatten().map(Some));
+        } else if let Some(stresses) = self.lines("stress").filter(|_| level != VERIFIED) {
             runs.extend(
                 if stresses.is_empty() { vec![COLLECT_ALWAYS.to_owned()] } else { stresses }
                     .into_iter()
@@ -87,7 +107,12 @@ impl Program {
             );
         }
         for options in runs {
-            let outcome = self.run(Command::new(&executable), level, options.as_deref());
+            let mut command = Command::new(&executable);
+            if cpu != Cpu::HOST {
+                command = emulation::emulator(cpu);
+                command.arg(&executable);
+            }
+            let outcome = self.run(command, &label, options.as_deref());
             compare(hotspot, &outcome, &executable, &options.unwrap_or_default())?;
         }
         Ok(())

@@ -1,9 +1,8 @@
 //! Machine code that names nothing outside itself, so that any method with the same Cranelift input can use it.
 
-use crate::cpu::aarch64;
-use crate::immediates::{completes_placeholder, recognize};
+use crate::immediates::recognize;
 use crate::lower::{Lowered, STORE_FENCE_LOCATION, SWITCH_LOCATION};
-use crate::polish::{Notes, Polish, polish};
+use crate::polish::{Notes, Polish, aarch64, polish};
 use crate::source_map::{self, FIRST_POINT};
 use crate::{Error, Landing};
 use abi::platform::Cpu;
@@ -72,7 +71,9 @@ impl Template {
         let mut sites = Vec::with_capacity(lowered.safepoints.len());
         let switch_ends = locations.iter().filter(|range| range.loc.bits() == SWITCH_LOCATION);
         let switch_ends = switch_ends.map(|range| range.end).collect();
-        let mut notes = Notes { calls: Vec::new(), switch_ends, has_placeholders };
+        let store_fences = locations.iter().filter(|range| range.loc.bits() == STORE_FENCE_LOCATION);
+        let store_fences = store_fences.map(|range| range.start).collect();
+        let mut notes = Notes { calls: Vec::new(), switch_ends, store_fences, has_placeholders };
         for call in buffer.call_sites() {
             let location = locations.get(locations.partition_point(|range| range.end < call.ret_addr));
             let Some(location) =
@@ -96,22 +97,11 @@ impl Template {
             source_map::append(&mut template.locations, range.start..range.end, range.loc.bits());
         }
         if cpu == Cpu::Aarch64 {
-            let fences = locations.iter().filter(|range| range.loc.bits() == STORE_FENCE_LOCATION);
-            return Ok(template.finish_for_arm(fences.map(|range| range.start), has_placeholders));
+            return Ok(aarch64::polish(template, &notes, extent));
         }
         let is_complete =
             |template: &Template| !has_placeholders || template.lists_all(lowered.immediates.len());
         polish(template, &notes, extent).filter(is_complete).ok_or(Error::UnknownInstruction)
-    }
-
-    fn finish_for_arm(mut self, store_fences: impl Iterator<Item = u32>, has_placeholders: bool) -> Template {
-        let words = self.bytes.as_chunks_mut().0;
-        store_fences.for_each(|offset| words[offset as usize / 4] = aarch64::STORE_FENCE);
-        if has_placeholders {
-            let find = |(offset, &word)| completes_placeholder(u32::from_le_bytes(word)).then_some(offset);
-            self.placeholders = (0..).step_by(4).zip(&*words).filter_map(find).collect();
-        }
-        self
     }
 
     /// Guards against a placeholder in some spot where polishing does not look for one.

@@ -19,7 +19,12 @@ pub fn write(
 ) -> Result<Vec<u8>, Error> {
     let mut object =
         Object::new(BinaryFormat::Elf, cpu::architecture(input.platform.cpu()), Endianness::Little);
-    let code = object.section_id(StandardSection::Text);
+    // Within `.text`, long code would come between the runtime and the C library's stubs, which ld cannot bridge.
+    let code = if text.is_long {
+        object.add_section(Vec::new(), b".jkiln_text".into(), SectionKind::Text)
+    } else {
+        object.section_id(StandardSection::Text)
+    };
     object.set_section_data(code, text.bytes.as_slice(), text.alignment.into());
     // A section of its own keeps the page alignment from spreading to the runtime's data.
     let data = object.add_section(Vec::new(), b".jkiln_image".into(), SectionKind::Data);

@@ -29,6 +29,8 @@ pub struct Text {
     cpu: Cpu,
     pub bytes: Vec<u8>,
     pub alignment: u32,
+    /// Whether a plain call may be unable to cross it.
+    pub is_long: bool,
     /// In address order, except for those that share code.
     pub methods: OrderedMap<MethodId, Placed>,
     pub runtime_calls: Vec<RuntimeCall>,
@@ -71,11 +73,12 @@ impl Text {
         let mut compiled = compiled.into_iter().chain(embedded.map(Ok)).collect::<Result<Vec<_>, Error>>()?;
         let gap = std::env::var(GAP_VARIABLE).ok().and_then(|it| it.parse().ok()).unwrap_or(0usize) << 20;
         let middle = compiled.len() / 2;
-        lengthen_far_calls(&mut compiled, cpu, gap);
+        let is_long = lengthen_far_calls(&mut compiled, cpu, gap);
         let mut text = Text {
             cpu,
             bytes: Encodings::of(cpu).trap.into(),
             alignment: METHOD_ALIGNMENT,
+            is_long,
             methods: OrderedMap::default(),
             runtime_calls: Vec::new(),
         };
@@ -143,8 +146,8 @@ impl Text {
     }
 }
 
-/// Gives a longer form to the calls that may be out of reach once the methods are joined.
-fn lengthen_far_calls(methods: &mut [(MethodId, Option<Code>)], cpu: Cpu, gap: usize) {
+/// Gives a longer form to the calls that may be out of reach once the methods are joined. Returns whether any may be.
+fn lengthen_far_calls(methods: &mut [(MethodId, Option<Code>)], cpu: Cpu, gap: usize) -> bool {
     let encodings = Encodings::of(cpu);
     // No two methods end up further apart than they are here.
     let (mut places, mut end) = (FxHashMap::default(), 0);
@@ -158,7 +161,7 @@ fn lengthen_far_calls(methods: &mut [(MethodId, Option<Code>)], cpu: Cpu, gap: u
     }
     let reach = encodings.call.reach() as usize;
     if end + RUNTIME_DISTANCE < reach {
-        return;
+        return false;
     }
     for (method, code) in methods {
         let caller = &places[method];
@@ -171,6 +174,7 @@ fn lengthen_far_calls(methods: &mut [(MethodId, Option<Code>)], cpu: Cpu, gap: u
         };
         code.iter_mut().for_each(|code| code.lengthen_calls(cpu, is_far));
     }
+    true
 }
 
 /// A panic in Cranelift or in lowering is of no use without the method's name.

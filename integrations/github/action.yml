@@ -9,8 +9,8 @@ inputs:
     description: The executable to write.
     default: app
   target:
-    description: linux-amd64 or linux-aarch64.
-    default: linux-amd64
+    description: linux-amd64 or linux-aarch64, on either kind of runner. The default is the runner's own.
+    default: ""
   arguments:
     description: More options, in the syntax of an argument file.
     default: ""
@@ -24,13 +24,15 @@ runs:
     - uses: actions/cache@v4
       with:
         path: ${{ runner.temp }}/jkiln/installed
-        key: jkiln-${{ runner.os }}-${{ runner.arch }}-${{ steps.version.outputs.sources }}
+        key: jkiln-${{ runner.os }}-${{ runner.arch }}-${{ inputs.target }}-${{ steps.version.outputs.sources }}
     - uses: actions/cache@v4
       with:
         path: ${{ runner.temp }}/jkiln/cache
         key: jkiln-cache-${{ steps.version.outputs.sources }}-${{ inputs.target }}-${{ github.sha }}
         restore-keys: jkiln-cache-${{ steps.version.outputs.sources }}-${{ inputs.target }}-
     - shell: bash
+      env:
+        TARGET: ${{ inputs.target }}
       run: '"$GITHUB_ACTION_PATH/steps" install'
     - if: inputs.jar != ''
       shell: bash

@@ -20,8 +20,6 @@ jobs:
           java-version: "25"
           cache: maven
       - run: mvn -B package
-      - if: matrix.target == 'linux-aarch64'
-        run: sudo apt-get update && sudo apt-get install -y gcc-aarch64-linux-gnu
       - uses: OWNER/jkiln/integrations/github@main
         with:
           jar: target/app.jar

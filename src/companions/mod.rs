@@ -50,12 +50,14 @@ pub struct Drafts<'a> {
     /// Where all the build's other files will be.
     pub others: Vec<&'a Path>,
     pub jdk: &'a Jdk,
+    pub has_glibc: bool,
 }
 
 /// Whose code an executable has.
 struct Contents<'a> {
     classes: &'a ClassPath,
     jdk: &'a Jdk,
+    has_glibc: bool,
     name: String,
     /// Each jar that contributes, as its position on the class path, with the internal names of its classes that do.
     jars: Vec<(usize, Vec<&'a str>)>,
@@ -109,7 +111,7 @@ impl Drafts<'_> {
             |(entry, names): &(usize, Vec<&str>)| !names.is_empty() && classes.entries()[*entry].is_file();
         let jars = by_entry.into_iter().enumerate().filter(contributes).collect();
         let name = self.executable.file_name().unwrap_or_default().display().to_string();
-        Contents { classes, jdk: self.jdk, name, jars, modules }
+        Contents { classes, jdk: self.jdk, has_glibc: self.has_glibc, name, jars, modules }
     }
 
     /// The paths are relative to the executable's folder, for the files that are in it.

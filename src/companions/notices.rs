@@ -8,6 +8,10 @@ use super::Contents;
 /// Made by `scripts/notices.py`.
 const RUNTIME: &str = include_str!("runtime-notices.txt");
 
+const GLIBC: &str = "It is linked statically with the GNU C Library, which is under the GNU Lesser General Public\n\
+    License, version 2.1 or later. Its source is at https://www.gnu.org/software/libc, and with the\n\
+    distribution of the machine that built the executable.";
+
 const NAMES: [&str; 5] = ["LICENSE", "LICENCE", "NOTICE", "COPYING", "COPYRIGHT"];
 
 pub(super) fn text(contents: &Contents) -> io::Result<String> {
@@ -51,6 +55,7 @@ pub(super) fn text(contents: &Contents) -> io::Result<String> {
         sections.extend(texts.into_iter().map(|(name, text)| (format!("{jar}: {name}"), text)));
     }
     sections.push(("jkiln's runtime".into(), RUNTIME.into()));
+    sections.extend(contents.has_glibc.then(|| ("The C library".into(), GLIBC.into())));
     let rule = "=".repeat(80);
     Ok(sections
         .iter()

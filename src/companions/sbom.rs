@@ -32,6 +32,9 @@ pub(super) fn document(contents: &Contents) -> io::Result<Value> {
         "properties": [{ "name": "jkiln:modules", "value": contents.modules.join(",") }],
     }));
     components.push(jkiln("library", "jkiln-runtime"));
+    if contents.has_glibc {
+        components.push(json!({ "type": "library", "name": "glibc", "licenses": [{ "expression": "LGPL-2.1-or-later" }] }));
+    }
 
     let references: Vec<_> = (0..components.len()).map(|position| format!("component-{position}")).collect();
     components.iter_mut().zip(&references).for_each(|(component, name)| component["bom-ref"] = json!(name));

@@ -182,6 +182,7 @@ fn produce(
             executable: &path,
             others: others.outputs().map(Output::path).collect(),
             jdk,
+            has_glibc: platform.linkage == abi::platform::Linkage::Static,
         },
         options,
         progress,

@@ -143,7 +143,8 @@ fn bash_completes_commands_options_and_values() {
 fn the_doctor_names_what_is_missing() {
     let project = Project::new("doctor");
     let healthy = String::from_utf8(harness::succeed(&mut project.jkiln("doctor")).stdout).unwrap();
-    assert!(healthy.lines().count() >= 4 && healthy.lines().all(|line| line.starts_with("ok ")), "{healthy}");
+    let passed = healthy.lines().filter(|line| line.starts_with("ok ")).count();
+    assert_eq!(passed, if cfg!(has_both_targets) { 5 } else { 4 }, "{healthy}");
     let outcome = harness::run(project.jkiln("doctor --jdk classes").env("PATH", &project.0));
     let text = String::from_utf8(outcome.stdout).unwrap();
     assert_eq!(

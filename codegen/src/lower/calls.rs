@@ -225,6 +225,7 @@ impl<'a> Lowering<'a> {
         let is_integer = |&&value: &&clif::Value| self.builder.func.dfg.value_type(value).is_int();
         let call = CallKind {
             integer_arguments: args.iter().filter(is_integer).count().min(u8::MAX.into()) as u8,
+            is_java: convention == CallConv::Tail,
             preserves_all: convention == CallConv::PreserveAll,
             saves,
             returns,

@@ -103,6 +103,7 @@ impl Lowering<'_> {
         let integer_arguments = args.len() as u8;
         let call = CallKind {
             integer_arguments,
+            is_java: false,
             preserves_all: true,
             saves: None,
             returns: true,

@@ -2,7 +2,9 @@
 //! the pinned register at each use, and cannot let a fault reach a handler.
 //!
 //! `listing` decodes a method into lines, `frame` and `peephole` rewrite those, and `assemble` encodes them again.
+//! Those are for x86-64, and `aarch64` does what Arm needs of it.
 
+pub mod aarch64;
 mod assemble;
 pub(crate) mod effects;
 pub(crate) mod frame;
@@ -21,6 +23,8 @@ pub struct Notes {
     pub calls: Vec<CallKind>,
     /// Where the blocks of switches end, ascending. A jump table is the last thing in its block.
     pub switch_ends: Vec<u32>,
+    /// The offsets of the fences that need only order stores.
+    pub store_fences: Vec<u32>,
     pub has_placeholders: bool,
 }
 
@@ -38,6 +42,8 @@ pub enum Polish {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct CallKind {
     pub integer_arguments: u8,
+    /// Whether it has the convention of Java methods.
+    pub is_java: bool,
     pub preserves_all: bool,
     /// For a Java method that was called as if it preserved all registers.
     pub saves: Option<Saves>,
@@ -57,6 +63,7 @@ impl CallKind {
     /// Fits any call of a C function.
     const LEAF: CallKind = CallKind {
         integer_arguments: 6,
+        is_java: false,
         preserves_all: false,
         saves: None,
         returns: true,

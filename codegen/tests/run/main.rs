@@ -4,6 +4,8 @@
 #![expect(unsafe_code, reason = "the tests run generated code")]
 
 mod arithmetic;
+#[cfg(feature = "all-cpus")]
+mod arm;
 mod heap;
 mod machine;
 mod memo;

@@ -27,6 +27,14 @@ pub fn call_from(context: &mut libc::ucontext_t, return_address: u64, code: u64)
     (context.uc_mcontext.regs[30], context.uc_mcontext.pc) = (return_address, code);
 }
 
+macro_rules! prologue {
+    () => {
+        ".cfi_startproc; stp x29, x30, [sp, -16]!; .cfi_def_cfa_offset 16; .cfi_offset x29, -16; .cfi_offset x30, -8
+         mov x29, sp; .cfi_def_cfa_register x29"
+    };
+}
+pub(super) use prologue;
+
 /// Applies `stp` or `ldp` to the registers that C preserves, at the stack pointer.
 macro_rules! preserved {
     ($op:literal) => {
@@ -42,8 +50,7 @@ const PRESERVED: u64 = 144;
 #[unsafe(naked)]
 pub unsafe extern "C" fn enter(carrier: &Carrier, code: u64, top: u64) {
     naked_asm!(
-        "stp x29, x30, [sp, -16]!",
-        "mov x29, sp",
+        prologue!(),
         "sub sp, sp, {preserved}",
         preserved!("stp"),
         "mov x21, x0",
@@ -53,6 +60,7 @@ pub unsafe extern "C" fn enter(carrier: &Carrier, code: u64, top: u64) {
         "blr x1",
         "sub sp, x29, {preserved}",
         "b {leave}",
+        ".cfi_endproc",
         preserved = const PRESERVED,
         leave = sym leave,
     )
@@ -98,8 +106,7 @@ macro_rules! stub {
         unsafe extern "C" fn $name() {
             std::arch::naked_asm!(
                 "stp x29, x30, [x21, {anchor}]",
-                "stp x29, x30, [sp, -16]!",
-                "mov x29, sp",
+                $crate::stack::cpu::prologue!(),
                 "sub sp, sp, {frame}",
                 $crate::stack::cpu::clobbered!("stp"),
                 "mov x2, x21",
@@ -115,6 +122,7 @@ macro_rules! stub {
                 "mov sp, x29",
                 "ldp x29, x30, [sp], 16",
                 "br x0",
+                ".cfi_endproc",
                 anchor = const std::mem::offset_of!(abi::thread::ThreadBlock, anchor_fp),
                 frame = const $crate::stack::cpu::STUB_FRAME,
                 function = sym $function,
@@ -131,8 +139,7 @@ unsafe extern "C" fn jkiln_throw() {
         // The handler may publish objects whose fence was still due in the frames that are left.
         "dmb ishst",
         "stp x29, x30, [x21, {anchor}]",
-        "stp x29, x30, [sp, -16]!",
-        "mov x29, sp",
+        prologue!(),
         "mov x19, x0",
         "sub sp, sp, 32",
         "mov x0, x21",
@@ -144,6 +151,7 @@ unsafe extern "C" fn jkiln_throw() {
         "ldr x17, [sp, {stack_pointer}]",
         "mov sp, x17",
         "br x16",
+        ".cfi_endproc",
         anchor = const offset_of!(ThreadBlock, anchor_fp),
         code = const offset_of!(Landing, code),
         frame_pointer = const offset_of!(Landing, frame_pointer),
@@ -158,8 +166,7 @@ pub const SAVED_REGISTERS: u64 = 10 * 8;
 #[unsafe(naked)]
 pub unsafe extern "C" fn enter_continuation(mount: &Mount, carrier: &Carrier, size: u64, code: u64) {
     naked_asm!(
-        "stp x29, x30, [sp, -16]!",
-        "mov x29, sp",
+        prologue!(),
         "sub sp, sp, {preserved}",
         preserved!("stp"),
         "mov x21, x1",
@@ -176,6 +183,7 @@ pub unsafe extern "C" fn enter_continuation(mount: &Mount, carrier: &Carrier, si
         "2:",
         "blr x3",
         "b {leave}",
+        ".cfi_endproc",
         preserved = const PRESERVED,
         saved = const SAVED_REGISTERS,
         thaw = sym thaw_first,

@@ -31,12 +31,19 @@ pub fn call_from(context: &mut libc::ucontext_t, return_address: u64, code: u64)
     registers[libc::REG_RIP as usize] = code as i64;
 }
 
+/// Makes a frame, and tells debuggers so. The function must end with `.cfi_endproc`.
+macro_rules! prologue {
+    () => {
+        ".cfi_startproc; push rbp; .cfi_def_cfa_offset 16; .cfi_offset rbp, -16; mov rbp, rsp; .cfi_def_cfa_register rbp"
+    };
+}
+pub(super) use prologue;
+
 /// Calls `code` with the carrier in the pinned register, on the stack at `top` unless that is zero.
 #[unsafe(naked)]
 pub unsafe extern "C" fn enter(carrier: &Carrier, code: u64, top: u64) {
     naked_asm!(
-        "push rbp",
-        "mov rbp, rsp",
+        prologue!(),
         ".irp register, rbx, r12, r13, r14, r15, rax; push \\register; .endr",
         "mov r15, rdi",
         "test rdx, rdx",
@@ -45,6 +52,7 @@ pub unsafe extern "C" fn enter(carrier: &Carrier, code: u64, top: u64) {
         "lea rsp, [rbp - 40]",
         ".irp register, r15, r14, r13, r12, rbx, rbp; pop \\register; .endr",
         "ret",
+        ".cfi_endproc",
     )
 }
 
@@ -62,8 +70,7 @@ macro_rules! stub {
         unsafe extern "C" fn $name() {
             std::arch::naked_asm!(
                 "mov [r15 + {anchor_fp}], rbp",
-                "push rbp",
-                "mov rbp, rsp",
+                $crate::stack::cpu::prologue!(),
                 ".irp register, rax, rcx, rdx, rsi, rdi, r8, r9, r10, r11; push \\register; .endr",
                 "sub rsp, {vector_area}",
                 ".irp n, 0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15; movups [rsp + 16 * \\n], xmm\\n; .endr",
@@ -82,6 +89,7 @@ macro_rules! stub {
                 "2:",
                 "leave",
                 "jmp rax",
+                ".cfi_endproc",
                 anchor_fp = const std::mem::offset_of!(abi::thread::ThreadBlock, anchor_fp),
                 anchor_pc = const std::mem::offset_of!(abi::thread::ThreadBlock, anchor_pc),
                 vector_area = const $crate::stack::cpu::VECTOR_AREA,
@@ -101,7 +109,8 @@ unsafe extern "C" fn jkiln_throw() {
         "mov rax, [rsp]",
         "mov [r15 + {anchor_pc}], rax",
         "mov rbx, rdi",
-        "sub rsp, 24",
+        prologue!(),
+        "sub rsp, 32",
         "mov rdi, r15",
         "mov rsi, rsp",
         "call {find_handler}",
@@ -110,6 +119,7 @@ unsafe extern "C" fn jkiln_throw() {
         "mov rbp, [rsp + {frame_pointer}]",
         "mov rsp, [rsp + {stack_pointer}]",
         "jmp rcx",
+        ".cfi_endproc",
         anchor_fp = const offset_of!(ThreadBlock, anchor_fp),
         anchor_pc = const offset_of!(ThreadBlock, anchor_pc),
         code = const offset_of!(Landing, code),
@@ -127,8 +137,7 @@ pub const SAVED_REGISTERS: u64 = 4 * 8;
 #[unsafe(naked)]
 pub unsafe extern "C" fn enter_continuation(mount: &Mount, carrier: &Carrier, size: u64, code: u64) {
     naked_asm!(
-        "push rbp",
-        "mov rbp, rsp",
+        prologue!(),
         ".irp register, rbx, r12, r13, r14, r15, rax; push \\register; .endr",
         "mov r15, rsi",
         "mov [rdi], rsp",
@@ -141,6 +150,7 @@ pub unsafe extern "C" fn enter_continuation(mount: &Mount, carrier: &Carrier, si
         "2:",
         "call rcx",
         "jmp {leave}",
+        ".cfi_endproc",
         thaw = sym thaw_first,
         leave = sym leave,
     )
