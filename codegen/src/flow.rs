@@ -12,7 +12,7 @@ pub struct Flow {
     pub order: Vec<Block>,
     pub predecessors: SecondaryMap<Block, SmallVec<[Block; 2]>>,
     pub has_loops: bool,
-    pub has_floats: bool,
+    pub uses_vector_registers: bool,
     is_for_size: bool,
     loops: Option<Loops>,
     rank: SecondaryMap<Block, usize>,
@@ -27,7 +27,9 @@ impl Flow {
             order: graph.reverse_postorder(),
             predecessors: SecondaryMap::with_capacity(graph.blocks.len()),
             has_loops: false,
-            has_floats: graph.nodes.values().any(|node| matches!(node.ty, Some(Type::F32 | Type::F64))),
+            uses_vector_registers: graph.nodes.values().any(|node| {
+                matches!(node.ty, Some(Type::F32 | Type::F64)) || matches!(node.op, Op::Vector(_))
+            }),
             is_for_size: is_for_size || graph.blocks[Graph::ENTRY].cold,
             loops: None,
             rank: SecondaryMap::with_capacity(graph.blocks.len()),

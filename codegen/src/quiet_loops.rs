@@ -283,5 +283,9 @@ fn jump_to(function: &mut Function, branch: Inst, target: Block) -> Option<Inst>
 fn copy(function: &mut Function, before: Inst, value: Value) -> Value {
     let ty = function.dfg.value_type(value);
     let mut cursor = FuncCursor::new(function).at_inst(before);
-    if ty.is_float() { cursor.ins().bor(value, value) } else { cursor.ins().imul_imm_s(value, 1) }
+    if ty.is_float() || ty.is_vector() {
+        cursor.ins().bor(value, value)
+    } else {
+        cursor.ins().imul_imm_s(value, 1)
+    }
 }

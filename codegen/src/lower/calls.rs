@@ -265,7 +265,7 @@ impl<'a> Lowering<'a> {
 
     /// What `polish` would have to save around a rare call from here, if that is worth it and possible.
     fn saves(&self, args: &[clif::Value], result: Option<clif::Type>) -> Option<Saves> {
-        let vectors = self.flow.has_floats;
+        let vectors = self.flow.uses_vector_registers;
         let is_possible =
             self.is_polished && args.len() <= REGISTER_ARGUMENTS && result.is_none_or(|ty| ty.is_int());
         (is_possible && self.flow.is_in_frequent_loop(self.position.0))

@@ -184,7 +184,9 @@ fn generate(seed: u64) -> Case {
 }
 
 /// The method takes the count, and a `long[]` that starts with a zero and goes on with the arrays' addresses.
-fn graph(world: &World, method: MethodId, case: &Case) -> Graph {
+///
+/// It runs the vector loop twice, and calls `spoiler` in between, since what is hoisted must survive that.
+fn graph(world: &World, [method, spoiler]: [MethodId; 2], case: &Case, is_call_cold: bool) -> Graph {
     let mut b = world.builder(method);
     let [count, table] = b.parameters()[..] else { unreachable!() };
     let mut entry = |index: usize, kind| {
@@ -208,8 +210,28 @@ fn graph(world: &World, method: MethodId, case: &Case) -> Graph {
             b.binary(Add, zero, offset)
         }
     }));
+    let (header, one) = (b.new_block(), b.constant(1));
+    b.jump(header, &[zero]);
+    b.block = header;
+    let is_second = b.add_param(header, ir::Type::I32);
     let result = b.push(Op::Vector(case.vector.clone().into()), &args);
+    let [done, again] = b.branch(is_second);
+    (b.block, b.graph.blocks[again].cold) = (again, is_call_cold);
+    b.call(spoiler, &[table]);
+    b.jump(header, &[one]);
+    b.block = done;
     b.finish(Some(result))
+}
+
+/// Takes any array, and uses all vector registers.
+fn spoiler(world: &World, method: MethodId) -> Graph {
+    let mut b = world.builder(method);
+    let place = [b.parameters()[0], b.constant(0i64)];
+    let load = Op::Memory(Place::Raw(Kind::Double), Access::Load(Order::Plain));
+    let numbers: Vec<_> = (0..16).map(|_| b.push(load.clone(), &place)).collect();
+    let sum = numbers.into_iter().reduce(|x, y| b.binary(Add, x, y));
+    let result = sum.map(|sum| b.convert(sum, Kind::Int));
+    b.finish(result)
 }
 
 /// The result, and then each array's elements.
@@ -264,7 +286,8 @@ fn vector_loops_do_what_their_steps_say() {
         let (case, mut world) = (generate(seed), World::new());
         let result = case.vector.reduction().map_or('V', |(_, kind)| kind.letter());
         let method = world.declare(&format!("(I[J){result}"));
-        let graphs = [graph(&world, method, &case)];
+        let callee = world.declare("([J)I");
+        let graphs = [graph(&world, [method, callee], &case, seed % 2 == 0), spoiler(&world, callee)];
         ir::verify(&graphs[0], &world.classes).unwrap_or_else(|fault| panic!("{fault}"));
         if cfg!(feature = "all-cpus") {
             let on_arm = Compiler::new(CpuLevel::Armv8, Goal::Speed).compile(
