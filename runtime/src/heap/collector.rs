@@ -3,7 +3,7 @@
 use super::cards::OldSpace;
 use super::full::{self, Thoroughness};
 use super::history::{Cause, Usage, Usages};
-use super::nursery::Sample;
+use super::nursery::{MODEST_FOR_EACH_PROCESSOR, Sample};
 use super::parallel::Crew;
 use super::sizing::{GRACE, INITIAL_EDEN, Sizing, survivor_capacity};
 use super::space::{self, Chunk, HUGE_PAGE, Space};
@@ -126,11 +126,12 @@ impl Collector {
             let survival = self.scavenge(eden, roots, self.tenuring.age());
             self.tenuring.learn(aged, survival.again, &self.survivors);
             let processors = if threads > 1 { threads.min(self.crew.threads()) } else { 1 };
-            let young::Survival { effort, fixed_effort, .. } = survival;
+            let young::Survival { effort, fixed_effort, first: survived, .. } = survival;
             self.sizing.after_young(Sample {
                 allocated,
                 effort,
                 fixed_effort,
+                survived,
                 used: self.used(),
                 processors,
             });
@@ -151,16 +152,19 @@ impl Collector {
             fits = self.sizing.fits(self.used() + incoming);
             self.sizing.after_full(self.used() + if fits { incoming } else { 0 }, before - self.used());
         }
-        eden.resize(self.sizing.eden(self.used() + if fits { incoming } else { 0 }));
+        eden.end = eden.start + self.sizing.eden(self.used() + if fits { incoming } else { 0 });
+        if !self.sizing.is_on_trial() || !self.sizing.has_slack(self.used() + incoming) {
+            eden.release_from(eden.end);
+        }
         self.old.space.release_from(self.old.space.start + self.sizing.old_allowance(eden.capacity()));
         self.spare.resize(survivor_capacity(eden.capacity()));
         self.survivors.release_from(self.survivors.start + self.spare.capacity());
         (depth, fits)
     }
 
-    /// Gives back every free page.
+    /// Gives back the free pages, but for a modest eden, which a program that asks often would fault in each time.
     pub fn trim(&mut self, eden: &mut Space) {
-        eden.release_from(eden.start + INITIAL_EDEN);
+        eden.release_from(eden.start + MODEST_FOR_EACH_PROCESSOR);
         for space in [&mut self.survivors, &mut self.spare, &mut self.old.space] {
             space.release_from(space.top);
         }

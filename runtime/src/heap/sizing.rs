@@ -69,6 +69,10 @@ impl Sizing {
             .map_or(size <= eden / 2, |it| it.admits_array(size, eden, self.are_arrays_brief))
     }
 
+    pub fn is_on_trial(&self) -> bool {
+        self.nursery.as_ref().is_some_and(Nursery::is_on_trial)
+    }
+
     pub fn is_full_due(&self, old: u64) -> bool {
         old > self.old_threshold || self.is_overdue(old)
     }

@@ -31,6 +31,8 @@ pub struct Survival {
     pub effort: u64,
     /// The part of that for roots and clean cards.
     pub fixed_effort: u64,
+    /// What it copied out of eden.
+    pub first: u64,
     /// What it copied that had survived before.
     pub again: u64,
 }
@@ -80,7 +82,12 @@ pub fn collect(
     let found = lock_briefly(&scavenge.found).survival;
     let copied = survivors.used() + old.space.used() - old_before;
     let fixed_effort = visits * VISIT_COST;
-    Survival { effort: found.effort + copied + fixed_effort, fixed_effort, ..found }
+    Survival {
+        effort: found.effort + copied + fixed_effort,
+        fixed_effort,
+        first: copied - found.again,
+        ..found
+    }
 }
 
 struct Leader<'s, 'h> {
