@@ -8,14 +8,39 @@ type Array = Option<Object>;
 
 const FIRST: i64 = abi::object::elements_offset(abi::Kind::Int) as i64;
 
-/// The least significant word first. Longer ones are rare, as the JDK splits them.
-type Number = smallvec::SmallVec<[u64; 256]>;
+/// Zeroed room for numbers, each with its least significant word first.
+struct Scratch {
+    short: [u64; 32],
+    long: Vec<u64>,
+}
 
-/// The number must be empty. It is not returned, as that would copy all of its capacity.
+impl Scratch {
+    #[inline(always)]
+    fn new() -> Scratch {
+        Scratch { short: [0; _], long: Vec::new() }
+    }
+
+    /// Only once.
+    #[inline(always)]
+    fn split<const N: usize>(&mut self, lengths: [usize; N]) -> [&mut [u64]; N] {
+        let total = lengths.iter().sum();
+        let mut rest = if total <= self.short.len() {
+            &mut self.short[..]
+        } else {
+            self.long = vec![0; total];
+            &mut self.long[..]
+        };
+        lengths.map(|length| rest.split_off_mut(..length).expect("the total has room for each"))
+    }
+}
+
+fn words_in(digits: &[u32]) -> usize {
+    digits.len().div_ceil(2)
+}
+
 #[inline(always)]
-fn load<'n>(number: &'n mut Number, digits: &[u32]) -> &'n [u64] {
+fn load<'w>(words: &'w mut [u64], digits: &[u32]) -> &'w [u64] {
     let (odd, pairs) = digits.as_rchunks();
-    let words = zeros(number, digits.len().div_ceil(2));
     for (word, &[high, low]) in words.iter_mut().zip(pairs.iter().rev()) {
         *word = u64::from(high) << 32 | u64::from(low);
     }
@@ -23,23 +48,6 @@ fn load<'n>(number: &'n mut Number, digits: &[u32]) -> &'n [u64] {
         *word = (*digit).into();
     }
     words
-}
-
-#[inline(always)]
-fn zeros(number: &mut Number, length: usize) -> &mut [u64] {
-    const SHORT: usize = 32;
-    number.reserve(length);
-    // SAFETY: it has the room, and all of that is written.
-    unsafe {
-        // Reading what libc has just written with a masked store is slow.
-        if length <= SHORT {
-            number.as_mut_ptr().write_bytes(0, SHORT);
-        } else {
-            number.as_mut_ptr().write_bytes(0, length);
-        }
-        number.set_len(length);
-    }
-    number
 }
 
 #[inline(always)]
@@ -66,9 +74,9 @@ fn add_row(sum: &mut [u64], words: &[u64], factor: u64) {
 #[inline(always)]
 fn multiply(left: &[u32], right: &[u32], product: &mut [u32]) {
     let (short, long) = if left.len() < right.len() { (left, right) } else { (right, left) };
-    let (mut short_words, mut long_words, mut sum) = (Number::new(), Number::new(), Number::new());
-    let (short, long) = (load(&mut short_words, short), load(&mut long_words, long));
-    let sum = zeros(&mut sum, short.len() + long.len());
+    let (mut scratch, lengths) = (Scratch::new(), [words_in(short), words_in(long)]);
+    let [short_words, long_words, sum] = scratch.split([lengths[0], lengths[1], lengths[0] + lengths[1]]);
+    let (short, long) = (load(short_words, short), load(long_words, long));
     for (row, &factor) in short.iter().enumerate() {
         add_row(&mut sum[row..], long, factor);
     }
@@ -78,9 +86,9 @@ fn multiply(left: &[u32], right: &[u32], product: &mut [u32]) {
 /// The product of two different words is computed once, and doubled.
 #[inline(always)]
 fn square(digits: &[u32], product: &mut [u32]) {
-    let (mut words, mut sum) = (Number::new(), Number::new());
-    let words = load(&mut words, digits);
-    let sum = zeros(&mut sum, 2 * words.len());
+    let mut scratch = Scratch::new();
+    let [words, sum] = scratch.split([words_in(digits), 2 * words_in(digits)]);
+    let words = load(words, digits);
     for (row, &factor) in words.iter().enumerate() {
         add_row(&mut sum[2 * row + 1..], &words[row + 1..], factor);
     }
@@ -104,12 +112,10 @@ fn multiply_and_reduce<'p>(
     inverse: u64,
     product: impl FnOnce() -> &'p mut [u32],
 ) {
-    let (mut left_words, mut right_words) = (Number::new(), Number::new());
-    let (mut modulus_words, mut sum) = (Number::new(), Number::new());
-    let (left, right) = (load(&mut left_words, left), load(&mut right_words, right));
-    let modulus = load(&mut modulus_words, modulus);
-    let (length, mut overflow) = (modulus.len(), false);
-    let (left, sum) = (&left[..length], &mut zeros(&mut sum, length)[..length]);
+    let (mut scratch, length, mut overflow) = (Scratch::new(), words_in(modulus), false);
+    let [left_words, right_words, modulus_words, sum] = scratch.split([length; 4]);
+    let (left, right) = (&load(left_words, left)[..length], load(right_words, right));
+    let (modulus, sum) = (&load(modulus_words, modulus)[..length], &mut sum[..length]);
     for &factor in right {
         let (low, mut product_carry) = left[0].carrying_mul(factor, sum[0]);
         let quotient = low.wrapping_mul(inverse);

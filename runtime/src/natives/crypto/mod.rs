@@ -4,7 +4,7 @@
 
 mod aes;
 mod chacha;
-mod crc;
+pub(super) mod crc;
 mod ghash;
 mod lanes;
 mod poly;

@@ -227,7 +227,7 @@ macro_rules! checksum_natives {
     };
 }
 
-checksum_natives!(java_util_zip_CRC32, zlib_rs::crc32::crc32, updateBytes0, updateByteBuffer0);
+checksum_natives!(java_util_zip_CRC32, crate::natives::crypto::crc::crc32, updateBytes0, updateByteBuffer0);
 checksum_natives!(java_util_zip_Adler32, zlib_rs::adler32::adler32, updateBytes, updateByteBuffer);
 
 #[cfg(test)]
