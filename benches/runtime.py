@@ -1,11 +1,11 @@
-"""The collector's pauses, and the library's loops that the runtime replaces, against HotSpot."""
+"""The collector's pauses, the library's loops that the runtime replaces, and threads that wait for each other, against HotSpot."""
 
 import re
 from collections import defaultdict
 from math import ceil
 from statistics import geometric_mean
 
-from measuring import BENCHES, columns, ratio_row, require_same
+from measuring import BENCHES, columns, median_ms, ratio_row, require_same
 from tools import run_step
 
 LIVE_MIB = 1024
@@ -19,7 +19,7 @@ def prepare(bench, folder, program):
     """Returns the commands of the executable, and of HotSpot with Serial."""
     classes = bench.folder / f"{folder}-classes"
     run_step([bench.javac, "-d", classes, BENCHES / folder / f"{program}.java"])
-    return [bench.build(folder, classes, program)], bench.hotspots(classes, program)["Serial"]
+    return [bench.build(program.lower(), classes, program)], bench.hotspots(classes, program)["Serial"]
 
 
 def pauses(bench):
@@ -49,4 +49,12 @@ def intrinsics(bench):
         columns(f"intrinsics: geometric mean at {length}", "", "", "", f"{geometric_mean(group):.2f}x", "")
 
 
-SECTIONS = {"pauses": pauses, "intrinsics": intrinsics}
+def handoffs(bench):
+    commands = prepare(bench, "intrinsics", "Handoffs")
+    for name in ["synchronized", "park", "wait"]:
+        ours, theirs = bench.interleave(3, *([*command, name] for command in commands))
+        require_same(name, (run.output for run in ours + theirs))
+        ratio_row(f"handoffs: {name}", "ms", median_ms(ours), median_ms(theirs), "Serial")
+
+
+SECTIONS = {"pauses": pauses, "intrinsics": intrinsics, "handoffs": handoffs}
