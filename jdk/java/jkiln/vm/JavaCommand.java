@@ -87,12 +87,12 @@ public final class JavaCommand {
         return words.toArray(new String[0]);
     }
 
-    /** Calls the main method that the process was started for. */
+    static boolean isThisProcess() {
+        return mainClasses != null && isChild();
+    }
+
+    /** The words are {@link #END}, the main class and its arguments. */
     static void callMain(String[] words) throws Throwable {
-        if (mainClasses == null || !isChild()) {
-            Build.callMain(words);
-            return;
-        }
         String[] arguments = Arrays.copyOfRange(words, 2, words.length);
         Class<?> mainClass = mainClasses.get(words[1]);
         if (mainClass == null) {

@@ -10,7 +10,11 @@ public final class Launcher {
         int status = 0;
         try {
             Platform.start();
-            JavaCommand.callMain(Platform.arguments());
+            if (JavaCommand.isThisProcess()) {
+                JavaCommand.callMain(Platform.arguments());
+            } else {
+                Build.callMain(Platform.arguments());
+            }
         } catch (Throwable failure) {
             status = 1;
             Threads.reportUncaught(failure);

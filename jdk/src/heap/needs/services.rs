@@ -98,6 +98,14 @@ pub(super) fn of_method(names: (&str, &str)) -> &'static [Need<'static>] {
             "com.sun.beans.editors.StringEditor",
         ])],
 
+        // These lead to the error that says that remote JMX is not supported.
+        ("javax/management/remote/JMXConnectorFactory", "newJMXConnector") => {
+            &[Service("javax.management.remote.JMXConnectorProvider")]
+        }
+        ("javax/management/remote/JMXConnectorServerFactory", "newJMXConnectorServer") => {
+            &[Service("javax.management.remote.JMXConnectorServerProvider")]
+        }
+
         // The compiler.
         ("com/sun/tools/javac/util/JavacMessages", "<init>") => {
             &[Bundles(COMPILER, "com/sun/tools/javac/resources/")]
