@@ -21,6 +21,8 @@ const TRIAL_FACTOR: u64 = 8;
 /// How many collections pass between trials, at first. Each trial that changes nothing multiplies it.
 const FIRST_WAIT: u32 = 4;
 const BACK_OFF: u32 = 8;
+/// The long pause of a trial that fails is spread over so many collections that it is far below one in a hundred.
+const WASTE_PER_COLLECTION: u64 = 64 * KB;
 /// How far eden may outgrow the heap, for a program that promotes much that dies.
 const LARGEST_AGAINST_CHURN: u64 = 256 * MB;
 /// Eden has room for this many of the arrays that it takes.
@@ -97,7 +99,8 @@ impl Nursery {
             }
             let is_news = large_pays != (self.accepted_effort > 0);
             self.next_wait = if is_news { FIRST_WAIT } else { self.next_wait.saturating_mul(BACK_OFF) };
-            self.until_trial = self.next_wait;
+            let for_pause = if large_pays { 0 } else { large.pause / WASTE_PER_COLLECTION };
+            self.until_trial = self.next_wait.max(for_pause as u32);
             (self.wanted, self.accepted_effort) =
                 if large_pays { (large.eden, large.pause) } else { (small.eden, 0) };
         } else if self.cheap_collections >= SHRINK_AFTER {
