@@ -5,7 +5,7 @@ use abi::platform::CpuLevel;
 use codegen::{Code, Compiler, Goal, Layout, Target, Workspace};
 
 /// A mask, a pattern and a name, for the instructions that the memory model is about. Others are left out.
-const NAMES: [(u32, u32, &str); 12] = [
+const NAMES: [(u32, u32, &str); 11] = [
     (0xffff_ffff, 0xd503_3abf, "dmb.st"),
     (0xffff_ffff, 0xd503_3bbf, "dmb"),
     (0x3fff_fc00, 0x08df_fc00, "ldar"),
@@ -13,7 +13,6 @@ const NAMES: [(u32, u32, &str); 12] = [
     (0x3fff_fc00, 0x085f_fc00, "ldaxr"),
     (0x3fe0_fc00, 0x0800_fc00, "stlxr"),
     (0x3fe0_fc00, 0x08e0_fc00, "casal"),
-    (0x3fe0_fc00, 0x38e0_8000, "swpal"),
     (0x3fe0_fc00, 0x38e0_0000, "ldaddal"),
     // Of 32 bits: a hub, an `int` or a reference.
     (0xfec0_0000, 0xb800_0000, "str"),
@@ -65,7 +64,7 @@ fn ordered_accesses_acquire_and_release() {
 fn atomic_updates_do_both_at_each_level() {
     for (body, instruction) in [
         ("v3: i32 = compare_exchange field Node.value v0 v2 v2", "casal"),
-        ("v3: i32 = exchange field Node.value v0 v2", "swpal"),
+        ("v3: i32 = exchange field Node.value v0 v2", "ldaxr stlxr"),
         ("v3: i32 = fetch_add field Node.value v0 v2", "ldaddal"),
     ] {
         assert_emits(CpuLevel::Armv8_1, body, instruction);
