@@ -191,7 +191,6 @@ mod tests {
     use super::*;
     use proptest::collection::vec;
     use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
 
     fn digits() -> impl Strategy<Value = Vec<u32>> {
         vec(prop_oneof![Just(u32::MAX), Just(0), any::<u32>()], 1..40)
@@ -209,11 +208,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig {
-            rng_seed: RngSeed::Fixed(1),
-            failure_persistence: None,
-            ..ProptestConfig::default()
-        })]
+        #![proptest_config(crate::natives::vectors::tests::seeded())]
 
         #[test]
         fn products_are_those_of_long_multiplication(left in digits(), right in digits()) {

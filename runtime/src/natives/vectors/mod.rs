@@ -222,4 +222,4 @@ natives!(
 );
 
 #[cfg(test)]
-mod tests;
+pub(super) mod tests;
