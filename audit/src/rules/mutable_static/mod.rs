@@ -149,7 +149,7 @@ fn describe(
         rank: Rank::High,
         message: message.into(),
         note: None,
-        position: heap.position(initialization.unwrap_or(at)),
+        position: heap.position(initialization.filter(|&it| heap.position(it).line.is_some()).unwrap_or(at)),
         other_positions: Vec::new(),
         path,
         causes,
