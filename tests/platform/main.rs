@@ -116,10 +116,10 @@ fn options_narrow_the_data() {
 #[test]
 fn the_run_gives_a_jdk_open_packages_and_a_container() {
     let work = Work::new("machine");
-    work.output(tool("javac"), "-d classes src/Machine.java");
-    work.build("-O0 -cp classes Machine");
     let file = "/modules/java.base/java/lang/Object.class";
     let home = format!("-Djava.home={}", JDK.home.display());
+    work.output(tool("javac"), "-d classes src/Machine.java");
+    work.build("-O0 -cp classes Machine");
     assert_eq!(work.program(&home, file), work.java(&format!("-cp classes Machine {file}")));
     for option in
         ["--add-opens=java.base/java.lang=ALL-UNNAMED", "--add-exports=java.base/java.lang=ALL-UNNAMED"]

@@ -13,18 +13,14 @@ public class Main {
     static final InetAddress LOOPBACK = InetAddress.getLoopbackAddress();
     static Path folder;
 
-    interface Action {
-        Object run() throws Exception;
-    }
-
     interface Step {
         void run() throws Exception;
     }
 
-    static void show(String name, Action action) {
+    static void show(String name, Callable<?> action) {
         Object outcome;
         try {
-            outcome = action.run();
+            outcome = action.call();
         } catch (Exception | InternalError failure) {
             outcome = failure.getCause() == null ? failure : failure + " / " + failure.getCause();
         }
