@@ -11,6 +11,7 @@ import jkiln.vm.Threads;
 /** The figures of the whole process. All classes count as loaded from the start. */
 @Patch
 final class VMManagementImpl_Natives {
+    @Alias private static boolean compTimeMonitoringSupport;
     @Alias private static boolean threadContentionMonitoringSupport;
     @Alias private static boolean currentThreadCpuTimeSupport;
     @Alias private static boolean otherThreadCpuTimeSupport;
@@ -27,6 +28,7 @@ final class VMManagementImpl_Natives {
 
     @Replace
     private static void initOptionalSupportFields() {
+        compTimeMonitoringSupport = true;
         threadContentionMonitoringSupport = true;
         currentThreadCpuTimeSupport = true;
         otherThreadCpuTimeSupport = true;
