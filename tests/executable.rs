@@ -78,7 +78,7 @@ fn metadata_is_read_only_and_objects_are_not() {
 #[test]
 fn everyday_programs_stay_small() {
     let programs = [
-        ("Greet", 600_000, r#"IO.println("Hello");"#),
+        ("Greet", if cfg!(target_arch = "x86_64") { 350_000 } else { 600_000 }, r#"IO.println("Hello");"#),
         ("Format", 1_100_000, r#"System.out.printf("%5.2f%n", 1.5);"#),
         ("Read", 1_100_000, r#"IO.println(Files.readString(Path.of("a")).toLowerCase().split(",")[0]);"#),
         ("Address", 2_600_000, r#"IO.println(new URI("a://b/c").getPath());"#),

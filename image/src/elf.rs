@@ -2,6 +2,7 @@
 
 use crate::text::Text;
 use crate::{Error, Input, cpu};
+use abi::platform::Linkage;
 use abi::symbols;
 use object::write::{Object, Relocation, SectionId, StandardSection, Symbol, SymbolSection};
 use object::{
@@ -9,6 +10,20 @@ use object::{
     SymbolKind, SymbolScope,
 };
 use rustc_hash::FxHashMap;
+
+/// Rust's standard library names these functions of libgcc, but the runtime never unwinds. Traps in their place save 20 KB.
+const UNWINDER: [&str; 10] = [
+    "Backtrace",
+    "GetDataRelBase",
+    "GetIP",
+    "GetIPInfo",
+    "GetLanguageSpecificData",
+    "GetRegionStart",
+    "GetTextRelBase",
+    "Resume",
+    "SetGR",
+    "SetIP",
+];
 
 pub fn write(
     input: &Input,
@@ -34,6 +49,11 @@ pub fn write(
 
     let (in_code, in_data) = (SymbolSection::Section(code), SymbolSection::Section(data));
     object.add_symbol(symbol(symbols::CODE, SymbolKind::Text, in_code));
+    // A static glibc needs the real ones.
+    for name in UNWINDER.iter().filter(|_| input.platform.linkage != Linkage::Static) {
+        let trap = symbol(&format!("_Unwind_{name}"), SymbolKind::Text, in_code);
+        object.add_symbol(Symbol { value: Text::TRAP.0.into(), weak: true, ..trap });
+    }
     object
         .add_symbol(Symbol { size: image.len() as u64, ..symbol(symbols::IMAGE, SymbolKind::Data, in_data) });
     let constants = object.section_id(StandardSection::ReadOnlyData);
