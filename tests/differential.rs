@@ -13,6 +13,7 @@
 //! | `stress` | Each line is added to `JAVA_TOOL_OPTIONS` for one more run of the executables. If the file is empty, that run collects at every allocation |
 //! | `verify` | It is also built with `--verify-analysis`, as `NAME::verified`. With `JKILN_VERIFY_PROGRAMS` set, every program is |
 //! | `emulate` | It is also built for the other processor and run under QEMU, as `NAME::O2-emulated`, with these lines in place of `stress`. With `JKILN_EMULATE_PROGRAMS` set, every program is, at both levels and with `stress` |
+//! | `unemulated` | Says why QEMU cannot run it. Its emulated runs are skipped |
 
 #[path = "harness/comparison.rs"]
 mod comparison;
@@ -66,8 +67,9 @@ fn main() -> ExitCode {
             |it: &&Arc<Program>| *EMULATES_ALL || level == "O2" && it.folder.join("emulate").exists();
         for program in programs.iter().filter(is_chosen).cloned() {
             let name = format!("{}::{level}-emulated", program.name);
+            let is_skipped = !cfg!(has_both_targets) || program.folder.join("unemulated").exists();
             let trial = Trial::test(name, move || program.check(level, emulation::OTHER));
-            trials.push(trial.with_ignored_flag(!cfg!(has_both_targets)));
+            trials.push(trial.with_ignored_flag(is_skipped));
         }
     }
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
@@ -112,7 +114,13 @@ impl Program {
                 command = emulation::emulator(cpu);
                 command.arg(&executable);
             }
-            let outcome = self.run(command, &label, options.as_deref());
+            let mut outcome = self.run(command, &label, options.as_deref());
+            if cpu != Cpu::HOST
+                && let Ok(text) = str::from_utf8(&outcome.stdout)
+            {
+                // `os.arch` rightly differs.
+                outcome.stdout = text.replace(cpu.java_name(), Cpu::HOST.java_name()).into();
+            }
             compare(hotspot, &outcome, &executable, &options.unwrap_or_default())?;
         }
         Ok(())
