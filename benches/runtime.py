@@ -24,7 +24,7 @@ def prepare(bench, folder, program):
 
 def pauses(bench):
     """Each side's own log times its pauses, once the cache is full."""
-    logged = ["sh", "-c", 'JAVA_TOOL_OPTIONS="-Xlog:gc:stderr -Xmx4g" exec "$@" 2>&1', "sh"]
+    logged = ["/bin/sh", "-c", 'JAVA_TOOL_OPTIONS="-Xlog:gc:stderr -Xmx4g" exec "$@" 2>&1', "sh"]
     runs = [bench.measure([*logged, *command, str(LIVE_MIB)]) for command in prepare(bench, "collector", "Cache")]
     require_same("pauses", (run.output.split()[-1] for run in runs))
     sides = [sorted(map(float, PAUSE.findall(run.output.partition(b"serving")[2]))) for run in runs]
