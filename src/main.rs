@@ -3,6 +3,7 @@
 //! `commands` and `options` read the command line.
 //! `driver` gathers and checks the inputs, and `pipeline` builds from them, or lets `explain` answer a question.
 
+mod allocator;
 mod code_cache;
 mod commands;
 mod companions;
@@ -24,7 +25,7 @@ mod runtimes;
 use std::process::ExitCode;
 
 #[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+static ALLOCATOR: allocator::Allocator = allocator::Allocator;
 
 fn main() -> ExitCode {
     commands::run(std::env::args_os())
