@@ -11,6 +11,8 @@ use std::borrow::Cow;
 
 /// The most frequent calls, up to this share of all, are hot.
 const HOT_SHARE: f64 = 0.99;
+/// A run without hot spots spreads that share over most of its calls, and inlining them all gains nothing.
+const MOST_HOT_CALLS: usize = 6_000;
 /// A call that was made less often than the first is never hot, and one that was made as often as the second always is.
 const HOT_COUNTS: std::ops::RangeInclusive<u64> = 200..=1_000_000;
 /// A context that has counted less than this tells less than a shorter one.
@@ -79,10 +81,13 @@ impl Profile {
             self.methods.values().flat_map(|method| method.total.call_counts()).collect();
         counts.sort_unstable_by(|a, b| b.cmp(a));
         let mut wanted = HOT_SHARE * counts.iter().map(|&count| count as f64).sum::<f64>();
-        let last = counts.into_iter().find(|&count| {
+        let last = counts.iter().copied().find(|&count| {
             wanted -= count as f64;
             wanted <= 0.0
         });
-        self.hot_count = last.unwrap_or(0).clamp(*HOT_COUNTS.start(), *HOT_COUNTS.end());
+        self.hot_count = last
+            .max(counts.get(MOST_HOT_CALLS).copied())
+            .unwrap_or(0)
+            .clamp(*HOT_COUNTS.start(), *HOT_COUNTS.end());
     }
 }

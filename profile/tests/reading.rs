@@ -93,3 +93,13 @@ fn scrambled_files_never_panic() {
     };
     assert!((1..2000).contains(&(0..2000).filter(read_one).count()));
 }
+
+#[test]
+fn a_flat_profile_has_a_limited_number_of_hot_calls() {
+    let counts = 1_000..21_000;
+    let calls: String = counts.clone().map(|count| format!("call {count:x} {count}\n")).collect();
+    let profile =
+        read(&sealed(&format!("jkiln profile 1\nmethod Main.main()V\nentries 1\n{calls}"))).unwrap();
+    let hot = counts.filter(|&count| count >= profile.hot_count()).count();
+    assert!((1_000..7_000).contains(&hot), "{hot}");
+}
