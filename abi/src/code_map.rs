@@ -9,7 +9,7 @@ use crate::memory::{CodeOffset, ImageAddress};
 pub const FAULT_DISTANCE: u32 = 1;
 
 const LOCK_BITS: u32 = 4;
-const SITES_PER_RUN: usize = 16;
+const SITES_PER_RUN: usize = 24;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Site {
@@ -34,7 +34,7 @@ pub struct Handler {
 #[repr(transparent)]
 pub struct PositionIndex(pub u32);
 
-/// A source line in one Java frame. Most take four bytes.
+/// A source line in one Java frame. Most take three to five bytes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Position {
     /// An index into the image's methods.
@@ -51,37 +51,54 @@ pub struct Position {
     pub bytecode_index: Option<u16>,
 }
 
+const HAS_NULL_MESSAGE: u32 = 1;
+const HAS_DETAILS: u32 = 2;
+/// In place of its method and caller, it has the distance to a position with the same.
+const HAS_MODEL: u32 = 4;
+const POSITION_FLAG_BITS: u32 = 3;
+
 impl Position {
-    pub fn append_to(self, bytes: &mut Vec<u8>) -> PositionIndex {
+    /// A position that is this far from its model takes no more room without one.
+    pub const MODEL_REACH: u32 = 1 << (14 - POSITION_FLAG_BITS);
+
+    /// `model` has the same method and caller, and was itself written without a model.
+    pub fn append_to(self, bytes: &mut Vec<u8>, model: Option<PositionIndex>) -> PositionIndex {
         bytes.resize(bytes.len().max(1), 0);
-        let (index, has_caller) = (bytes.len() as u32, self.caller != PositionIndex::default());
+        let index = bytes.len() as u32;
         let details = self.bytecode_index.map_or(0, |index| u32::from(index) + 1) << LOCK_BITS
             | self.locks.min((1 << LOCK_BITS) - 1);
-        let flags = u32::from(details != 0) << 2
-            | u32::from(has_caller) << 1
-            | u32::from(self.null_message.is_some());
-        write(bytes, self.method << 3 | flags);
+        let flags = (u32::from(self.null_message.is_some()) * HAS_NULL_MESSAGE)
+            | (u32::from(details != 0) * HAS_DETAILS);
+        match model {
+            Some(model) => write(bytes, (index - model.0) << POSITION_FLAG_BITS | flags | HAS_MODEL),
+            None => {
+                write(bytes, self.method << POSITION_FLAG_BITS | flags);
+                write(bytes, if self.caller.0 == 0 { 0 } else { index - self.caller.0 });
+            }
+        }
         write_difference(bytes, self.line_offset as u32, 0);
-        let optional = [
-            has_caller.then(|| index - self.caller.0),
-            self.null_message,
-            Some(details).filter(|&it| it != 0),
-        ];
-        for value in optional.into_iter().flatten() {
+        for value in [self.null_message, Some(details).filter(|&it| it != 0)].into_iter().flatten() {
             write(bytes, value);
         }
         PositionIndex(index)
     }
 
-    pub fn at(bytes: &[u8], index: PositionIndex) -> Option<Position> {
-        let bytes = &mut bytes.get(index.0 as usize..).filter(|_| index.0 != 0)?.iter();
-        let (head, line_offset) = (read(bytes)?, read_difference(bytes, 0)? as i32);
-        let caller = PositionIndex(if head & 2 != 0 { index.0 - read(bytes)? } else { 0 });
-        let null_message = if head & 1 != 0 { read(bytes) } else { None };
-        let details = if head & 4 != 0 { read(bytes)? } else { 0 };
+    pub fn at(all: &[u8], index: PositionIndex) -> Option<Position> {
+        let bytes = &mut all.get(index.0 as usize..).filter(|_| index.0 != 0)?.iter();
+        let head = read(bytes)?;
+        let (method, caller) = if head & HAS_MODEL != 0 {
+            let model = Position::at(all, PositionIndex(index.0 - (head >> POSITION_FLAG_BITS)))?;
+            (model.method, model.caller)
+        } else {
+            let distance = read(bytes)?;
+            (head >> POSITION_FLAG_BITS, PositionIndex(if distance == 0 { 0 } else { index.0 - distance }))
+        };
+        let line_offset = read_difference(bytes, 0)? as i32;
+        let null_message = if head & HAS_NULL_MESSAGE != 0 { read(bytes) } else { None };
+        let details = if head & HAS_DETAILS != 0 { read(bytes)? } else { 0 };
         let (locks, bytecode_index) = (details % (1 << LOCK_BITS), (details >> LOCK_BITS).checked_sub(1));
         let bytecode_index = bytecode_index.map(|index| index as u16);
-        Some(Position { method: head >> 3, caller, line_offset, null_message, locks, bytecode_index })
+        Some(Position { method, caller, line_offset, null_message, locks, bytecode_index })
     }
 }
 
@@ -124,13 +141,13 @@ const NEW_STACK_MAP: u32 = 1;
 const HAS_HANDLER: u32 = 2;
 const FLAG_BITS: u32 = 2;
 
-/// Encodes sites, which must be in address order.
-pub fn encode(sites: &[Site]) -> (Vec<IndexEntry>, Vec<u8>) {
+/// Encodes sites, which must be in address order. Their stack maps lie from `maps` on, and the nearest cost least.
+pub fn encode(sites: &[Site], maps: ImageAddress) -> (Vec<IndexEntry>, Vec<u8>) {
     let (mut index, mut bytes) = (Vec::new(), Vec::new());
     for run in sites.chunks(SITES_PER_RUN) {
         index.push(IndexEntry { return_offset: run[0].return_offset, start: bytes.len() as u32 });
         let mut last = Site { return_offset: run[0].return_offset, ..Site::default() };
-        let (mut position_base, mut map_base) = (0, 0);
+        let mut position_base = 0;
         for site in run {
             let new_map = site.stack_map != last.stack_map;
             let flags =
@@ -138,7 +155,10 @@ pub fn encode(sites: &[Site]) -> (Vec<IndexEntry>, Vec<u8>) {
             write(&mut bytes, (site.return_offset.0 - last.return_offset.0) << FLAG_BITS | flags);
             write_optional(&mut bytes, site.position.0, &mut position_base);
             if new_map {
-                write_optional(&mut bytes, site.stack_map.0, &mut map_base);
+                write(
+                    &mut bytes,
+                    site.stack_map.0.checked_sub(maps.0).map_or(0, |distance| distance / 2 + 1),
+                );
             }
             if let Some(handler) = site.handler {
                 write_difference(&mut bytes, handler.landing.0, site.return_offset.0);
@@ -151,18 +171,23 @@ pub fn encode(sites: &[Site]) -> (Vec<IndexEntry>, Vec<u8>) {
 }
 
 /// The site with exactly this return address.
-pub fn find(index: &[IndexEntry], bytes: &[u8], return_offset: CodeOffset) -> Option<Site> {
+pub fn find(
+    index: &[IndexEntry],
+    bytes: &[u8],
+    maps: ImageAddress,
+    return_offset: CodeOffset,
+) -> Option<Site> {
     let run = index.partition_point(|entry| entry.return_offset <= return_offset).checked_sub(1)?;
     let end = index.get(run + 1).map_or(bytes.len(), |next| next.start as usize);
     let mut bytes = bytes[index[run].start as usize..end].iter();
     let mut site = Site { return_offset: index[run].return_offset, ..Site::default() };
-    let (mut position_base, mut map_base) = (0, 0);
+    let mut position_base = 0;
     loop {
         let head = read(&mut bytes)?;
         site.return_offset.0 += head >> FLAG_BITS;
         site.position.0 = read_optional(&mut bytes, &mut position_base)?;
         if head & NEW_STACK_MAP != 0 {
-            site.stack_map.0 = read_optional(&mut bytes, &mut map_base)?;
+            site.stack_map.0 = read(&mut bytes)?.checked_sub(1).map_or(0, |words| maps.0 + 2 * words);
         }
         site.handler = None;
         if head & HAS_HANDLER != 0 {

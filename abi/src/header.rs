@@ -25,16 +25,18 @@ pub struct Header {
     pub site_index: Table,
     /// The bytes of the code map.
     pub site_bytes: Table,
+    /// The `u16`s of the stack maps that the code map refers to.
+    pub stack_maps: Table,
     /// The bytes of the [`Position`](crate::code_map::Position)s.
     pub positions: Table,
     /// [`MethodRecord`](crate::code_map::MethodRecord)s.
     pub methods: Table,
     /// [`NullMessage`](crate::code_map::NullMessage)s.
     pub null_messages: Table,
-    /// The `ImageAddress` of every hub, sorted by the bytes of its name.
-    pub hubs: Table,
-    /// The `ImageAddress` of every interned string, sorted by the bytes of its `value`, then by its `coder`.
-    pub interned_strings: Table,
+    /// Every hub, by the bytes of its name.
+    pub hubs: Index,
+    /// Every interned string, by the bytes of its `value`.
+    pub interned_strings: Index,
     pub entry_points: [CodeOffset; EntryPoint::ALL.len()],
     /// Each one's hub.
     pub known_classes: [ImageAddress; KnownClass::ALL.len()],
@@ -48,4 +50,21 @@ pub struct Table {
     pub start: ImageAddress,
     /// In elements.
     pub length: u32,
+}
+
+/// Finds things by a hash, so that a search touches no page of what it is not looking for.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(C)]
+pub struct Index {
+    /// Ascending `u32`s, from [`Index::hash`].
+    pub hashes: Table,
+    /// An `ImageAddress` for each.
+    pub addresses: Table,
+}
+
+impl Index {
+    /// FNV-1a.
+    pub fn hash(key: &[u8]) -> u32 {
+        key.iter().fold(0x811c_9dc5, |sum, &byte| (sum ^ u32::from(byte)).wrapping_mul(0x0100_0193))
+    }
 }

@@ -3,10 +3,14 @@ use abi::memory::{CodeOffset, ImageAddress};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
+const MAPS: ImageAddress = ImageAddress(0x0900_0000);
+
 fn sites() -> impl Strategy<Value = Vec<Site>> {
     let gap = prop_oneof![1..40u32, 1..1_000_000u32];
-    let stack_map = prop_oneof![0..3u32, any::<u32>()];
-    let site = (gap, stack_map.clone(), stack_map, any::<Option<(u32, u32)>>());
+    let position = prop_oneof![0..3u32, any::<u32>()];
+    let stack_map =
+        prop_oneof![Just(0), prop_oneof![0..3u32, 0..1u32 << 24].prop_map(|words| MAPS.0 + 2 * words)];
+    let site = (gap, position, stack_map, any::<Option<(u32, u32)>>());
     prop::collection::vec(site, 0..100).prop_map(|sites| {
         let mut offset = 0;
         let place = |(gap, position, stack_map, handler): (u32, u32, u32, Option<(u32, u32)>)| {
@@ -35,7 +39,9 @@ proptest! {
             let (locks, bytecode_index) = (method % 16, null_message.map(|number| number as u16));
             let caller = caller.get(&written).0;
             let position = Position { method, caller, line_offset, null_message, locks, bytecode_index };
-            written.push((position.append_to(&mut bytes), Some(position)));
+            let model = position.append_to(&mut bytes, None);
+            let sibling = Position { line_offset: line_offset / 3, null_message: None, ..position };
+            written.extend([(model, Some(position)), (sibling.append_to(&mut bytes, Some(model)), Some(sibling))]);
         }
         for (index, position) in written {
             prop_assert_eq!(Position::at(&bytes, index), position);
@@ -44,11 +50,11 @@ proptest! {
 
     #[test]
     fn finds_exactly_the_sites_that_were_encoded(sites in sites()) {
-        let (index, bytes) = encode(&sites);
+        let (index, bytes) = encode(&sites, MAPS);
         let near_sites = sites.iter().flat_map(|site| site.return_offset.0 - 1..=site.return_offset.0 + 1);
         for offset in near_sites.chain([0, u32::MAX]).map(CodeOffset) {
             let expected = sites.iter().copied().find(|site| site.return_offset == offset);
-            prop_assert_eq!(find(&index, &bytes, offset), expected);
+            prop_assert_eq!(find(&index, &bytes, MAPS, offset), expected);
         }
     }
 }

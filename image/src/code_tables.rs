@@ -11,6 +11,7 @@ use codegen::{Code, FrameId, Layout};
 use cranelift_entity::SecondaryMap;
 use model::{Classes, Flags, Hints, MethodId, OrderedMap, OrderedSet};
 use rustc_hash::FxHashMap;
+use std::cmp::Reverse;
 use std::ops::Range;
 
 encode_fields!(IndexEntry { return_offset, start });
@@ -20,13 +21,14 @@ encode_fields!(NullMessage { action, cause });
 pub struct CodeTables {
     pub site_index: Table,
     pub site_bytes: Table,
+    pub stack_maps: Table,
     pub positions: Table,
     pub methods: Table,
     pub null_messages: Table,
 }
 
 pub fn write(layout: &ImageLayout, text: &Text, memory: &mut Memory) -> CodeTables {
-    let (methods, locked_ranges, messages, bytes, written) = Default::default();
+    let (methods, locked_ranges, messages, bytes, written, models) = Default::default();
     let mut positions = Positions {
         input: layout.input,
         classes: layout.classes(),
@@ -35,20 +37,21 @@ pub fn write(layout: &ImageLayout, text: &Text, memory: &mut Memory) -> CodeTabl
         messages,
         bytes,
         written,
+        models,
     };
-    let (mut sites, mut stack_maps) = (Vec::new(), FxHashMap::default());
+    let (stack_maps, map_addresses) = write_stack_maps(text, memory);
+    let mut sites = Vec::with_capacity(text.compiled().map(|(_, code)| code.sites.len()).sum());
     for (method, code) in text.compiled() {
         let start = text.offset(method).0;
         let mut known = SecondaryMap::with_capacity(code.frames.len());
         // Methods hardly share positions, and a small table is much faster.
         positions.written = FxHashMap::with_capacity_and_hasher(code.frames.len(), Default::default());
+        positions.models = FxHashMap::default();
         for site in &code.sites {
             let position = positions.of_frame(site.frame, code, &mut known);
-            let stack_map = match site.stack_map.len() {
-                0 => ImageAddress::default(),
-                count => *stack_maps
-                    .entry(&site.stack_map[..])
-                    .or_insert_with_key(|map| memory.table(&[&[count as u16], *map].concat()).start),
+            let stack_map = match &site.stack_map[..] {
+                [] => ImageAddress::default(),
+                map => map_addresses[map],
             };
             let handler = site.handler.map(|landing| Handler {
                 landing: CodeOffset(start + landing.offset),
@@ -66,14 +69,28 @@ pub fn write(layout: &ImageLayout, text: &Text, memory: &mut Memory) -> CodeTabl
         positions.methods.iter().map(|(&method, &line)| method_record(layout, method, line, memory));
     let methods: Vec<_> = methods.collect();
     let messages: Vec<_> = positions.messages.iter().map(|message| message_record(message, memory)).collect();
-    let (index, bytes) = code_map::encode(&sites);
+    let (index, bytes) = code_map::encode(&sites, stack_maps.start);
     CodeTables {
         site_index: memory.table(&index),
         site_bytes: memory.table(&bytes),
+        stack_maps,
         positions: memory.table(&positions.bytes),
         methods: memory.table(&methods),
         null_messages: memory.table(&messages),
     }
+}
+
+/// Each once, the most used first.
+fn write_stack_maps<'a>(text: &'a Text, memory: &mut Memory) -> (Table, FxHashMap<&'a [u16], ImageAddress>) {
+    let mut uses = OrderedMap::<&[u16], usize>::default();
+    for site in text.compiled().flat_map(|(_, code)| &code.sites).filter(|site| !site.stack_map.is_empty()) {
+        *uses.entry(&site.stack_map).or_default() += 1;
+    }
+    uses.sort_by_key(|_, &count| Reverse(count));
+    let start = memory.reserve(0, align_of::<u16>());
+    let length = uses.keys().map(|map| 1 + map.len() as u32).sum();
+    let write = |map: &'a [u16]| (map, memory.table(&[&[map.len() as u16], map].concat()).start);
+    (Table { start, length }, uses.into_keys().map(write).collect())
 }
 
 fn is_hidden(classes: &dyn Classes, method: MethodId) -> bool {
@@ -106,6 +123,8 @@ struct Positions<'a> {
     messages: OrderedSet<&'a ir::NullMessage>,
     bytes: Vec<u8>,
     written: FxHashMap<Position, PositionIndex>,
+    /// For each method and caller, the last position that spells them out.
+    models: FxHashMap<(u32, PositionIndex), PositionIndex>,
 }
 
 impl<'a> Positions<'a> {
@@ -141,7 +160,13 @@ impl<'a> Positions<'a> {
                 .as_ref()
                 .map(|message| self.messages.insert_full(message).0 as u32),
         };
-        *known[id]
-            .insert(*self.written.entry(position).or_insert_with(|| position.append_to(&mut self.bytes)))
+        let index = *self.written.entry(position).or_insert_with(|| {
+            let is_near = |model: &PositionIndex| self.bytes.len() as u32 - model.0 < Position::MODEL_REACH;
+            let model = self.models.get(&(position.method, caller)).copied().filter(is_near);
+            let index = position.append_to(&mut self.bytes, model);
+            self.models.extend(model.is_none().then_some(((position.method, caller), index)));
+            index
+        });
+        *known[id].insert(index)
     }
 }

@@ -5,11 +5,12 @@ use crate::code_tables::CodeTables;
 use crate::layout::ImageLayout;
 use crate::memory::{Memory, encode_fields};
 use crate::text::Text;
-use abi::header::{Header, Table};
+use abi::header::{Header, Index, Table};
 use abi::known::{KnownClass, KnownField};
 use abi::memory::ImageAddress;
 use model::{Classes, FieldId};
 
+encode_fields!(Index { hashes, addresses });
 encode_fields!(Header {
     size,
     code_size,
@@ -20,6 +21,7 @@ encode_fields!(Header {
     ordinary_objects,
     site_index,
     site_bytes,
+    stack_maps,
     positions,
     methods,
     null_messages,
@@ -55,18 +57,31 @@ impl Known {
 /// The tables through which the runtime finds objects and hubs.
 pub struct Indexes {
     card_objects: Table,
-    hubs: Table,
-    interned_strings: Table,
+    hubs: Index,
+    interned_strings: Index,
 }
 
 impl Indexes {
     pub fn write(layout: &ImageLayout, memory: &mut Memory) -> Indexes {
+        let classes = layout.input.program.classes();
+        let hubs =
+            layout.hubs.classes().iter().map(|&it| (classes.class(it).java_name(), layout.hubs.address(it)));
         Indexes {
             card_objects: memory.table(&layout.objects.card_objects),
-            hubs: memory.table(&layout.hubs.sorted_by_name(layout.input.program.classes())),
-            interned_strings: memory.table(&layout.objects.interned_strings(layout)),
+            hubs: write_index(hubs, memory),
+            interned_strings: write_index(layout.objects.interned_strings(layout), memory),
         }
     }
+}
+
+fn write_index(
+    entries: impl Iterator<Item = (impl AsRef<[u8]>, ImageAddress)>,
+    memory: &mut Memory,
+) -> Index {
+    let mut entries = Vec::from_iter(entries.map(|(key, address)| (Index::hash(key.as_ref()), address)));
+    entries.sort_unstable();
+    let (hashes, addresses): (Vec<_>, Vec<_>) = entries.into_iter().unzip();
+    Index { hashes: memory.table(&hashes), addresses: memory.table(&addresses) }
 }
 
 /// Also ends the image.
@@ -98,6 +113,7 @@ pub fn write(
         ordinary_objects: layout.objects.ordinary,
         site_index: tables.site_index,
         site_bytes: tables.site_bytes,
+        stack_maps: tables.stack_maps,
         positions: tables.positions,
         methods: tables.methods,
         null_messages: tables.null_messages,

@@ -101,13 +101,6 @@ impl Hubs {
         self.classes.get_index_of(&class).expect("every class that is used has a hub")
     }
 
-    pub fn sorted_by_name(&self, classes: &dyn Classes) -> Vec<ImageAddress> {
-        let names = self.classes.iter().map(|&class| classes.class(class).java_name());
-        let mut hubs: Vec<_> = names.zip(self.addresses.iter().copied()).collect();
-        hubs.sort_unstable();
-        hubs.into_iter().map(|(_, address)| address).collect()
-    }
-
     pub fn write(&self, layout: &ImageLayout, text: &Text, memory: &mut Memory) {
         let classes = layout.input.program.classes();
         let frames = text.compiled().flat_map(|(_, code)| code.frames.values());

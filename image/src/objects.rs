@@ -9,6 +9,7 @@ use abi::header::Table;
 use abi::known::KnownField;
 use abi::memory::{CARD_SHIFT, ImageAddress, OBJECT_ALIGNMENT, compress};
 use abi::object::{HEADER_SIZE, HUB_OFFSET, LENGTH_OFFSET, elements_offset};
+use ir::Initialization;
 use model::{Kind, ObjectId};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
@@ -21,6 +22,8 @@ const CARD_SIZE: usize = 1 << CARD_SHIFT;
 enum Group {
     PrimitiveCells,
     ReferenceCells,
+    /// Those of the classes that the executable initializes.
+    WrittenMirrors,
     Mirrors,
     WithReferences,
     Literals,
@@ -42,10 +45,13 @@ pub struct Objects {
 impl Objects {
     pub fn place(input: &Input, traced: Traced, places: &Order, memory: &mut Memory) -> Objects {
         let heap = input.heap;
+        let is_initialized_late =
+            |class| matches!(input.constants.initialization(class), Initialization::AtRunTime(_));
         let group = |object, cause| match (cause, traced.fields[&heap.class_of(object)].has_references) {
             (Cause::Cell(_), false) => Group::PrimitiveCells,
             (Cause::Cell(_), true) => Group::ReferenceCells,
             (_, false) => Group::WithoutReferences,
+            _ if heap.mirrored(object).is_some_and(is_initialized_late) => Group::WrittenMirrors,
             _ if heap.mirrored(object).is_some() => Group::Mirrors,
             _ if heap.is_interned(object) => Group::Literals,
             _ => Group::WithReferences,
@@ -135,20 +141,19 @@ impl Objects {
         }
     }
 
-    /// Sorted by the bytes of their values, then by their coders.
-    pub fn interned_strings(&self, layout: &ImageLayout) -> Vec<ImageAddress> {
+    /// Each with the bytes of its value.
+    pub fn interned_strings<'a>(
+        &self,
+        layout: &ImageLayout<'a>,
+    ) -> impl Iterator<Item = (&'a [u8], ImageAddress)> {
         let heap = layout.input.heap;
-        let offset = |known| layout.input.program.classes().field(layout.known.field(known)).offset;
-        let sort_key = |string| {
-            let value = heap.reference_at(string, offset(KnownField::StringValue))?;
+        let offset = layout.input.program.classes().field(layout.known.field(KnownField::StringValue)).offset;
+        let interned = self.traced.objects.keys().copied().filter(|&object| heap.is_interned(object));
+        interned.filter_map(move |string| {
+            let value = heap.reference_at(string, offset)?;
             let bytes =
                 &heap.bytes(value)[elements_offset(Kind::Byte) as usize..][..heap.length(value) as usize];
-            let coder = heap.bytes(string)[offset(KnownField::StringCoder) as usize];
-            Some((bytes, coder, self.addresses[&string]))
-        };
-        let interned = self.traced.objects.keys().copied().filter(|&object| heap.is_interned(object));
-        let mut strings: Vec<_> = interned.filter_map(sort_key).collect();
-        strings.sort_unstable();
-        strings.into_iter().map(|(_, _, address)| address).collect()
+            Some((bytes, self.addresses[&string]))
+        })
     }
 }

@@ -1,7 +1,7 @@
 //! The image's tables, at their fixed address. Start-up maps the image before anything here runs.
 
 use abi::fields::Fields;
-use abi::header::{Header, Table};
+use abi::header::{Header, Index, Table};
 use abi::hub::{self, Hub};
 use abi::known::{KnownClass, KnownField};
 use abi::memory::{IMAGE_BASE, ImageAddress};
@@ -21,6 +21,15 @@ pub unsafe fn table<T>(table: Table) -> &'static [T] {
     }
     // SAFETY: the image writer aligns its tables, and nothing changes them.
     unsafe { std::slice::from_raw_parts(table.start.0 as usize as *const T, table.length as usize) }
+}
+
+/// The entries of one of the header's indexes whose keys may be this one.
+pub fn candidates(index: Index, key: &[u8]) -> impl Iterator<Item = ImageAddress> + use<> {
+    // SAFETY: these are the types of an index's tables.
+    let (hashes, addresses) = unsafe { (table::<u32>(index.hashes), table::<ImageAddress>(index.addresses)) };
+    let hash = Index::hash(key);
+    let entries = hashes.iter().zip(addresses).skip(hashes.partition_point(|&other| other < hash));
+    entries.map_while(move |(&other, &address)| (other == hash).then_some(address))
 }
 
 /// # Safety
@@ -67,15 +76,13 @@ impl Class {
         Class(hub_of(class).0)
     }
 
-    /// Sorted by name.
     pub fn all() -> &'static [Class] {
         // SAFETY: this table lists hubs.
-        unsafe { table(header().hubs) }
+        unsafe { table(header().hubs.addresses) }
     }
 
     pub fn find(name: &str) -> Option<Class> {
-        let classes = Class::all();
-        classes.binary_search_by(|class| class.name().cmp(name)).ok().map(|index| classes[index])
+        candidates(header().hubs, name.as_bytes()).map(|hub| Class(hub.0)).find(|class| class.name() == name)
     }
 
     pub fn address(self) -> u32 {

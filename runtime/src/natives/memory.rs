@@ -50,13 +50,11 @@ natives!(
 
     mod jkiln_vm_InternedStrings {
         fn findInImage(m: &mut Mutator, string: Handle<Text>) -> Option<Handle<Text>> {
-            // SAFETY: the table lists the addresses of strings.
-            let table = unsafe { image::table::<ImageAddress>(image::header().interned_strings) };
-            // SAFETY: likewise.
-            let entry = |address: &ImageAddress| m.handle(unsafe { Object::at(address.0.into()) });
+            // SAFETY: the index lists the addresses of strings.
+            let entry = |address: ImageAddress| m.handle(unsafe { Object::at(address.0.into()) });
             let wanted = m.characters(string);
-            let index = table.binary_search_by(|address| m.characters(entry(address)).cmp(&wanted)).ok()?;
-            Some(entry(&table[index]))
+            let mut found = image::candidates(image::header().interned_strings, wanted.bytes).map(entry);
+            found.find(|&literal| m.characters(literal) == wanted)
         }
     }
 );

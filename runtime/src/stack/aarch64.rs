@@ -6,6 +6,8 @@ use super::continuation::{Mount, freeze, thaw_first, thaw_next};
 use super::interrupted::Interrupted;
 use super::stubs::{Landing, find_handler};
 use crate::threads::Carrier;
+use abi::hub::Hub;
+use abi::object::LENGTH_OFFSET;
 use abi::thread::ThreadBlock;
 use std::arch::naked_asm;
 use std::mem::offset_of;
@@ -100,10 +102,10 @@ pub(super) use clobbered;
 
 /// C preserves only the low halves of v8 to v15, so those are saved too.
 macro_rules! stub {
-    ($name:ident, $function:ident) => {
+    ($(#[$attribute:meta])? $name:ident, $function:ident) => {
         #[unsafe(naked)]
-        #[unsafe(no_mangle)]
-        unsafe extern "C" fn $name() {
+        $(#[$attribute])?
+        pub(super) unsafe extern "C" fn $name() {
             std::arch::naked_asm!(
                 "stp x29, x30, [x21, {anchor}]",
                 $crate::stack::cpu::prologue!(),
@@ -131,6 +133,57 @@ macro_rules! stub {
     };
 }
 pub(super) use stub;
+
+/// Defines a stub that takes an object from the thread's buffer, or else goes on in `$slow`. `$size` leaves its size in
+/// `x17`, and `$fill` may write to it at `x16`. Code that is to be small calls these for every allocation.
+macro_rules! allocator {
+    ($name:ident, $slow:ident, [$($size:literal),*], [$($fill:literal)?] $(, $operand:ident = $value:expr)*) => {
+        #[unsafe(naked)]
+        #[unsafe(no_mangle)]
+        unsafe extern "C" fn $name() {
+            naked_asm!(
+                ".cfi_startproc",
+                $($size,)*
+                "ldr x16, [x21, {top}]",
+                "add x17, x17, x16",
+                "ldr x16, [x21, {end}]",
+                "cmp x17, x16",
+                "b.hi 2f",
+                "ldr x16, [x21, {top}]",
+                "str x17, [x21, {top}]",
+                "str w0, [x16]",
+                $($fill,)?
+                "str x16, [x21, {result}]",
+                "ret",
+                "2:",
+                "b {slow}",
+                ".cfi_endproc",
+                top = const offset_of!(ThreadBlock, allocation_top),
+                end = const offset_of!(ThreadBlock, allocation_end),
+                result = const offset_of!(ThreadBlock, result),
+                size = const offset_of!(Hub, size),
+                slow = sym super::stubs::$slow,
+                $($operand = const $value,)*
+            )
+        }
+    };
+}
+
+allocator!(jkiln_allocate_instance, instance_without_room, ["ldr w17, [x0, {size}]"], []);
+allocator!(
+    jkiln_allocate_array,
+    array_without_room,
+    [
+        "movz x16, {shifts} & 0xffff; movk x16, ({shifts} >> 16) & 0xffff, lsl 16; movk x16, {shifts} >> 32, lsl 32",
+        "ldrb w17, [x0, {element}]; lsl w17, w17, 2; lsr x16, x16, x17; and x16, x16, 3",
+        "mov w17, w1; lsl x17, x17, x16",
+        "ldr w16, [x0, {size}]; add x17, x17, x16; add x17, x17, 7; and x17, x17, -8"
+    ],
+    ["str w1, [x16, {length}]"],
+    element = offset_of!(Hub, element),
+    shifts = super::stubs::ELEMENT_SHIFTS,
+    length = LENGTH_OFFSET
+);
 
 #[unsafe(naked)]
 #[unsafe(no_mangle)]

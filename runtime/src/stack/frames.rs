@@ -28,7 +28,7 @@ pub(super) fn find_site(return_offset: CodeOffset) -> Option<Site> {
     let header = image::header();
     // SAFETY: these are the tables' types.
     let (runs, bytes) = unsafe { (image::table(header.site_index), image::table(header.site_bytes)) };
-    code_map::find(runs, bytes, return_offset)
+    code_map::find(runs, bytes, header.stack_maps.start, return_offset)
 }
 
 pub fn has_site(return_address: u64) -> bool {

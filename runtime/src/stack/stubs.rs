@@ -8,6 +8,7 @@ use crate::image::Class;
 use crate::object::Object;
 use crate::threads::Carrier;
 use crate::{heap, process};
+use abi::Kind;
 use abi::known::EntryPoint;
 
 /// What a stub does after its function, which returns this in two registers.
@@ -27,11 +28,33 @@ impl Next {
     }
 }
 
-stub!(jkiln_allocate_instance, allocate_instance);
-stub!(jkiln_allocate_array, allocate_array);
-stub!(jkiln_clone, clone);
-stub!(jkiln_poll, poll);
-stub!(jkiln_stack_overflow, stack_overflow);
+stub!(instance_without_room, allocate_instance);
+stub!(array_without_room, allocate_array);
+stub!(
+    #[unsafe(no_mangle)]
+    jkiln_clone,
+    clone
+);
+stub!(
+    #[unsafe(no_mangle)]
+    jkiln_poll,
+    poll
+);
+stub!(
+    #[unsafe(no_mangle)]
+    jkiln_stack_overflow,
+    stack_overflow
+);
+
+/// Each [`Kind`]'s shift, in four bits.
+pub(super) const ELEMENT_SHIFTS: u64 = {
+    let (mut shifts, mut index) = (Kind::Reference.shift() as u64, Kind::PRIMITIVES.len());
+    while index > 0 {
+        index -= 1;
+        shifts = shifts << 4 | Kind::PRIMITIVES[index].shift() as u64;
+    }
+    shifts
+};
 
 extern "C" fn allocate_instance(class: Class, _: u64, carrier: &Carrier, link: u64) -> Next {
     deliver(carrier, link, heap::new_instance(carrier, class))

@@ -97,20 +97,22 @@ macro_rules! offset {
 }
 
 fn describe_code(image: &mut Image) {
-    let (none, both_arrays) = (ImageAddress::default(), image.table(&[2u16, 1, 2]).start);
+    let stack_maps = image.table(&[2u16, 1, 2]);
+    let (none, both_arrays) = (ImageAddress::default(), stack_maps.start);
     let site = |return_offset, stack_map| Site { return_offset, stack_map, ..Site::default() };
     let handler = Some(Handler { landing: offset!(mock_main_landing), frame_size: 16 });
-    let (index, bytes) = code_map::encode(&[
+    let sites = [
         Site { handler, ..site(offset!(mock_main_call), none) },
         site(offset!(mock_overflow_call), none),
         site(offset!(mock_allocate_call), both_arrays),
         site(offset!(mock_recurse_call), both_arrays),
         site(offset!(mock_throw_call), none),
         site(offset!(mock_fault_call), none),
-    ]);
+    ];
+    let (index, bytes) = code_map::encode(&sites, stack_maps.start);
     let (index, bytes) = (image.table(&index), image.table(&bytes));
     image.edit(|header| {
-        (header.site_index, header.site_bytes) = (index, bytes);
+        (header.site_index, header.site_bytes, header.stack_maps) = (index, bytes, stack_maps);
         header.code_size = offset!(mock_end).0;
         header.entry_points[EntryPoint::Main as usize] = offset!(mock_main);
         header.entry_points[EntryPoint::StackOverflow as usize] = offset!(mock_on_overflow);

@@ -4,6 +4,8 @@ use super::continuation::{Mount, freeze, thaw_first, thaw_next};
 use super::interrupted::Interrupted;
 use super::stubs::{Landing, find_handler};
 use crate::threads::Carrier;
+use abi::hub::Hub;
+use abi::object::LENGTH_OFFSET;
 use abi::thread::ThreadBlock;
 use std::arch::naked_asm;
 use std::mem::offset_of;
@@ -64,10 +66,10 @@ pub const STUB_FRAME: u64 = VECTOR_AREA + 9 * 8;
 /// Defines a stub that sets the anchor, calls `$function(rdi, rsi, carrier, link)`, and preserves every register.
 /// Generated code uses only the low 128 bits of the vector registers.
 macro_rules! stub {
-    ($name:ident, $function:ident) => {
+    ($(#[$attribute:meta])? $name:ident, $function:ident) => {
         #[unsafe(naked)]
-        #[unsafe(no_mangle)]
-        unsafe extern "C" fn $name() {
+        $(#[$attribute])?
+        pub(super) unsafe extern "C" fn $name() {
             std::arch::naked_asm!(
                 "mov [r15 + {anchor_fp}], rbp",
                 $crate::stack::cpu::prologue!(),
@@ -99,6 +101,57 @@ macro_rules! stub {
     };
 }
 pub(super) use stub;
+
+/// Defines a stub that takes an object from the thread's buffer, or else goes on in `$slow`. `$size` leaves its size in
+/// `rcx`, and `$fill` may write to it at `rax`. Code that is to be small calls these for every allocation.
+macro_rules! allocator {
+    ($name:ident, $slow:ident, [$($size:literal),*], [$($fill:literal)?] $(, $operand:ident = $value:expr)*) => {
+        #[unsafe(naked)]
+        #[unsafe(no_mangle)]
+        unsafe extern "C" fn $name() {
+            naked_asm!(
+                ".cfi_startproc",
+                "push rax; .cfi_adjust_cfa_offset 8; push rcx; .cfi_adjust_cfa_offset 8",
+                $($size,)*
+                "mov rax, [r15 + {top}]",
+                "add rcx, rax",
+                "cmp rcx, [r15 + {end}]",
+                "ja 2f",
+                "mov [r15 + {top}], rcx",
+                "mov [rax], edi",
+                $($fill,)?
+                "mov [r15 + {result}], rax",
+                ".cfi_remember_state; pop rcx; .cfi_adjust_cfa_offset -8; pop rax; .cfi_adjust_cfa_offset -8",
+                "ret",
+                "2:",
+                ".cfi_restore_state; pop rcx; .cfi_adjust_cfa_offset -8; pop rax; .cfi_adjust_cfa_offset -8",
+                "jmp {slow}",
+                ".cfi_endproc",
+                top = const offset_of!(ThreadBlock, allocation_top),
+                end = const offset_of!(ThreadBlock, allocation_end),
+                result = const offset_of!(ThreadBlock, result),
+                size = const offset_of!(Hub, size),
+                slow = sym super::stubs::$slow,
+                $($operand = const $value,)*
+            )
+        }
+    };
+}
+
+allocator!(jkiln_allocate_instance, instance_without_room, ["mov ecx, [rdi + {size}]"], []);
+allocator!(
+    jkiln_allocate_array,
+    array_without_room,
+    [
+        "movzx ecx, byte ptr [rdi + {element}]; shl ecx, 2; movabs rax, {shifts}; shr rax, cl",
+        "mov ecx, eax; and ecx, 3; mov eax, esi; shl rax, cl",
+        "mov ecx, [rdi + {size}]; lea rcx, [rax + rcx + 7]; and rcx, -8"
+    ],
+    ["mov [rax + {length}], esi"],
+    element = offset_of!(Hub, element),
+    shifts = super::stubs::ELEMENT_SHIFTS,
+    length = LENGTH_OFFSET
+);
 
 /// A frame with a handler has saved every register that its caller needs, so unwinding restores none.
 #[unsafe(naked)]

@@ -2,7 +2,7 @@ package jkiln.vm;
 
 import java.lang.ref.WeakReference;
 
-/** The strings that are interned at run time, held weakly, behind the image's sorted table of literals. */
+/** The strings that are interned at run time, held weakly, behind the image's index of literals. */
 @Internal
 public final class InternedStrings {
     private static final int SMALLEST_TABLE = 64;
