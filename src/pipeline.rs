@@ -173,13 +173,12 @@ fn generate(
     job.profiles.check(results.methods(), job.classes)?;
     let code = &job.options.code;
     let typical = (job.level == Level::Full && !code.instruments).then(profiles::typical);
-    let declare_clone = |method| host.world.declare_clone(method);
     let guidance = Guidance {
         recorded: job.profiles.profile.as_ref(),
         typical: typical.as_ref(),
         instruments: code.instruments,
         is_lavish: code.is_lavish,
-        declare_clone: Some(&declare_clone),
+        declarer: Some(host),
     };
     let (optimizer, code_cache) = rayon::join(
         || info_span!("survey").in_scope(|| Optimizer::guided(context, facts, job.level, guidance)),

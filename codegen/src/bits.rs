@@ -3,8 +3,16 @@
 use smallvec::SmallVec;
 
 /// The last word is never zero, so equal sets compare equal.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Debug, Default, PartialEq, Eq)]
 pub struct Bits(SmallVec<[u64; 2]>);
+
+impl Clone for Bits {
+    /// The derived one would go word by word.
+    #[inline]
+    fn clone(&self) -> Bits {
+        Bits(SmallVec::from_slice(&self.0))
+    }
+}
 
 impl Bits {
     pub fn is_empty(&self) -> bool {
@@ -62,7 +70,8 @@ impl Bits {
     }
 
     fn masked(&self, mask: impl Fn(usize) -> u64) -> Bits {
-        let mut result = Bits(self.0.iter().enumerate().map(|(index, word)| word & mask(index)).collect());
+        let mut result = self.clone();
+        result.0.iter_mut().enumerate().for_each(|(index, word)| *word &= mask(index));
         result.trim();
         result
     }

@@ -13,7 +13,7 @@ pub struct Flow {
     pub predecessors: SecondaryMap<Block, SmallVec<[Block; 2]>>,
     pub has_loops: bool,
     pub uses_vector_registers: bool,
-    is_for_size: bool,
+    pub is_for_size: bool,
     loops: Option<Loops>,
     rank: SecondaryMap<Block, usize>,
     handlers: EntitySet<Block>,

@@ -182,6 +182,7 @@ impl Compiler {
             Goal::Plainness => Polish::None,
             Goal::BuildTime => Polish::Jumps,
             Goal::Size => Polish::Size,
+            Goal::Speed if flow.is_for_size && !flow.has_loops => Polish::Size,
             Goal::Speed => Polish::Speed,
         };
         match attempt(polish) {

@@ -27,6 +27,9 @@ pub fn isolate(context: &mut Context) {
     let Some(calls) = Calls::count(&context.func) else { return };
     context.compute_loop_analysis();
     let owners = find_owners(context, &calls);
+    if owners.values().all(Option::is_none) {
+        return;
+    }
     let crossing = find_crossing(&context.func, &context.cfg, &calls, &owners);
     let function = &mut context.func;
     let mut invariants = OrderedMap::<Loop, OrderedMap<Value, Value>>::default();

@@ -77,6 +77,9 @@ impl Roots {
     /// Treats the `chosen` values as the references.
     pub fn plan_for(graph: &Graph, flow: &Flow, chosen: impl Fn(Value) -> bool) -> Roots {
         let mut roots = Roots::default();
+        roots.numbers.resize(graph.nodes.len());
+        roots.after.resize(graph.nodes.len());
+        roots.before.resize(graph.blocks.len());
         for block in flow.order.iter().map(|&block| &graph.blocks[block]) {
             for &value in block.params.iter().chain(&block.body) {
                 if chosen(value) && graph.constant(value).is_none() {

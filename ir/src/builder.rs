@@ -4,7 +4,6 @@ use crate::{
     Access, BinaryOp, Block, BlockData, Check, Condition, Constant, Edge, Exit, FrameState, Graph, Node, Op,
     Order, Place, Stamp, State, Type, UnaryOp, Value,
 };
-use cranelift_entity::PrimaryMap;
 use model::{ClassId, Classes, FieldId, Flags, Kind, MethodId};
 
 pub struct Builder<'a> {
@@ -21,9 +20,7 @@ pub struct Builder<'a> {
 impl<'a> Builder<'a> {
     /// Starts a frameless graph, whose entry block has the method's parameters.
     pub fn new(classes: &'a dyn Classes, method: MethodId) -> Builder<'a> {
-        let graph =
-            Graph { method, nodes: PrimaryMap::new(), blocks: PrimaryMap::new(), states: PrimaryMap::new() };
-        let mut builder = Builder { classes, graph, block: Graph::ENTRY, state: None, handler: None };
+        let mut builder = Builder::resume(classes, Graph::empty(method), Graph::ENTRY);
         builder.new_block();
         let method = classes.method(method);
         if !method.is_static() {
@@ -37,6 +34,11 @@ impl<'a> Builder<'a> {
             builder.graph.nodes[parameter].stamp = builder.declared(descriptor);
         }
         builder
+    }
+
+    /// Goes on with a graph, in one of its blocks.
+    pub fn resume(classes: &'a dyn Classes, graph: Graph, block: Block) -> Builder<'a> {
+        Builder { classes, graph, block, state: None, handler: None }
     }
 
     /// Gives the method a frame of its own, without values or a line.

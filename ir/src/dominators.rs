@@ -4,7 +4,8 @@ use crate::{Block, Graph};
 use cranelift_entity::EntityRef;
 use std::ops::Range;
 
-/// Describes the reachable blocks as they were when it was made.
+/// Describes the reachable blocks as they were when it was made or refreshed.
+#[derive(Default)]
 pub struct Dominators {
     order: Vec<Block>,
     /// Indexed by block.
@@ -35,6 +36,31 @@ fn widen(range: &Range<u32>) -> Range<usize> {
 
 impl Dominators {
     pub fn new(graph: &Graph) -> Dominators {
+        let mut tree = Dominators::default();
+        tree.compute(graph);
+        tree
+    }
+
+    /// Follows the changes to the graph. That costs little if its edges are the same.
+    pub fn refresh(&mut self, graph: &Graph) {
+        if !self.describes(graph) {
+            self.compute(graph);
+        }
+    }
+
+    /// Whether the graph has just the edges that it had.
+    pub fn describes(&self, graph: &Graph) -> bool {
+        let edges = |block| graph.blocks[block].exit.edges();
+        let is_intact = |&block: &Block| {
+            self.incoming(block)
+                .all(|(from, index)| edges(from).get(index).is_some_and(|it| it.target == block))
+        };
+        self.places.len() == graph.blocks.len()
+            && self.order.iter().map(|&block| edges(block).len()).sum::<usize>() == self.predecessors.len()
+            && self.order.iter().all(is_intact)
+    }
+
+    fn compute(&mut self, graph: &Graph) {
         let unreachable = TreePlace {
             position: UNREACHABLE,
             idom: Graph::ENTRY,
@@ -42,17 +68,12 @@ impl Dominators {
             children: 0..0,
             subtree: 0..0,
         };
-        let mut tree = Dominators {
-            order: graph.reverse_postorder(),
-            places: vec![unreachable; graph.blocks.len()],
-            predecessors: Vec::new(),
-            edge_indices: Vec::new(),
-            children: Vec::new(),
-        };
-        tree.list_predecessors(graph);
-        tree.find_idoms();
-        tree.list_children();
-        tree
+        graph.write_reverse_postorder(&mut self.order);
+        self.places.clear();
+        self.places.resize(graph.blocks.len(), unreachable);
+        self.list_predecessors(graph);
+        self.find_idoms();
+        self.list_children();
     }
 
     /// The reachable blocks, each before its successors except along back edges.
@@ -119,8 +140,8 @@ impl Dominators {
             }
         }
         let total = self.reserve(|place| &mut place.predecessors);
-        self.predecessors = vec![Graph::ENTRY; total];
-        self.edge_indices = vec![0; total];
+        self.predecessors.resize(total, Graph::ENTRY);
+        self.edge_indices.resize(total, 0);
         for &block in &self.order {
             for (index, edge) in graph.blocks[block].exit.edges().iter().enumerate() {
                 let end = &mut self.places[edge.target.index()].predecessors.end;
@@ -180,7 +201,7 @@ impl Dominators {
             self.places[idom.index()].children.end += 1;
         }
         let total = self.reserve(|place| &mut place.children);
-        self.children = vec![Graph::ENTRY; total];
+        self.children.resize(total, Graph::ENTRY);
         for &block in &self.order[1..] {
             let parent = self.places[self.places[block.index()].idom.index()].clone();
             let start = match self.children[widen(&parent.children)].last() {

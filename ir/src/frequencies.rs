@@ -2,7 +2,6 @@
 
 use crate::{Block, Condition, Constant, Dominators, Exit, Graph, LoopId, Loops, Op};
 use cranelift_entity::SecondaryMap;
-use smallvec::SmallVec;
 
 /// What an edge without a chance weighs beside an ordinary one, if it leads to a cold block, leaves a loop, or needs
 /// two values to be equal or one to be negative.
@@ -31,15 +30,24 @@ impl Chance {
 pub struct Frequencies {
     blocks: SecondaryMap<Block, f64>,
     /// For each of a block's edges; they add up to one.
-    shares: SecondaryMap<Block, SmallVec<[f64; 2]>>,
+    shares: Vec<f64>,
+    first_shares: SecondaryMap<Block, usize>,
 }
 
 impl Frequencies {
     /// Wu and Larus's propagation: how often a loop repeats follows from how much of one run comes back.
     pub fn new(graph: &Graph, dominators: &Dominators, loops: &Loops) -> Frequencies {
-        let mut found = Frequencies { blocks: SecondaryMap::new(), shares: SecondaryMap::new() };
+        let count = graph.blocks.len();
+        let mut found = Frequencies {
+            blocks: SecondaryMap::new(),
+            shares: Vec::with_capacity(2 * count),
+            first_shares: SecondaryMap::new(),
+        };
+        found.blocks.resize(count);
+        found.first_shares.resize(count);
         for &block in dominators.reverse_postorder() {
-            found.shares[block] = shares(graph, block, loops);
+            found.first_shares[block] = found.shares.len();
+            append_shares(graph, block, loops, &mut found.shares);
         }
         let mut trips = SecondaryMap::with_default(1.0);
         for (_, inner) in loops.iter() {
@@ -62,7 +70,7 @@ impl Frequencies {
 
     /// Of the block's edge with this index.
     pub fn of_edge(&self, (block, index): (Block, usize)) -> f64 {
-        self.blocks[block] * self.shares[block][index]
+        self.blocks[block] * self.shares[self.first_shares[block] + index]
     }
 
     /// Runs the first block once, and follows the forward edges.
@@ -78,12 +86,12 @@ impl Frequencies {
     }
 }
 
-fn shares(graph: &Graph, block: Block, loops: &Loops) -> SmallVec<[f64; 2]> {
+fn append_shares(graph: &Graph, block: Block, loops: &Loops, shares: &mut Vec<f64>) {
     let data = &graph.blocks[block];
     let edges = data.exit.edges();
     match data.exit {
-        Exit::Jump(_) => return [1.0][..].into(),
-        Exit::Try { .. } => return [1.0, 0.0].into(),
+        Exit::Jump(_) => return shares.push(1.0),
+        Exit::Try { .. } => return shares.extend([1.0, 0.0]),
         _ => {}
     }
     let special = special_edge(graph, &data.exit);
@@ -102,7 +110,7 @@ fn shares(graph: &Graph, block: Block, loops: &Loops) -> SmallVec<[f64; 2]> {
     let guessed: f64 = (0..edges.len()).filter(|&index| edges[index].chance.get().is_none()).map(guess).sum();
     let weight = |index: usize| edges[index].chance.get().unwrap_or_else(|| left * guess(index) / guessed);
     let total: f64 = (0..edges.len()).map(weight).sum();
-    (0..edges.len()).map(|index| weight(index) / total).collect()
+    shares.extend((0..edges.len()).map(|index| weight(index) / total));
 }
 
 fn special_edge(graph: &Graph, exit: &Exit) -> Option<usize> {

@@ -31,7 +31,7 @@ pub struct Graph {
     pub states: PrimaryMap<State, FrameState>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Debug, PartialEq)]
 pub struct Node {
     pub op: Op,
     pub args: SmallVec<[Value; 4]>,
@@ -68,7 +68,7 @@ pub struct BlockData {
     pub cold: bool,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Debug, PartialEq)]
 pub struct Edge {
     pub target: Block,
     /// One for each of the target's parameters.
@@ -128,6 +128,16 @@ impl Graph {
     /// Its parameters are the method's, and no edge leads to it.
     pub const ENTRY: Block = Block(0);
 
+    /// Without even an entry.
+    pub fn empty(method: MethodId) -> Graph {
+        Graph { method, nodes: PrimaryMap::new(), blocks: PrimaryMap::new(), states: PrimaryMap::new() }
+    }
+
+    /// Leaves an empty graph behind.
+    pub fn take(&mut self) -> Graph {
+        std::mem::replace(self, Graph::empty(self.method))
+    }
+
     #[inline]
     pub fn parameters(&self) -> &[Value] {
         &self.blocks[Graph::ENTRY].params
@@ -149,14 +159,22 @@ impl Graph {
 
     /// The reachable blocks, each before its successors except along back edges.
     pub fn reverse_postorder(&self) -> Vec<Block> {
-        let mut seen = cranelift_entity::EntitySet::with_capacity(self.blocks.len());
-        let mut order = Vec::with_capacity(self.blocks.len());
-        let mut path = vec![(Graph::ENTRY, self.blocks[Graph::ENTRY].exit.edges())];
+        let mut order = Vec::new();
+        self.write_reverse_postorder(&mut order);
+        order
+    }
+
+    pub(crate) fn write_reverse_postorder(&self, order: &mut Vec<Block>) {
+        order.clear();
+        order.reserve(self.blocks.len());
+        let mut seen = SmallVec::<[bool; 256]>::from_elem(false, self.blocks.len());
+        let mut path = SmallVec::<[_; 64]>::new();
+        path.push((Graph::ENTRY, self.blocks[Graph::ENTRY].exit.edges()));
         while let Some((block, edges)) = path.last_mut() {
             // Visiting the last edge first puts the first edge's target first in the result.
             if let Some((edge, rest)) = edges.split_last() {
                 *edges = rest;
-                if seen.insert(edge.target) {
+                if !std::mem::replace(&mut seen[edge.target.0 as usize], true) {
                     path.push((edge.target, self.blocks[edge.target].exit.edges()));
                 }
             } else {
@@ -165,14 +183,28 @@ impl Graph {
             }
         }
         order.reverse();
-        order
+    }
+}
+
+// A `SmallVec` clones itself element by element, which is several times slower than `from_slice`.
+impl Clone for Node {
+    #[inline]
+    fn clone(&self) -> Node {
+        Node { op: self.op.clone(), args: SmallVec::from_slice(&self.args), ..*self }
+    }
+}
+
+impl Clone for Edge {
+    #[inline]
+    fn clone(&self) -> Edge {
+        Edge { args: SmallVec::from_slice(&self.args), ..*self }
     }
 }
 
 impl Node {
     #[inline]
     pub fn new(op: Op, args: &[Value], ty: Option<Type>) -> Node {
-        Node { op, args: args.into(), ty, stamp: Stamp::default(), state: None, tag: None }
+        Node { op, args: SmallVec::from_slice(args), ty, stamp: Stamp::default(), state: None, tag: None }
     }
 
     /// Its state, if that is there whether or not all lines are kept. Only such a state may affect the executable.
@@ -217,7 +249,7 @@ impl Stamp {
 impl Edge {
     #[inline]
     pub fn new(target: Block, args: &[Value]) -> Edge {
-        Edge::passing(target, args.into())
+        Edge::passing(target, SmallVec::from_slice(args))
     }
 
     #[inline]

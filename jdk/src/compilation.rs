@@ -151,14 +151,7 @@ impl World<'_> {
 
     /// Declares a method of `like`'s class that takes a record of frames and an index into it.
     pub fn declare_resumption(&self, like: MethodId, name: String, result: Option<Type>) -> MethodId {
-        let result = match result {
-            Some(Type::I32) => "I",
-            Some(Type::I64) => "J",
-            Some(Type::F32) => "F",
-            Some(Type::F64) => "D",
-            Some(Type::Ref) => "Ljava/lang/Object;",
-            None => "V",
-        };
+        let result = result.map_or("V", descriptor_of);
         // An overflow here would skip the handlers of the frames that are being resumed. The next call reports it.
         let (flags, hints) = (Flags::STATIC | Flags::SYNTHETIC, Hints::HIDDEN | Hints::UNCHECKED);
         let member = NewMember { name, descriptor: format!("([Ljava/lang/Object;I){result}"), flags, hints };
@@ -171,5 +164,23 @@ impl World<'_> {
             self.classes.method(original);
         let member = NewMember { name: name.to_string(), descriptor: descriptor.to_string(), flags, hints };
         self.classes.define_method(class, member)
+    }
+
+    /// A method for code that several others share, and that ends by throwing.
+    pub fn declare_outline(&self, parameters: &[Type]) -> MethodId {
+        let descriptor = format!("({})V", String::from_iter(parameters.iter().copied().map(descriptor_of)));
+        let (flags, hints) = (Flags::STATIC | Flags::SYNTHETIC, Hints::HIDDEN | Hints::UNCHECKED);
+        let member = NewMember { name: "outlined".into(), descriptor, flags, hints };
+        self.classes.define_method(self.class("jkiln/vm/Faults"), member)
+    }
+}
+
+fn descriptor_of(ty: Type) -> &'static str {
+    match ty {
+        Type::I32 => "I",
+        Type::I64 => "J",
+        Type::F32 => "F",
+        Type::F64 => "D",
+        Type::Ref => "Ljava/lang/Object;",
     }
 }

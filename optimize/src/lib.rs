@@ -14,7 +14,7 @@ mod simplify;
 
 pub use context::{Context, Facts};
 pub use edit::{Duplicator, compact, inline, position, prune_states, split_block};
-pub use guidance::{Guidance, profile_headings};
+pub use guidance::{Declarer, Guidance, profile_headings};
 pub use optimizer::{Activity, Level, Optimizer};
 pub use passes::boxes::boxed_field;
 pub use simplify::simplify;

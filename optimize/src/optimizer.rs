@@ -4,7 +4,7 @@
 //!
 //! - `JKILN_VERIFY` verifies the graph after each one.
 //! - `JKILN_SKIP_PASSES=a,b` leaves out those with these names; `survey` is that of the call graph, `typical` the
-//!   JDK's profile, and `clone` the cloning of callees.
+//!   JDK's profile, `clone` the cloning of callees, and `outline` the outlining of throws.
 //! - `JKILN_PRINT=text` prints, after each one, the graphs of the methods whose descriptions hold the text.
 
 use crate::context::{Context, Facts, World};
@@ -15,8 +15,10 @@ use crate::passes::escape::{merged_boxes, merged_fields, merged_objects};
 use crate::passes::inlining::clones::Clones;
 use crate::passes::inlining::{Calls, Inliner, Pace, Summaries, Trails, has_loop};
 use crate::passes::loops::{
-    carry, chains, closed_form, exits, hoist, peel, rotate, unroll, unswitch, vectorize, version,
+    carry, chains, closed_form, exits, has_loop_without_calls, hoist, peel, rotate, unroll, unswitch,
+    vectorize, version,
 };
+use crate::passes::outline::Outlines;
 use crate::passes::{cold, escape, ignored_failures, loads, polls, rare, select};
 use crate::simplify;
 use ir::{Constant, Graph};
@@ -29,7 +31,7 @@ const PASSES: &[Pass] = &[
     Pass::new("loads", |graph, it| loads::run(graph, it.world)),
     Pass::new("unroll-fully", |graph, it| peel::all_iterations(graph, it.world))
         .up_to(2)
-        .for_loops()
+        .for_tight_loops()
         .copying(),
     // Replacing one object frees those that only it held.
     Pass::new("escape", |graph, it| escape::run(graph, it.world.classes)).up_to(6),
@@ -51,19 +53,21 @@ const PASSES: &[Pass] = &[
     Pass::new("rare", |graph, it| rare::run(graph, it.pace.certainty())),
     Pass::new("hoist", |graph, it| hoist::run(graph, it.world)).for_loops(),
     Pass::new("induction", |graph, it| simplify::use_induction(graph, it.world)).for_loops(),
-    Pass::new("closed-form", |graph, _| closed_form::run(graph)).up_to(4).for_loops().copying(),
-    Pass::new("peel", |graph, it| peel::first_iteration(graph, it.world)).for_loops().copying(),
-    Pass::new("unswitch", |graph, it| unswitch::run(graph, it.world)).for_loops().copying(),
-    Pass::new("version-nests", |graph, it| version::run_on_nests(graph, it.world)).for_loops().copying(),
-    Pass::new("version", |graph, it| version::run(graph, it.world)).for_loops().copying(),
-    Pass::new("unswitch", |graph, it| unswitch::run(graph, it.world)).for_loops().copying(),
-    Pass::new("vectorize", |graph, it| vectorize::run(graph, it.world)).for_loops().copying(),
-    Pass::new("unroll", |graph, it| unroll::run(graph, it.world)).for_loops().copying(),
-    Pass::new("chains", |graph, it| chains::run(graph, it.world)).for_loops().copying(),
+    Pass::new("closed-form", |graph, _| closed_form::run(graph)).up_to(4).for_tight_loops().copying(),
+    Pass::new("peel", |graph, it| peel::first_iteration(graph, it.world)).for_tight_loops().copying(),
+    Pass::new("unswitch", |graph, it| unswitch::run(graph, it.world)).for_tight_loops().copying(),
+    Pass::new("version-nests", |graph, it| version::run_on_nests(graph, it.world))
+        .for_tight_loops()
+        .copying(),
+    Pass::new("version", |graph, it| version::run(graph, it.world)).for_tight_loops().copying(),
+    Pass::new("unswitch", |graph, it| unswitch::run(graph, it.world)).for_tight_loops().copying(),
+    Pass::new("vectorize", |graph, it| vectorize::run(graph, it.world)).for_tight_loops().copying(),
+    Pass::new("unroll", |graph, it| unroll::run(graph, it.world)).for_tight_loops().copying(),
+    Pass::new("chains", |graph, it| chains::run(graph, it.world)).for_tight_loops().copying(),
     Pass::new("rotate", |graph, _| rotate::run(graph)).for_loops().copying(),
     Pass::new("hoist", |graph, it| hoist::run(graph, it.world)).for_loops(),
     Pass::new("loads", |graph, it| loads::run(graph, it.world)).for_loops(),
-    Pass::new("carry", |graph, it| carry::run(graph, it.world)).for_loops().copying(),
+    Pass::new("carry", |graph, it| carry::run(graph, it.world)).for_tight_loops().copying(),
     Pass::new("ignored-failures", |graph, it| ignored_failures::run(graph, it.world)).copying(),
     Pass::new("select", |graph, _| select::run(graph)),
     Pass::new("cold", |graph, _| cold::run(graph)),
@@ -74,13 +78,20 @@ struct Pass {
     run: fn(&mut Graph, &mut Job) -> bool,
     /// How often it runs while it keeps finding work.
     max_runs: usize,
-    needs_loop: bool,
+    needs: Needs,
     copies_code: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Needs {
+    Nothing,
+    Loop,
+    LoopWithoutCalls,
 }
 
 impl Pass {
     const fn new(name: &'static str, run: fn(&mut Graph, &mut Job) -> bool) -> Pass {
-        Pass { name, run, max_runs: 1, needs_loop: false, copies_code: false }
+        Pass { name, run, max_runs: 1, needs: Needs::Nothing, copies_code: false }
     }
 
     const fn up_to(self, max_runs: usize) -> Pass {
@@ -92,7 +103,11 @@ impl Pass {
     }
 
     const fn for_loops(self) -> Pass {
-        Pass { needs_loop: true, ..self }
+        Pass { needs: Needs::Loop, ..self }
+    }
+
+    const fn for_tight_loops(self) -> Pass {
+        Pass { needs: Needs::LoopWithoutCalls, ..self }
     }
 }
 
@@ -114,6 +129,7 @@ pub struct Optimizer<'a> {
     /// Nothing is inlined without them.
     summaries: Option<Summaries<'a>>,
     clones: Option<Clones<'a>>,
+    outlines: Option<Outlines<'a>>,
     instruments: bool,
     placeholders: &'a [(ClassId, Constant)],
     verifies: bool,
@@ -130,7 +146,7 @@ struct Job<'a> {
     trails: Trails,
 }
 
-/// How much a method has run, by the program's profile.
+/// How much a method runs, by the program's profile or by a guess.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Activity {
     Hot,
@@ -176,7 +192,10 @@ impl<'a> Optimizer<'a> {
             summaries.survey();
         }
         let clones = level == Level::Full && !guidance.instruments && runs("clone");
-        optimizer.clones = guidance.declare_clone.filter(|_| clones).map(Clones::new);
+        let outlines = matches!(level, Level::Size | Level::Full) && runs("outline");
+        optimizer.clones = guidance.declarer.filter(|_| clones).map(Clones::new);
+        optimizer.outlines =
+            guidance.declarer.filter(|_| outlines).map(|it| Outlines::new(it, context.program));
         Optimizer { summaries: Some(summaries), instruments: guidance.instruments, ..optimizer }
     }
 
@@ -191,6 +210,7 @@ impl<'a> Optimizer<'a> {
             level,
             summaries: None,
             clones: None,
+            outlines: None,
             instruments: false,
             placeholders: &[],
             verifies: setting("JKILN_VERIFY").is_some(),
@@ -223,6 +243,9 @@ impl<'a> Optimizer<'a> {
     /// The method's graph, ready for code generation. `None` if it is never called.
     pub fn optimize(&self, method: MethodId) -> Option<Graph> {
         let facts = self.world.facts?;
+        if let Some(outline) = self.outlines.as_ref().and_then(|it| it.graph(method)) {
+            return Some(outline);
+        }
         let specialty = self.clones.as_ref().and_then(|clones| clones.specialty(method));
         let method = specialty.as_ref().map_or(method, |it| it.method);
         if self.verifies || self.printed.is_some() {
@@ -247,8 +270,10 @@ impl<'a> Optimizer<'a> {
         }
         let mut graph = self.run(graph, &mut job);
         self.clones.iter().for_each(|clones| clones.assign(&mut graph, summaries, pace, is_clone));
+        self.outlines.iter().for_each(|outlines| outlines.extract(&mut graph));
+        self.inspect(&graph, "outline");
         // That tells the code generator to save space.
-        graph.blocks[Graph::ENTRY].cold |= self.level == Level::Full && matches!(pace, Pace::Frugal);
+        graph.blocks[Graph::ENTRY].cold |= self.level == Level::Full && pace.saves_space();
         Some(graph)
     }
 
@@ -263,8 +288,10 @@ impl<'a> Optimizer<'a> {
     }
 
     pub fn activity(&self, method: MethodId) -> Activity {
-        let summaries = self.summaries.as_ref().filter(|it| it.has_recorded_profile());
-        summaries.and_then(|it| it.get(self.original(method))).map_or(Activity::Ordinary, |it| it.activity())
+        if self.outlines.as_ref().is_some_and(|it| it.contains(method)) {
+            return Activity::Idle;
+        }
+        self.summaries.as_ref().map_or(Activity::Ordinary, |it| it.activity(self.original(method)))
     }
 
     fn job(&self) -> Job<'_> {
@@ -297,10 +324,20 @@ impl<'a> Optimizer<'a> {
 
     fn run_passes(&self, mut graph: Graph, job: &mut Job) -> Graph {
         self.inspect(&graph, "simplify");
-        for pass in PASSES.iter().filter(|pass| !self.skipped.iter().any(|name| name == pass.name)) {
-            if (pass.needs_loop && !has_loop(&graph))
-                || (pass.copies_code && matches!(job.pace, Pace::Frugal))
-            {
+        let runs = |pass: &&Pass| !self.skipped.iter().any(|name| name == pass.name);
+        // It is asked once for each row of passes that need it.
+        let mut has_tight_loop = None;
+        for pass in PASSES.iter().filter(runs) {
+            has_tight_loop = has_tight_loop.filter(|_| pass.needs == Needs::LoopWithoutCalls);
+            let has_work = match pass.needs {
+                _ if pass.copies_code && matches!(job.pace, Pace::Frugal) => false,
+                Needs::Nothing => true,
+                Needs::Loop => has_loop(&graph),
+                Needs::LoopWithoutCalls => {
+                    *has_tight_loop.get_or_insert_with(|| has_loop(&graph) && has_loop_without_calls(&graph))
+                }
+            };
+            if !has_work {
                 continue;
             }
             for _ in 0..pass.max_runs {

@@ -9,7 +9,7 @@ use abi::symbols::{self, NativeStyle};
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{self as clif, BlockArg, InstBuilder, types};
 use cranelift_codegen::isa::CallConv;
-use ir::{Edge, Helper, Native, Op, Value};
+use ir::{Edge, Exit, Helper, Native, Op, Value};
 use model::{ClassId, Hints, MethodId};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -183,12 +183,16 @@ impl<'a> Lowering<'a> {
         result: Option<clif::Type>,
     ) -> Option<clif::Value> {
         let current = self.builder.current_block().expect("a block is being written");
+        let block = &self.graph.blocks[self.position.0];
+        let only_throws = matches!(site.node.op, Op::Call(_))
+            && block.exit == Exit::Unreachable
+            && block.body.last() == Some(&site.value);
         let continuation = Continuation {
             frame: self.frame_of(site.node.state),
             live: &self.roots.after[site.value].live,
             handler: site.handler,
             is_cold: self.builder.func.layout.is_cold(current),
-            returns: true,
+            returns: !only_throws,
         };
         self.call_at_safepoint(callee, args, result, continuation)
     }

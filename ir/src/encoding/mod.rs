@@ -7,13 +7,13 @@ use crate::{BlockData, Edge, Exit, FrameState, Graph, Node, Stamp};
 use wire::{Reader, Wire, record, variants};
 
 /// It holds ids, so it means nothing without the classes that they number.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Encoded(Box<[u8]>);
 
 impl Encoded {
     /// Keeps the graph exactly, so compact it first.
     pub fn new(graph: &Graph) -> Encoded {
-        let mut bytes = Vec::with_capacity(12 * graph.nodes.len());
+        let mut bytes = Vec::with_capacity(16 * (graph.nodes.len() + graph.blocks.len()));
         graph.write(&mut bytes);
         Encoded(bytes.into())
     }

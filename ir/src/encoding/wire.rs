@@ -18,6 +18,7 @@ impl<'a> Reader<'a> {
         Reader(bytes.iter())
     }
 
+    #[inline]
     pub fn byte(&mut self) -> u8 {
         *self.0.next().expect("an encoded graph is whole")
     }
@@ -81,10 +82,14 @@ pub(super) use {record, variants};
 
 /// Seven bits a byte, lowest first.
 impl Wire for u64 {
+    #[inline]
     fn write(&self, bytes: &mut Vec<u8>) {
-        let groups = (self | 1).ilog2() / 7;
-        bytes.extend((0..groups).map(|group| (self >> (7 * group)) as u8 | 0x80));
-        bytes.push((self >> (7 * groups)) as u8);
+        let mut rest = *self;
+        while rest >= 0x80 {
+            bytes.push(rest as u8 | 0x80);
+            rest >>= 7;
+        }
+        bytes.push(rest as u8);
     }
 
     #[inline]
@@ -103,11 +108,13 @@ impl Wire for u64 {
 macro_rules! converted {
     ($($type:ty as $wire:ty: |$value:ident| $there:expr, $back:expr;)*) => {$(
         impl Wire for $type {
+            #[inline]
             fn write(&self, bytes: &mut Vec<u8>) {
                 let $value = self;
                 <$wire>::write(&$there, bytes);
             }
 
+            #[inline]
             fn read(reader: &mut Reader) -> $type {
                 let $value = <$wire>::read(reader);
                 $back
@@ -159,8 +166,20 @@ macro_rules! sequences {
 sequences! {
     [T: Wire] Vec<T>: |it| it;
     [T: Wire] Box<[T]>: |it| it;
-    [] SmallVec<[Value; 4]>: |it| it;
     [K: EntityRef, V: Wire] PrimaryMap<K, V>: |it| it.values().as_slice();
+}
+
+impl Wire for SmallVec<[Value; 4]> {
+    fn write(&self, bytes: &mut Vec<u8>) {
+        write_sequence(self, bytes);
+    }
+
+    #[inline]
+    fn read(reader: &mut Reader) -> Self {
+        let mut values = SmallVec::new();
+        (0..u64::read(reader)).for_each(|_| values.push(reader.read()));
+        values
+    }
 }
 
 impl Wire for [Edge; 2] {

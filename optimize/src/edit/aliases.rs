@@ -9,6 +9,11 @@ use ir::{Block, Graph, Value};
 pub(crate) struct Aliases(SecondaryMap<Value, PackedOption<Value>>);
 
 impl Aliases {
+    /// With room for every value of the graph.
+    pub fn for_all(graph: &Graph) -> Aliases {
+        Aliases(SecondaryMap::with_capacity(graph.nodes.len()))
+    }
+
     pub fn replace(&mut self, old: Value, new: Value) {
         self.0[old] = self.resolve(new).into();
     }

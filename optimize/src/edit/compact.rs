@@ -19,7 +19,10 @@ pub fn compact(graph: &mut Graph) {
         }
     }
 
-    let mut states = States { old: std::mem::take(&mut graph.states), values: &values, ..States::default() };
+    let old = std::mem::take(&mut graph.states);
+    let mut kept = SecondaryMap::new();
+    kept.resize(old.len());
+    let mut states = States { new: PrimaryMap::with_capacity(old.len()), old, kept, values: &values };
     let mut old_nodes = std::mem::replace(&mut graph.nodes, PrimaryMap::with_capacity(count));
     let mut old_blocks = std::mem::replace(&mut graph.blocks, PrimaryMap::with_capacity(order.len()));
     for block in order {
@@ -40,7 +43,6 @@ pub fn compact(graph: &mut Graph) {
     graph.states = states.new;
 }
 
-#[derive(Default)]
 struct States<'a> {
     old: PrimaryMap<State, FrameState>,
     new: PrimaryMap<State, FrameState>,

@@ -13,6 +13,11 @@ pub fn inline(graph: &mut Graph, calls: &[(Value, Arc<Graph>)]) {
     let callees: FxHashMap<Value, &Graph> = calls.iter().map(|(call, callee)| (*call, &**callee)).collect();
     let mut blocks = graph.reverse_postorder();
 
+    let total = |count: fn(&Graph) -> usize| calls.iter().map(|(_, callee)| count(callee)).sum::<usize>();
+    graph.nodes.reserve(total(|callee| callee.nodes.len()));
+    graph.blocks.reserve(total(|callee| callee.blocks.len() + 1));
+    graph.states.reserve(total(|callee| callee.states.len()));
+
     // Only exceptions may lead to a handler, so an inlined `Throw` needs another way into its code.
     let mut catchers = FxHashMap::default();
     let tried = |block: &BlockData| tried_node(block).is_some_and(|last| callees.contains_key(&last));
@@ -86,7 +91,6 @@ fn append(graph: &mut Graph, callee: &Graph, call_state: Option<State>) -> Block
         state.values.iter_mut().flatten().for_each(|value| *value = moved(*value));
         graph.states.push(state);
     }
-    graph.nodes.reserve(callee.nodes.len());
     for mut node in callee.nodes.values().cloned() {
         node.args.iter_mut().for_each(|arg| *arg = moved(*arg));
         node.state = node.state.map(moved_state).or(call_state.filter(|_| node.op.can_throw()));

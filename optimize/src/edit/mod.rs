@@ -30,6 +30,8 @@ pub(crate) trait Edit {
     fn drop_handler(&mut self, block: Block);
     /// Ends `block` with the node that its body now ends with, which never returns.
     fn end_with_throw(&mut self, block: Block, keeps_handler: bool);
+    /// Leads the edge through a new empty block, which it returns.
+    fn split_edge(&mut self, edge: EdgeId, cold: bool) -> Block;
     /// Moves all of `block` to a new block, which it returns, and leaves only a jump to that.
     fn split_at_start(&mut self, block: Block) -> Block;
 }
@@ -70,6 +72,12 @@ impl Edit for Graph {
         } else {
             self.blocks[block].exit = Exit::Unreachable;
         }
+    }
+
+    fn split_edge(&mut self, edge: EdgeId, cold: bool) -> Block {
+        let block = self.new_block(Exit::Jump(self.edge(edge).clone()), cold);
+        self.edge_mut(edge).redirect(Edge::new(block, &[]));
+        block
     }
 
     fn split_at_start(&mut self, block: Block) -> Block {

@@ -4,9 +4,7 @@ use super::keys::{self, Keys};
 use crate::edit::{Edit, compact};
 use abi::profile::{CALL, ENTER, EdgeCounter};
 use abi::symbols::NativeStyle;
-use ir::{
-    Access, BinaryOp, Builder, Constant, Edge, Exit, Graph, Native, Node, Op, Order, Place, Type, Value,
-};
+use ir::{Access, BinaryOp, Builder, Constant, Graph, Native, Node, Op, Order, Place, Type, Value};
 use model::{Classes, Kind};
 use profile::Key;
 use std::mem::offset_of;
@@ -43,10 +41,8 @@ pub(crate) fn run(graph: Graph, number: usize, classes: &dyn Classes) -> Graph {
         }
     }
     for (index, (edge, key)) in edges.into_iter().enumerate() {
-        let onward = builder.graph.edge(edge).clone();
-        let is_cold = builder.graph.blocks[onward.target].cold;
-        builder.block = builder.graph.new_block(Exit::Jump(onward), is_cold);
-        *builder.graph.edge_mut(edge) = Edge::new(builder.block, &[]);
+        let is_cold = builder.graph.blocks[builder.graph.edge(edge).target].cold;
+        builder.block = builder.graph.split_edge(edge, is_cold);
         count_edge(&mut builder, context.expect("a graph has an entry"), index, key);
     }
     compact(&mut builder.graph);

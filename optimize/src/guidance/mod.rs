@@ -7,7 +7,7 @@ mod keys;
 pub(crate) use instrument::run as instrument;
 
 use crate::context::World;
-use ir::{Chance, Graph, Op, Value};
+use ir::{Chance, Graph, Op, Type, Value};
 use keys::Keys;
 use model::{ClassId, Classes, Hints, MethodId};
 use profile::{Counts, Number, Profile, Site};
@@ -26,8 +26,17 @@ pub struct Guidance<'a> {
     pub instruments: bool,
     /// A large program is to be inlined as freely as a small one.
     pub is_lavish: bool,
-    /// Makes a method that is like this one in all but its code. Without it, no method is cloned.
-    pub declare_clone: Option<&'a (dyn Fn(MethodId) -> MethodId + Sync)>,
+    /// Without it, no method is cloned and nothing is outlined.
+    pub declarer: Option<&'a dyn Declarer>,
+}
+
+/// Makes methods that only the optimizer has code for.
+pub trait Declarer: Sync {
+    /// One that is like `original` in all but its code.
+    fn declare_clone(&self, original: MethodId) -> MethodId;
+
+    /// A static one without a result, which stack traces leave out and which does not test the stack.
+    fn declare_outline(&self, parameters: &[Type]) -> MethodId;
 }
 
 /// The lines that name these methods in a profile, for an instrumented executable to write.
@@ -112,6 +121,11 @@ impl Observed {
     /// How many edges are taken for each entry.
     pub fn work_per_entry(&self) -> f64 {
         self.total().work() as f64 / self.total().entries.max(1) as f64
+    }
+
+    /// How many edges it takes in all, on the scale of [`Observed::hotness`].
+    pub fn work(&self) -> f64 {
+        self.hotness() * self.work_per_entry()
     }
 
     /// Gives the edges of the method's graph their chances when it is called like this, and describes its calls.

@@ -23,8 +23,7 @@ pub(crate) fn run(graph: &mut Graph, world: World) -> bool {
     if found.is_empty() {
         return false;
     }
-    let mut builder = Builder::new(world.classes, graph.method);
-    std::mem::swap(graph, &mut builder.graph);
+    let mut builder = Builder::resume(world.classes, graph.take(), Graph::ENTRY);
     let mut catchers = OrderedMap::default();
     // A handler may itself end in such a check, which its catcher then takes over.
     for &(block, _) in &found {

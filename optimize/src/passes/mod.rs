@@ -8,6 +8,7 @@ pub(crate) mod ignored_failures;
 pub(crate) mod inlining;
 pub(crate) mod loads;
 pub(crate) mod loops;
+pub(crate) mod outline;
 pub(crate) mod polls;
 pub(crate) mod rare;
 pub(crate) mod select;

@@ -5,7 +5,7 @@
 use super::cold;
 use crate::edit::{EdgeId, Edit};
 use cranelift_entity::SecondaryMap;
-use ir::{Block, Dominators, Edge, Exit, Frequencies, Graph, Loops};
+use ir::{Block, Dominators, Edge, Frequencies, Graph, Loops};
 
 /// An edge is rare if its own chance is below the first of these, and what follows it runs in less than such a share of the
 /// runs of its loop or method: the second, or the third if it may still run often.
@@ -27,10 +27,7 @@ pub(crate) enum Certainty {
 
 pub(crate) fn run(graph: &mut Graph, certainty: Certainty) -> bool {
     let edges = edges(graph, certainty);
-    for &edge in &edges {
-        let block = graph.new_block(Exit::Jump(graph.edge(edge).clone()), true);
-        graph.edge_mut(edge).redirect(Edge::new(block, &[]));
-    }
+    edges.iter().for_each(|&edge| _ = graph.split_edge(edge, true));
     if !edges.is_empty() {
         cold::run(graph);
     }

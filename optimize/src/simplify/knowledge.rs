@@ -77,9 +77,10 @@ pub(super) struct Knowledge {
 
 impl Knowledge {
     pub fn new(graph: &Graph) -> Knowledge {
-        let entries =
-            graph.nodes.values().map(|node| Entry { known: Known::of(node), bounds: None }).collect();
-        Knowledge { entries, bounds: PrimaryMap::new(), undo: Vec::new() }
+        // With room for the constants that folding adds.
+        let mut entries = Vec::with_capacity(graph.nodes.len() + 8);
+        entries.extend(graph.nodes.values().map(|node| Entry { known: Known::of(node), bounds: None }));
+        Knowledge { entries, bounds: PrimaryMap::new(), undo: Vec::with_capacity(16) }
     }
 
     /// Makes room for the graph's newest node.

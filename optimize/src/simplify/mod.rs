@@ -14,7 +14,7 @@ mod walk;
 
 use crate::context::{Context, World};
 use crate::edit::{Duplicator, compact, inline};
-use ir::{Graph, Op};
+use ir::{Dominators, Graph, Op};
 use std::sync::Arc;
 pub(crate) use tidy::tidy;
 
@@ -42,25 +42,42 @@ pub fn simplify(graph: &mut Graph, context: Context) {
 
 /// All of [`simplify`] but specialization.
 pub(crate) fn run(graph: &mut Graph, world: World) {
-    tidy(graph);
-    for round in 1..=MAX_ROUNDS {
-        let outcome = walk::run(graph, world, None);
+    in_rounds(graph, world, MAX_ROUNDS);
+}
+
+/// One round, for a graph that will be simplified again anyway. Returns whether another could find more.
+pub(crate) fn once(graph: &mut Graph, world: World) -> bool {
+    in_rounds(graph, world, 1)
+}
+
+fn in_rounds(graph: &mut Graph, world: World, rounds: usize) -> bool {
+    let mut may_find_more = false;
+    let mut dominators = Dominators::new(graph);
+    tidy::with(graph, &dominators);
+    for round in 1..=rounds {
+        dominators.refresh(graph);
+        let outcome = walk::run(graph, world, &dominators, None);
         let mut duplicator = Duplicator::default();
         for &(edge, block) in outcome.threadable.iter().filter(|_| round < MAX_ROUNDS) {
             duplicator.copy(graph, &[block], edge);
         }
         let has_threaded = duplicator.finish(graph);
-        if !(tidy(graph) || has_threaded || outcome.may_find_more) {
+        dominators.refresh(graph);
+        may_find_more = tidy::with(graph, &dominators) || has_threaded || outcome.may_find_more;
+        if !may_find_more {
             break;
         }
     }
     compact(graph);
+    may_find_more
 }
 
 /// Removes the checks and tests that follow from how loops' variables move. A first walk finds those that only rise
 /// or only fall, and a second one knows that from each loop's start.
 pub(crate) fn use_induction(graph: &mut Graph, world: World) -> bool {
-    let first = walk::run(graph, world, None);
-    walk::run(graph, world, Some(&first));
+    let mut dominators = Dominators::new(graph);
+    let first = walk::run(graph, world, &dominators, None);
+    dominators.refresh(graph);
+    walk::run(graph, world, &dominators, Some(&first));
     true
 }

@@ -4,13 +4,16 @@ use crate::edit::{Aliases, Edit, argument, tried_node};
 use cranelift_entity::EntityRef;
 use ir::{Access, Block, Dominators, Edge, Exit, Graph, Node, Op, Order, Value};
 
+pub(crate) fn tidy(graph: &mut Graph) {
+    with(graph, &Dominators::new(graph));
+}
+
 /// Returns whether another walk may now find more.
-pub(crate) fn tidy(graph: &mut Graph) -> bool {
-    let dominators = Dominators::new(graph);
-    let has_replaced = replace_trivial_params(graph, &dominators);
-    let has_lost_handler = remove_dead_code(graph, &dominators);
-    merge_blocks(graph, &dominators);
-    let has_lost_branch = skip_empty_blocks(graph, &dominators);
+pub(super) fn with(graph: &mut Graph, dominators: &Dominators) -> bool {
+    let has_replaced = replace_trivial_params(graph, dominators);
+    let has_lost_handler = remove_dead_code(graph, dominators);
+    merge_blocks(graph, dominators);
+    let has_lost_branch = skip_empty_blocks(graph, dominators);
     has_replaced | has_lost_handler | has_lost_branch
 }
 
@@ -100,16 +103,19 @@ fn remove_dead_code(graph: &mut Graph, dominators: &Dominators) -> bool {
 
 fn find_live(graph: &Graph, dominators: &Dominators) -> Vec<bool> {
     let mut live = vec![false; graph.nodes.len()];
-    let mut live_states = vec![false; graph.states.len()];
+    // Most graphs have only positions for states, and then those need no visit.
+    let has_values = graph.states.values().any(|state| !state.values.is_empty());
+    let mut live_states = vec![false; if has_values { graph.states.len() } else { 0 }];
     let mut use_state = |mut next: Option<ir::State>, pending: &mut Vec<Value>| {
-        while let Some(state) = next.filter(|state| !std::mem::replace(&mut live_states[state.index()], true))
+        while let Some(state) =
+            next.filter(|state| has_values && !std::mem::replace(&mut live_states[state.index()], true))
         {
             pending.extend(graph.states[state].values.iter().flatten());
             next = graph.states[state].caller;
         }
     };
     let mut owners = vec![(Graph::ENTRY, 0u32); graph.nodes.len()];
-    let mut pending = Vec::with_capacity(graph.nodes.len());
+    let mut pending = Vec::with_capacity(graph.nodes.len() + 8);
     for &block in dominators.reverse_postorder() {
         let data = &graph.blocks[block];
         data.params.iter().zip(0..).for_each(|(param, index)| owners[param.index()] = (block, index));
@@ -131,7 +137,7 @@ fn find_live(graph: &Graph, dominators: &Dominators) -> Vec<bool> {
             pending
                 .extend(dominators.incoming(block).filter_map(|edge| argument(graph, edge, index as usize)));
         }
-        pending.extend_from_slice(&node.args);
+        pending.extend(node.args.iter().filter(|arg| !live[arg.index()]));
         use_state(node.state, &mut pending);
     }
     live

@@ -9,6 +9,7 @@ use crate::edit::{Aliases, EdgeId, Edit, argument, tried_node};
 use cranelift_entity::{EntityRef, SecondaryMap};
 use ir::{Block, Constant, Dominators, Graph, Op, Type, Value};
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 /// What becomes of a node.
 pub(super) enum Fold {
@@ -77,28 +78,34 @@ pub(super) struct Walk<'a> {
 }
 
 /// What an `earlier` walk, of the same blocks, saw on back edges is known in this one from each loop's start.
-pub(super) fn run(graph: &mut Graph, world: World, earlier: Option<&Outcome>) -> Outcome {
+pub(super) fn run(
+    graph: &mut Graph,
+    world: World,
+    dominators: &Dominators,
+    earlier: Option<&Outcome>,
+) -> Outcome {
     enum Step {
         Enter(Block),
         Leave(Mark),
     }
-    let dominators = Dominators::new(graph);
-    let arrivals = SecondaryMap::with_capacity(graph.blocks.len());
+    let mut arrivals = SecondaryMap::new();
+    arrivals.resize(graph.blocks.len());
     let mut walk = Walk {
         known: Knowledge::new(graph),
+        aliases: Aliases::for_all(graph),
         expressions: FxHashMap::with_capacity_and_hasher(graph.nodes.len() / 2, Default::default()),
         graph,
         world,
-        dominators: &dominators,
-        aliases: Aliases::default(),
+        dominators,
         block: Graph::ENTRY,
         outcome: Outcome { threadable: Vec::new(), may_find_more: false, arrivals },
         is_on_edge: false,
-        body: Vec::new(),
+        body: Vec::with_capacity(32),
         earlier,
     };
     // Children come in reverse postorder, so a block follows the sources of all its forward edges.
-    let mut steps = vec![Step::Enter(Graph::ENTRY)];
+    let mut steps = Vec::with_capacity(32);
+    steps.push(Step::Enter(Graph::ENTRY));
     while let Some(step) = steps.pop() {
         match step {
             Step::Enter(block) => {
@@ -337,7 +344,7 @@ impl Walk<'_> {
 
     pub fn rewrite(&mut self, value: Value, op: Op, args: &[Value]) -> Fold {
         let node = &mut self.graph.nodes[value];
-        (node.op, node.args) = (op, args.into());
+        (node.op, node.args) = (op, SmallVec::from_slice(args));
         Fold::Changed
     }
 

@@ -7,7 +7,7 @@ use crate::edit::{Aliases, EdgeId, Edit, argument};
 use crate::passes::boxes::boxed_field;
 use crate::passes::effects::{Writes, tracked_place};
 use cranelift_entity::{EntitySet, SecondaryMap};
-use ir::{Access, Block, Dominators, Edge, Exit, Graph, Node, Op, Order, Place, Type, Value};
+use ir::{Access, Block, Dominators, Graph, Node, Op, Order, Place, Type, Value};
 use model::{FieldId, OrderedMap, OrderedSet};
 use rustc_hash::FxHashMap;
 
@@ -186,12 +186,8 @@ impl Web {
         }
         for &(block, index) in self.params.values() {
             for edge in dominators.incoming(block) {
-                let from = *detours.entry(edge).or_insert_with(|| {
-                    let is_cold = graph.blocks[edge.0].cold;
-                    let detour = graph.new_block(Exit::Jump(graph.edge(edge).clone()), is_cold);
-                    graph.edge_mut(edge).redirect(Edge::new(detour, &[]));
-                    detour
-                });
+                let from =
+                    *detours.entry(edge).or_insert_with(|| graph.split_edge(edge, graph.blocks[edge.0].cold));
                 let input = graph.edge((from, 0)).args[index];
                 for &field in &self.fields {
                     let part = parts.get(&(input, field)).copied().unwrap_or_else(|| {

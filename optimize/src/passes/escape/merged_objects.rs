@@ -2,7 +2,7 @@
 //! objects need not meet.
 
 use crate::edit::{Aliases, EdgeId, Edit, argument};
-use ir::{Access, Dominators, Edge, Exit, Graph, Op, Order, Place, Value};
+use ir::{Access, Dominators, Graph, Op, Order, Place, Value};
 
 pub(crate) fn run(graph: &mut Graph) -> bool {
     let dominators = Dominators::new(graph);
@@ -28,10 +28,7 @@ pub(crate) fn run(graph: &mut Graph) -> bool {
             }
             for (edge, input) in edges.iter_mut().zip(inputs) {
                 if graph.blocks[edge.0].exit.edges().len() > 1 {
-                    let own =
-                        graph.new_block(Exit::Jump(graph.edge(*edge).clone()), graph.blocks[edge.0].cold);
-                    graph.edge_mut(*edge).redirect(Edge::new(own, &[]));
-                    *edge = (own, 0);
+                    *edge = (graph.split_edge(*edge, graph.blocks[edge.0].cold), 0);
                 }
                 let copy = graph.nodes.push(ir::Node { args: [input][..].into(), ..node.clone() });
                 graph.blocks[edge.0].body.push(copy);

@@ -8,7 +8,7 @@ use super::declared_stamp;
 use super::objects::{Slot, accessed_slot, int_constant};
 use crate::edit::{Duplicator, EdgeId, Edit, tried_node};
 use crate::passes::boxes::boxed_field;
-use ir::{Access, Block, Dominators, Edge, Exit, Frequencies, Graph, Loops, Node, Op, Order, Place, Value};
+use ir::{Access, Block, Dominators, Exit, Frequencies, Graph, Loops, Node, Op, Order, Place, Value};
 use model::{Classes, OrderedMap, OrderedSet};
 use rustc_hash::FxHashSet;
 
@@ -258,11 +258,9 @@ fn insert(graph: &mut Graph, mut insertions: OrderedMap<Point, Vec<Value>>) {
         match point {
             Point::In(block, index) => _ = graph.blocks[block].body.splice(index..index, nodes),
             Point::On(edge) => {
-                let onward = graph.edge(edge).clone();
-                let is_cold = graph.blocks[edge.0].cold || graph.blocks[onward.target].cold;
-                let block = graph.new_block(Exit::Jump(onward), is_cold);
+                let is_cold = graph.blocks[edge.0].cold || graph.blocks[graph.edge(edge).target].cold;
+                let block = graph.split_edge(edge, is_cold);
                 graph.blocks[block].body = nodes;
-                graph.edge_mut(edge).redirect(Edge::new(block, &[]));
             }
         }
     }

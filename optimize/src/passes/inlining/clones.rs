@@ -5,6 +5,7 @@ use super::pace::{Pace, Site};
 use super::survey::Summaries;
 use crate::context::World;
 use crate::edit::{Aliases, Edit, tried_node};
+use crate::guidance::Declarer;
 use crate::passes::size::Size;
 use dashmap::DashMap;
 use ir::{Block, Check, Constant, Dominators, Graph, Op, Stamp, Value};
@@ -31,14 +32,14 @@ pub(crate) struct Specialty {
 }
 
 pub(crate) struct Clones<'a> {
-    declare: &'a (dyn Fn(MethodId) -> MethodId + Sync),
+    declarer: &'a dyn Declarer,
     by_specialty: DashMap<Specialty, MethodId, FxBuildHasher>,
     specialties: DashMap<MethodId, Specialty, FxBuildHasher>,
 }
 
 impl<'a> Clones<'a> {
-    pub fn new(declare: &'a (dyn Fn(MethodId) -> MethodId + Sync)) -> Clones<'a> {
-        Clones { declare, by_specialty: DashMap::default(), specialties: DashMap::default() }
+    pub fn new(declarer: &'a dyn Declarer) -> Clones<'a> {
+        Clones { declarer, by_specialty: DashMap::default(), specialties: DashMap::default() }
     }
 
     /// `None` if the method is no clone.
@@ -81,7 +82,7 @@ impl<'a> Clones<'a> {
         for Site { call, .. } in sites {
             if let Some(specialty) = specialty_of(graph, call, summaries, &casts) {
                 let clone = *self.by_specialty.entry(specialty.clone()).or_insert_with(|| {
-                    let clone = (self.declare)(specialty.method);
+                    let clone = self.declarer.declare_clone(specialty.method);
                     self.specialties.insert(clone, specialty);
                     clone
                 });

@@ -2,6 +2,7 @@
 //! folded.
 
 pub(crate) mod clones;
+mod distance;
 mod guards;
 mod heat;
 mod pace;
@@ -71,11 +72,16 @@ impl Inliner<'_> {
     /// Takes a compact graph, and leaves it simplified.
     pub fn run(&mut self, graph: &mut Graph) -> bool {
         let limit = self.pace.limit(size::of_blocks(graph, graph.blocks.keys()));
+        let mut may_fold = false;
         for _ in 0..MAX_ROUNDS[usize::from(self.pace.is_hot())] {
             if self.learn_from_callees(graph) {
-                self.clean_up(graph);
+                may_fold = self.clean_up(graph);
             }
-            let chosen = self.choose(graph, limit);
+            let mut chosen = self.choose(graph, limit);
+            if chosen.is_empty() && std::mem::take(&mut may_fold) {
+                self.settle(graph);
+                chosen = self.choose(graph, limit);
+            }
             if chosen.is_empty() {
                 break;
             }
@@ -83,19 +89,31 @@ impl Inliner<'_> {
                 chosen.into_iter().map(|(call, by)| (call, Arc::new(self.make(&graph.nodes[call], by))));
             let graphs: Vec<_> = graphs.collect();
             inline(graph, &graphs);
-            self.clean_up(graph);
+            may_fold = self.clean_up(graph);
+        }
+        if may_fold {
+            self.settle(graph);
         }
         false
     }
 
-    fn clean_up(&self, graph: &mut Graph) {
-        simplify::run(graph, self.world);
+    /// What one round of simplification leaves, that after the next round of inlining finds. Returns whether there may be any.
+    fn clean_up(&self, graph: &mut Graph) -> bool {
+        let mut may_fold = simplify::once(graph, self.world);
         // What a constructor has stored, such as a lambda, may be the receiver of a call.
         let has = |test: fn(&Op) -> bool| graph.nodes.values().any(|node| test(&node.op));
         if has(|op| matches!(op, Op::New(_))) && has(|op| matches!(op, Op::CallVirtual { .. })) {
-            loads::run(graph, self.world);
-            simplify::run(graph, self.world);
+            let count = graph.nodes.len();
+            if loads::run(graph, self.world) || graph.nodes.len() != count {
+                may_fold = simplify::once(graph, self.world);
+            }
         }
+        cold::run(graph);
+        may_fold
+    }
+
+    fn settle(&self, graph: &mut Graph) {
+        simplify::run(graph, self.world);
         cold::run(graph);
     }
 

@@ -2,7 +2,7 @@
 //! loops, recursion, the call graph and what the JDK's methods do in other programs.
 
 use super::summary::Summary;
-use super::survey::{Scale, Summaries};
+use super::survey::{Outlook, Scale, Summaries};
 use crate::passes::rare::Certainty;
 use crate::passes::size::Size;
 use ir::{Dominators, Frequencies, Graph, Loops, Value};
@@ -26,6 +26,9 @@ const USUAL_SHARE: f64 = 0.125;
 const MAX_GROWTH: [Size; 3] = [2000, 1500, 1200];
 const MAX_GROWTH_IF_HOT: Size = 2800;
 const MAX_SIZE: Size = 4000;
+/// The same for a method that may possibly matter and for a remote one, beside a quarter of its own size.
+const MAX_GROWTH_IF_POSSIBLE: Size = 150;
+const MAX_GROWTH_IF_REMOTE: Size = 60;
 
 /// Where a call stands.
 #[derive(Clone, Copy)]
@@ -44,6 +47,12 @@ impl Site {
     pub fn all(graph: &Graph, is_wanted: impl Fn(&ir::Node) -> bool) -> Vec<Site> {
         if !graph.nodes.values().any(&is_wanted) {
             return Vec::new();
+        }
+        if let [only] = graph.blocks.values().as_slice() {
+            let calls = only.body.iter().filter(|&&value| is_wanted(&graph.nodes[value]));
+            return calls
+                .map(|&call| Site { call, is_cold: only.cold, loop_depth: 0, frequency: 1.0, share: 1.0 })
+                .collect();
         }
         let dominators = Dominators::new(graph);
         let loops = Loops::new(&dominators);
@@ -75,6 +84,7 @@ pub(crate) enum Pace {
 #[derive(Clone, Copy)]
 pub(crate) struct Guess {
     scale: usize,
+    outlook: Outlook,
     is_jdk: bool,
     has_loop: bool,
     outside_loops: f64,
@@ -91,29 +101,32 @@ impl Pace {
     pub fn of(method: MethodId, summary: &Summary, summaries: &Summaries, is_clone: bool) -> Pace {
         let observed = summary.observed.as_ref();
         if let Some(observed) = observed.filter(|it| it.is_recorded) {
-            return Pace::Measured {
-                hotness: observed.hotness(),
-                work: observed.hotness() * observed.work_per_entry(),
-            };
+            return Pace::Measured { hotness: observed.hotness(), work: observed.work() };
         }
-        // Other input may run it after all, and then a loop is where that would hurt.
-        if summary.is_idle && !summary.has_loop && !is_clone {
+        let is_typical = observed.is_some_and(|it| it.work() >= 1.0);
+        let outlook = match () {
+            () if summary.is_idle && !is_clone => Outlook::Remote,
+            () if is_clone || is_typical => Outlook::Likely,
+            () => summaries.outlook(method),
+        };
+        // It may run after all, and then a loop is where that would hurt.
+        if outlook == Outlook::Remote && !summary.has_loop {
             return Pace::Frugal;
         }
         let (classes, declared) = (summaries.world.classes, summaries.world.classes.method(method));
         let is_jdk = classes.class(declared.class).is_jdk();
         let runs_once = matches!(&*declared.name, "main" | "<clinit>");
-        let is_typical = observed.is_some_and(|it| it.hotness() * it.work_per_entry() >= 1.0);
         let is_sparing = summary.is_idle || (is_jdk && !is_clone && !is_typical);
         let scale = if is_sparing { Scale::Large } else { summaries.scale } as usize;
         let outside_loops = match () {
+            () if outlook == Outlook::Remote => 0.0,
             () if is_clone || summaries.heat.is_hot(method) => IN_HOT_METHOD[scale],
             () if is_jdk => IN_LIBRARY,
             () if runs_once => IN_APPLICATION[Scale::Large as usize],
             () => IN_APPLICATION[scale],
         };
         let typical = observed.filter(|_| !summary.is_idle).map_or(0.0, |it| it.hotness());
-        Pace::Guessed(Guess { scale, is_jdk, has_loop: summary.has_loop, outside_loops, typical })
+        Pace::Guessed(Guess { scale, outlook, is_jdk, has_loop: summary.has_loop, outside_loops, typical })
     }
 
     /// Whether it pays to copy code in order to save branches.
@@ -121,11 +134,21 @@ impl Pace {
         match self {
             Pace::Frugal => false,
             Pace::Measured { work, .. } => work >= 1.0,
+            Pace::Guessed(_) if self.saves_space() => false,
             Pace::Guessed(guess) => {
                 guess.typical >= 1.0
                     || guess.outside_loops >= IN_HOT_METHOD[1]
                     || (guess.has_loop && !guess.is_jdk)
             }
+        }
+    }
+
+    /// Whether small code counts for more than fast code, outside loops.
+    pub fn saves_space(self) -> bool {
+        match self {
+            Pace::Frugal => true,
+            Pace::Measured { .. } => false,
+            Pace::Guessed(guess) => guess.outlook != Outlook::Likely,
         }
     }
 
@@ -143,6 +166,10 @@ impl Pace {
             Pace::Measured { .. } if self.is_hot() => {
                 (size + MAX_GROWTH_IF_HOT).min(MAX_SIZE.max(size + size / 3))
             }
+            Pace::Guessed(Guess { outlook: Outlook::Possible, .. }) => {
+                size + size / 4 + MAX_GROWTH_IF_POSSIBLE
+            }
+            Pace::Guessed(Guess { outlook: Outlook::Remote, .. }) => size + size / 4 + MAX_GROWTH_IF_REMOTE,
             // A huge method with a loop is likely to be an interpreter, a parser or the like.
             Pace::Guessed(guess) if guess.has_loop && !guess.is_jdk => {
                 MAX_SIZE.min(size + MAX_GROWTH[guess.scale]).max(size + size / 4)
@@ -157,11 +184,12 @@ impl Pace {
         match self {
             Pace::Frugal => 0.0,
             Pace::Measured { hotness, .. } => by_count(hotness * site.frequency).min(IF_MEASURED_AT_MOST),
-            Pace::Guessed(Guess { scale, is_jdk, outside_loops, typical, .. }) => {
+            Pace::Guessed(Guess { scale, outlook, is_jdk, outside_loops, typical, .. }) => {
+                let is_sparing = is_jdk || outlook == Outlook::Remote;
                 let in_loop =
-                    |depth: usize| IN_LOOP[scale][depth.min(2) - 1] / if is_jdk { 2.0 } else { 1.0 };
+                    |depth: usize| IN_LOOP[scale][depth.min(2) - 1] / if is_sparing { 2.0 } else { 1.0 };
                 let guessed = match site.loop_depth as usize {
-                    0 if is_recursive && !is_jdk => IN_LOOP[Scale::Large as usize][0],
+                    0 if is_recursive && !is_sparing => IN_LOOP[Scale::Large as usize][0],
                     0 => outside_loops,
                     depth => in_loop(depth).max(outside_loops),
                 };
@@ -179,6 +207,7 @@ impl Pace {
             Pace::Measured { hotness, work } => {
                 (hotness * site.frequency).max(work * site.share.min(1.0) / 100.0)
             }
+            Pace::Guessed(Guess { outlook: Outlook::Remote, .. }) if site.loop_depth == 0 => 0.0,
             Pace::Guessed(_) => site.share,
         };
         (usualness / USUAL_SHARE).sqrt().min(1.0)

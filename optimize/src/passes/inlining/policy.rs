@@ -111,7 +111,7 @@ impl<'a> Policy<'a> {
             recursion == 0 && method != self.graph.method && frames.chain([method]).all(is_moved);
         if let Pace::Frugal = self.pace {
             let is_idle_too = callee.observed.as_ref().is_none_or(|it| !it.is_recorded);
-            return (is_only_call && is_idle_too && callee.size <= FOR_ONLY_CALL)
+            return (is_only_call && is_idle_too && !callee.has_loop && callee.size <= FOR_ONLY_CALL)
                 .then_some((Portion::Usual, callee.size - saved));
         }
         let for_call = self.allowance(site);

@@ -52,10 +52,8 @@ pub(super) fn cut(graph: &mut Graph, edges: &[EdgeId], classes: &dyn Classes, ta
     if edges.is_empty() {
         return;
     }
-    let mut builder = Builder::new(classes, graph.method);
-    std::mem::swap(graph, &mut builder.graph);
-    let replay = builder.graph.new_block(Exit::Unreachable, false);
-    builder.block = replay;
+    let replay = graph.new_block(Exit::Unreachable, false);
+    let mut builder = Builder::resume(classes, graph.take(), replay);
     let call = builder.call(builder.graph.method, &builder.parameters());
     builder.graph.nodes[call].tag = tag;
     *graph = builder.finish(Some(call));

@@ -2,7 +2,9 @@
 //!
 //! A summary depends on its own method's code and profile alone, so it is the same whichever thread asks first.
 
+use super::distance::Distance;
 use super::guards::Targets;
+use super::pace;
 use super::portion::Portion;
 use super::trails::Trails;
 use super::uses::{self, Uses};
@@ -14,7 +16,7 @@ use crate::passes::effects::OwnWrites;
 use crate::passes::size::{self, Size};
 use crate::passes::{cold, rare};
 use crate::simplify;
-use ir::{Dominators, Encoded, Exit, Graph, Loops, Op, Value};
+use ir::{Encoded, Exit, Graph, Op, Value};
 use model::MethodId;
 use profile::Site;
 
@@ -35,6 +37,8 @@ pub(crate) struct Summary {
     pub(super) deoptimizes: bool,
     pub(super) parameters: Vec<Uses>,
     pub(super) calls: Vec<Call>,
+    /// The methods that it calls on many receivers.
+    pub(super) wide_calls: Vec<(MethodId, Distance)>,
     /// `None` if it may change anything.
     pub writes: Option<Box<OwnWrites>>,
 }
@@ -54,6 +58,7 @@ pub(super) struct Call {
     pub targets: u32,
     pub is_in_loop: bool,
     pub is_cold: bool,
+    pub distance: Distance,
 }
 
 /// Of a compact graph, whose blocks are in reverse postorder.
@@ -74,6 +79,7 @@ impl Summary {
             || exits().filter_map(|exit| if let Exit::Return(result) = exit { Some(*result) } else { None });
         let is_new = |value: Value| matches!(graph.nodes[value].op, Op::New(_));
         let calls = |op: &Op| op.can_throw() || matches!(op, Op::CallNative(_) | Op::ArrayCopy);
+        let (direct_calls, wide_calls) = list_calls(&graph, world);
         Summary {
             graph: encoded,
             is_idle,
@@ -87,7 +93,8 @@ impl Summary {
             returns_new: results().all(|result| result.is_some_and(is_new)),
             deoptimizes: exits().any(|exit| matches!(exit, Exit::Deoptimize(_))),
             parameters: uses::of_parameters(&graph),
-            calls: list_calls(&graph, world),
+            calls: direct_calls,
+            wide_calls,
             writes: OwnWrites::of(&graph, world).map(Box::new),
         }
     }
@@ -95,7 +102,7 @@ impl Summary {
     pub fn activity(&self) -> Activity {
         match &self.observed {
             _ if self.is_idle => Activity::Idle,
-            Some(it) if it.is_recorded && it.hotness() * it.work_per_entry() >= 1.0 => Activity::Hot,
+            Some(it) if it.is_recorded && it.work() >= 1.0 => Activity::Hot,
             _ => Activity::Ordinary,
         }
     }
@@ -143,24 +150,28 @@ fn offers(graph: &Graph, world: World, has_chances: bool) -> Vec<Offer> {
     [Portion::Usual, Portion::Head].into_iter().filter_map(offer).collect()
 }
 
-/// Without the virtual calls that have many receivers.
-fn list_calls(graph: &Graph, world: World) -> Vec<Call> {
-    let loops = has_loop(graph).then(|| Loops::new(&Dominators::new(graph)));
-    let mut calls = Vec::new();
-    for (block, data) in graph.blocks.iter() {
-        let is_in_loop = loops.as_ref().is_some_and(|loops| loops.depth(block) > 0);
-        let call =
-            |callee, targets: usize| Call { callee, targets: targets as u32, is_in_loop, is_cold: data.cold };
-        for &value in &data.body {
-            match &graph.nodes[value].op {
-                Op::Call(callee) => calls.push(call(*callee, 1)),
-                Op::CallVirtual { method, receivers } => {
-                    let Some(targets) = Targets::few(world, *method, receivers.as_deref()) else { continue };
-                    calls.extend(targets.methods().map(|callee| call(callee, targets.methods().len())));
+fn list_calls(graph: &Graph, world: World) -> (Vec<Call>, Vec<(MethodId, Distance)>) {
+    let (mut calls, mut wide) = (Vec::new(), Vec::new());
+    for site in pace::Site::all(graph, |node| matches!(node.op, Op::Call(_) | Op::CallVirtual { .. })) {
+        let distance = Distance::of_call(site.frequency, site.is_cold);
+        let call = |callee, targets: usize| Call {
+            callee,
+            targets: targets as u32,
+            is_in_loop: site.loop_depth > 0,
+            is_cold: site.is_cold,
+            distance: distance.among(targets),
+        };
+        match &graph.nodes[site.call].op {
+            Op::Call(callee) => calls.push(call(*callee, 1)),
+            Op::CallVirtual { method, receivers } => match Targets::few(world, *method, receivers.as_deref())
+            {
+                Some(targets) => {
+                    calls.extend(targets.methods().map(|callee| call(callee, targets.methods().len())))
                 }
-                _ => {}
-            }
+                None => wide.push((*method, distance)),
+            },
+            _ => {}
         }
     }
-    calls
+    (calls, wide)
 }

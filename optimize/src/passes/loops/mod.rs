@@ -127,6 +127,12 @@ fn index_of(node: &Node) -> Option<Value> {
     }
 }
 
+/// Most loop passes leave all other loops alone.
+pub(crate) fn has_loop_without_calls(graph: &Graph) -> bool {
+    let is_wanted = |graph: &Graph, found: &Loop| found.is_innermost && !has_hot_call(graph, &found.blocks);
+    !Nest::of(graph, is_wanted).headers.is_empty()
+}
+
 /// Beside a call, a loop's own overhead hardly matters.
 fn has_hot_call(graph: &Graph, blocks: &[Block]) -> bool {
     hot_ops(graph, blocks).any(|op| matches!(op, Op::Call(_) | Op::CallVirtual { .. } | Op::CallNative(_)))
