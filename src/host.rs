@@ -80,7 +80,17 @@ impl analysis::Host for Host<'_> {
     }
 
     fn take_changes(&mut self) -> Changes {
-        let jdk::Changes { objects, statics, open_fields, classes } = self.heap.take_changes();
-        Changes { objects, statics, open_fields, classes }
+        let jdk::Changes { objects, fields, statics, open_fields, classes } = self.heap.take_changes();
+        Changes { objects, fields, statics, open_fields, classes }
+    }
+}
+
+impl optimize::Declarer for Host<'_> {
+    fn declare_clone(&self, original: MethodId) -> MethodId {
+        self.world.declare_clone(original)
+    }
+
+    fn declare_outline(&self, parameters: &[ir::Type]) -> MethodId {
+        self.world.declare_outline(parameters)
     }
 }

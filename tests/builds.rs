@@ -4,8 +4,9 @@ mod harness;
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Stdio};
 use std::thread;
+use std::time::Instant;
 
 /// `EDIT` stands for a statement that a test may change.
 const PROGRAM: &str = r#"
@@ -126,6 +127,36 @@ fn no_state_of_the_cache_changes_the_executable() {
         refused.status.code() == Some(20) && refused.stderr.contains("JKILN_CACHE_MIB is 1G"),
         "{refused:?}"
     );
+}
+
+#[test]
+fn a_build_that_is_killed_at_any_moment_does_no_harm() {
+    let project = Project::new("killed");
+    let start = Instant::now();
+    let (cold, _) = project.build("cold", |it| it.arg("--no-cache"));
+    let (duration, cache) = (start.elapsed(), project.private_cache());
+    let mut random = fastrand::Rng::with_seed(1);
+    for _ in 0..4 {
+        let mut command = project.command("again");
+        let mut build = command.env("JKILN_CACHE_DIR", &cache).stderr(Stdio::null()).spawn().unwrap();
+        // The cache and the output are written at the end.
+        thread::sleep(duration.mul_f64(0.7 + 0.4 * random.f64()));
+        build.kill().and_then(|()| build.wait()).unwrap();
+        assert!(fs::read(project.0.join("again")).ok().is_none_or(|bytes| bytes == cold));
+    }
+    assert!(project.build("again", |it| it.env("JKILN_CACHE_DIR", &cache)).0 == cold);
+}
+
+#[test]
+fn large_resources_are_deflated() {
+    let project = Project::new("resources");
+    project.edit(r#"System.out.println(Main.class.getResourceAsStream("text") == null);"#);
+    let size_with = |text: String| {
+        fs::write(project.0.join("classes/text"), text).unwrap();
+        project.build("main", |it| it).0.len()
+    };
+    let growth = size_with("clay and fire\n".repeat(150_000)) - size_with(String::new());
+    assert!(growth < 100_000, "{growth}");
 }
 
 #[test]

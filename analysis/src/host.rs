@@ -50,6 +50,8 @@ pub trait Host: Sync {
 pub struct Changes {
     /// Objects that were written to. Those that have been scanned are scanned again.
     pub objects: Vec<ObjectId>,
+    /// Fields of scanned objects that may have a value by now.
+    pub fields: Vec<(ObjectId, FieldId)>,
     /// Static fields that were written to, likewise.
     pub statics: Vec<FieldId>,
     /// Fields whose offset `Unsafe` has handed out. A raw access of an instance of their class may reach them.
@@ -61,6 +63,7 @@ pub struct Changes {
 impl Changes {
     pub fn is_empty(&self) -> bool {
         self.objects.is_empty()
+            && self.fields.is_empty()
             && self.statics.is_empty()
             && self.open_fields.is_empty()
             && self.classes.is_empty()

@@ -100,7 +100,9 @@ impl ClassPath {
         match data.host.or(data.class.component()) {
             Some(source) => self.entry_of(source),
             None if data.class.is_jdk() => None,
-            None => Some(self.application.read(&format!("{}.class", data.class.name)).next()?.ok()?.entry),
+            None => *data.entry.get_or_init(|| {
+                Some(self.application.read(&format!("{}.class", data.class.name)).next()?.ok()?.entry)
+            }),
         }
     }
 
@@ -120,6 +122,15 @@ impl ClassPath {
             Implementation::Generated => Body::Generated,
             Implementation::Polymorphic => Body::Polymorphic,
             Implementation::Fails(error) => Body::Fails((**error).clone()),
+        }
+    }
+
+    /// What reflection shows: a patch may have made the method native or synchronized, or no longer so.
+    pub fn declared_flags(&self, member: Owner) -> Flags {
+        match member {
+            Owner::Class(class) => self.class(class).flags,
+            Owner::Field(field) => self.field(field).flags,
+            Owner::Method(method) => self.methods[method.index()].declared_flags,
         }
     }
 

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use cranelift_entity::EntityRef;
 use dashmap::DashMap;
-use model::{Class, ClassId, Field, FieldId, Method, MethodId, StringId};
+use model::{Class, ClassId, Field, FieldId, Flags, Method, MethodId, StringId};
 use rustc_hash::FxBuildHasher;
 
 use crate::LinkError;
@@ -28,6 +28,8 @@ pub(crate) struct ClassData {
     pub host: Option<ClassId>,
     pub nest_host: OnceLock<ClassId>,
     pub array: OnceLock<ClassId>,
+    /// Among those of the class path.
+    pub entry: OnceLock<Option<usize>>,
 }
 
 /// A hash of a method's name and descriptor.
@@ -50,6 +52,8 @@ pub(crate) struct Declaration {
 #[derive(Clone)]
 pub(crate) struct MethodData {
     pub method: Method,
+    /// Its flags before any patch replaced its code.
+    pub declared_flags: Flags,
     pub declaration: Option<Declaration>,
     pub implementation: Implementation,
 }

@@ -22,6 +22,17 @@ impl<M: Machine> Evaluator<'_, M> {
         self.load(slot)
     }
 
+    /// Likewise, for one who takes note of the value: computing it does not count among the changes.
+    pub fn get_noted(&mut self, object: Constant, field: FieldId) -> Outcome<Constant> {
+        let slot = self.field_slot(object, field)?;
+        if let Some(value) = self.compute(slot)? {
+            let changes = self.changed.len();
+            self.store(slot, value);
+            self.changed.truncate(changes);
+        }
+        Ok(self.heap.load(slot.object, slot.offset, slot.kind))
+    }
+
     /// Writes any field, as the JVM itself may. `object` is ignored for a static one.
     pub fn set(&mut self, object: Constant, field: FieldId, value: Constant) -> Outcome<()> {
         let slot = self.field_slot(object, field)?;
@@ -167,20 +178,25 @@ impl<M: Machine> Evaluator<'_, M> {
     }
 
     fn load(&mut self, slot: Slot) -> Outcome<Constant> {
-        if let Some(field) = slot.field
-            && self.classes.field(field).hints.contains(Hints::COMPUTED)
-            && !self.is_computed(slot.object, field)
-        {
-            // What the builder computes belongs to no initializer, and is charged to none.
-            let outer = (self.attempt, self.trusted);
-            (self.attempt, self.trusted) = (self.new_attempt(), true);
-            let value = M::compute(self, self.heap.constant(slot.object), field);
-            (self.attempt, self.trusted) = outer;
-            if let Some(value) = value? {
-                self.store(slot, value);
-            }
+        if let Some(value) = self.compute(slot)? {
+            self.store(slot, value);
         }
         Ok(self.heap.load(slot.object, slot.offset, slot.kind))
+    }
+
+    /// The value of a computed field that has not got one yet.
+    #[inline]
+    fn compute(&mut self, slot: Slot) -> Outcome<Option<Constant>> {
+        let is_due = |&field: &FieldId| {
+            self.classes.field(field).hints.contains(Hints::COMPUTED) && !self.is_computed(slot.object, field)
+        };
+        let Some(field) = slot.field.filter(is_due) else { return Ok(None) };
+        // What the builder computes belongs to no initializer, and is charged to none.
+        let outer = (self.attempt, self.trusted);
+        (self.attempt, self.trusted) = (self.new_attempt(), true);
+        let value = M::compute(self, self.heap.constant(slot.object), field);
+        (self.attempt, self.trusted) = outer;
+        value
     }
 
     fn store(&mut self, Slot { object, offset, kind, field }: Slot, value: Constant) {

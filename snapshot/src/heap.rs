@@ -2,18 +2,21 @@
 
 use abi::known::KnownField;
 use abi::object::{self, LENGTH_OFFSET};
-use cranelift_entity::{EntityRef, PrimaryMap};
+use cranelift_entity::packed_option::PackedOption;
+use cranelift_entity::{EntityRef, PrimaryMap, SecondaryMap};
 use ir::Constant;
 use model::{ClassId, Classes, FieldId, Kind, ObjectId, StringId};
-use rustc_hash::FxHashMap;
 
 pub struct Heap<'a> {
     classes: &'a dyn Classes,
     objects: PrimaryMap<ObjectId, Object>,
-    /// The objects that are not `Role::Plain`.
-    by_role: FxHashMap<Role, ObjectId>,
+    /// These three have the objects that are not `Role::Plain`.
+    interned: SecondaryMap<StringId, PackedOption<ObjectId>>,
+    mirrors: SecondaryMap<ClassId, PackedOption<ObjectId>>,
+    cells: SecondaryMap<FieldId, PackedOption<ObjectId>>,
     string_class: ClassId,
     mirror_class: ClassId,
+    bytes_class: ClassId,
     string_value: u32,
     string_coder: u32,
 }
@@ -27,7 +30,7 @@ pub(crate) struct Object {
     pub elements: Elements,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Role {
     Plain,
     Interned(StringId),
@@ -66,9 +69,12 @@ impl<'a> Heap<'a> {
         Some(Heap {
             classes,
             objects: PrimaryMap::new(),
-            by_role: FxHashMap::default(),
+            interned: SecondaryMap::new(),
+            mirrors: SecondaryMap::new(),
+            cells: SecondaryMap::new(),
             string_class,
             mirror_class: classes.find_class("java/lang/Class")?,
+            bytes_class: classes.find_class("[B")?,
             string_value: offset(KnownField::StringValue)?,
             string_coder: offset(KnownField::StringCoder)?,
         })
@@ -78,8 +84,8 @@ impl<'a> Heap<'a> {
     pub fn object(&self, constant: Constant) -> Option<ObjectId> {
         match constant {
             Constant::Object(object) => Some(object),
-            Constant::String(string) => self.by_role.get(&Role::Interned(string)).copied(),
-            Constant::Class(class) => self.by_role.get(&Role::Mirror(class)).copied(),
+            Constant::String(string) => self.interned[string].expand(),
+            Constant::Class(class) => self.mirrors[class].expand(),
             _ => None,
         }
     }
@@ -138,7 +144,7 @@ impl<'a> Heap<'a> {
 
     /// The one-element array that holds a static field, once something has used the field.
     pub fn cell(&self, field: FieldId) -> Option<ObjectId> {
-        self.by_role.get(&Role::Cell(field)).copied()
+        self.cells[field].expand()
     }
 
     pub fn length(&self, array: ObjectId) -> i32 {
@@ -186,8 +192,7 @@ impl<'a> Heap<'a> {
 
     /// A `byte[]` that belongs to no initializer.
     pub fn new_bytes(&mut self, bytes: &[u8]) -> ObjectId {
-        let class = self.classes.find_class("[B").expect("arrays of primitives always exist");
-        let array = self.new_array(class, bytes.len() as u32, Owner::NOBODY);
+        let array = self.new_array(self.bytes_class, bytes.len() as u32, Owner::NOBODY);
         let start = element_offset(Kind::Byte, 0) as usize;
         self.objects[array].bytes[start..][..bytes.len()].copy_from_slice(bytes);
         array
@@ -270,15 +275,16 @@ impl<'a> Heap<'a> {
     }
 
     pub(crate) fn bits(&self, object: ObjectId, offset: u32, kind: Kind) -> u64 {
-        let size = kind.size() as usize;
-        let mut bytes = [0; 8];
-        bytes[..size].copy_from_slice(&self.objects[object].bytes[offset as usize..][..size]);
-        u64::from_le_bytes(bytes)
+        let bytes = &self.objects[object].bytes[offset as usize..][..kind.size() as usize];
+        match *bytes {
+            [a, b, c, d] => u32::from_le_bytes([a, b, c, d]).into(),
+            _ => bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte)),
+        }
     }
 
     pub(crate) fn set_bits(&mut self, object: ObjectId, offset: u32, kind: Kind, bits: u64) {
-        let size = kind.size() as usize;
-        self.objects[object].bytes[offset as usize..][..size].copy_from_slice(&bits.to_le_bytes()[..size]);
+        let bytes = &mut self.objects[object].bytes[offset as usize..][..kind.size() as usize];
+        bytes.iter_mut().zip(bits.to_le_bytes()).for_each(|(byte, new)| *byte = new);
     }
 
     fn allocate(&mut self, class: ClassId, size: u64, owner: Owner) -> ObjectId {
@@ -289,7 +295,12 @@ impl<'a> Heap<'a> {
     fn assign_role(&mut self, object: ObjectId, role: Role) {
         self.objects[object].role = role;
         self.objects[object].owner = Owner::NOBODY;
-        self.by_role.insert(role, object);
+        match role {
+            Role::Plain => {}
+            Role::Interned(string) => self.interned[string] = object.into(),
+            Role::Mirror(class) => self.mirrors[class] = object.into(),
+            Role::Cell(field) => self.cells[field] = object.into(),
+        }
     }
 
     fn new_string(&mut self, text: &[u16]) -> ObjectId {

@@ -70,7 +70,7 @@ impl<M: Machine> Evaluator<'_, M> {
     /// The frame's values start at `base`.
     fn run(&mut self, graph: &Graph, base: usize, args: &[Constant]) -> Outcome<Constant> {
         self.values.resize(base + graph.nodes.len(), NOTHING);
-        let mut incoming: SmallVec<[Constant; 8]> = args.into();
+        let mut incoming: SmallVec<[Constant; 8]> = SmallVec::from_slice(args);
         let mut block = &graph.blocks[Graph::ENTRY];
         loop {
             for (param, &value) in block.params.iter().zip(&incoming) {
@@ -111,7 +111,7 @@ impl<M: Machine> Evaluator<'_, M> {
                 Exit::Deoptimize(_) | Exit::Unreachable => return self.refuse(),
             };
             incoming.clear();
-            incoming.extend(thrown.into_iter().chain(edge.args.iter().map(get)));
+            thrown.into_iter().chain(edge.args.iter().map(get)).for_each(|value| incoming.push(value));
             block = &graph.blocks[edge.target];
         }
     }

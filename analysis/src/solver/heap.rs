@@ -79,7 +79,7 @@ impl Solver<'_> {
     }
 
     /// `holder` is none for a static field.
-    fn scan_slot(&mut self, holder: Option<ImageObject>, field: FieldId) {
+    pub(super) fn scan_slot(&mut self, holder: Option<ImageObject>, field: FieldId) {
         let (value, cause) = match holder {
             Some(holder) => {
                 (self.host.read_field(self.heap_ids[holder], field), ObjectCause::Field(holder, field))
@@ -98,6 +98,9 @@ impl Solver<'_> {
         changes.classes.iter().for_each(|&class| self.reach_class(class));
         let objects = changes.objects.iter().filter_map(|&object| self.objects[object].expand());
         self.tasks.extend(objects.map(Task::ScanObject));
+        for &(object, field) in &changes.fields {
+            self.tasks.extend(self.objects[object].expand().map(|object| Task::ScanSlot(object, field)));
+        }
         let statics = changes.statics.iter().filter(|&field| self.causes.reads.contains_key(field));
         self.tasks.extend(statics.copied().map(Task::ScanField));
         changes.open_fields.iter().for_each(|&field| self.expose(field));

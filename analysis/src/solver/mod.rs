@@ -83,6 +83,7 @@ enum Task {
     Propagate(FlowId),
     ScanObject(ImageObject),
     ScanField(FieldId),
+    ScanSlot(ImageObject, FieldId),
     /// The second type joins the pool of the first.
     Join(TypeId, TypeId),
 }
@@ -163,6 +164,7 @@ impl<'a> Solver<'a> {
                     Task::Propagate(flow) => self.propagate(flow),
                     Task::ScanObject(object) => self.scan_object(object),
                     Task::ScanField(field) => self.scan_field(field),
+                    Task::ScanSlot(object, field) => self.scan_slot(Some(object), field),
                     Task::Join(bound, ty) => self.join_pool(Pool::Of(bound), ty),
                 }
             }

@@ -184,9 +184,30 @@ impl Pool {
             .filter(|&index| self.entry(index).is_ok_and(|(tag, _)| tag != tag::NAME_AND_TYPE))
     }
 
+    /// The names in its class entries.
+    pub fn classes(&self) -> impl Iterator<Item = &str> {
+        self.indices_of(tag::CLASS).filter_map(|index| self.class(index).ok())
+    }
+
+    /// Its string constants.
+    pub fn strings(&self) -> impl Iterator<Item = Vec<u16>> {
+        self.indices_of(tag::STRING).filter_map(|index| match self.get(index) {
+            Ok(Entry::String(units)) => Some(units),
+            _ => None,
+        })
+    }
+
+    fn indices_of(&self, tag: u8) -> impl Iterator<Item = u16> {
+        let bytes = &self.bytes[..];
+        (0..=u16::MAX)
+            .zip(&self.starts)
+            .filter(move |&(_, &start)| start != 0 && bytes[start as usize] == tag)
+            .map(|it| it.0)
+    }
+
     /// Changes names and descriptors. String constants keep their text. Returns whether any has changed.
     pub(crate) fn rewrite(&mut self, rewrite: impl Fn(&str) -> Option<String>) -> bool {
-        let texts = self.indices().filter(|&index| matches!(self.entry(index), Ok((tag::UTF8, _))));
+        let texts = self.indices_of(tag::UTF8);
         let changes: Vec<_> =
             texts.filter_map(|index| Some((index, rewrite(self.utf8(index).ok()?)?.into()))).collect();
         let has_changed = !changes.is_empty();

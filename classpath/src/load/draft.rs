@@ -124,7 +124,7 @@ impl MethodData {
         let class = ClassId::reserved_value();
         let method =
             Method { class, name: name.into(), descriptor: descriptor.into(), signature, flags, hints };
-        Ok(MethodData { method, declaration: None, implementation })
+        Ok(MethodData { method, declared_flags: flags, declaration: None, implementation })
     }
 }
 
@@ -169,6 +169,7 @@ impl ClassPath {
             host,
             nest_host: OnceLock::new(),
             array: OnceLock::new(),
+            entry: OnceLock::new(),
         });
         id
     }

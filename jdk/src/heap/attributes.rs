@@ -81,13 +81,25 @@ impl World<'_> {
         self.classes.attribute(Owner::Class(class), "Record").is_some()
     }
 
-    pub(super) fn nestings(&self, class: ClassId) -> Vec<Nesting<'_>> {
-        let words = self.words(Owner::Class(class), "InnerClasses").unwrap_or_default();
-        let text = |index| self.pool_text(class, index);
-        let nesting = |&[inner, outer, name, flags]: &[u16; 4]| {
-            Some(Nesting { inner: text(inner)?, outer: text(outer), simple_name: text(name), flags })
-        };
-        words.get(1..).unwrap_or_default().as_chunks().0.iter().filter_map(nesting).collect()
+    /// The entries of `InnerClasses` whose word with this index names the class itself.
+    fn nestings(&self, class: ClassId, index: usize) -> impl Iterator<Item = Nesting<'_>> {
+        let bytes = self.classes.attribute(Owner::Class(class), "InnerClasses").and_then(|it| it.get(2..));
+        let (text, name) = (move |index| self.pool_text(class, index), &*self.classes.class(class).name);
+        bytes.unwrap_or_default().as_chunks::<8>().0.iter().filter_map(move |entry| {
+            let words: [u16; 4] =
+                std::array::from_fn(|it| u16::from_be_bytes([entry[2 * it], entry[2 * it + 1]]));
+            let [inner, outer, simple_name, flags] =
+                Some(words).filter(|words| text(words[index]) == Some(name))?;
+            Some(Nesting { inner: text(inner)?, outer: text(outer), simple_name: text(simple_name), flags })
+        })
+    }
+
+    pub(super) fn own_nesting(&self, class: ClassId) -> Option<Nesting<'_>> {
+        self.nestings(class, 0).next()
+    }
+
+    pub(super) fn member_classes(&self, class: ClassId) -> impl Iterator<Item = &str> {
+        self.nestings(class, 1).map(|nesting| nesting.inner)
     }
 
     pub(super) fn record_components(&self, class: ClassId) -> Vec<Component<'_>> {

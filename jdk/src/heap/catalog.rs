@@ -1,6 +1,8 @@
 //! The builder's side of `jkiln.vm.Catalog`: resources, and the names of all that could have been included.
 
+use super::storage::{self, Stored};
 use super::{Evaluator, modules, text};
+use crate::names::OBJECT;
 use ir::Constant;
 use snapshot::Outcome;
 
@@ -28,7 +30,7 @@ pub(super) fn sorted_hashes(
     evaluator.array_of(int, &hashes.into_iter().map(Constant::Int).collect::<Vec<_>>())
 }
 
-/// `Catalog.read(module, name)`
+/// `Catalog.read(module, name, isForImage)`
 pub(super) fn read(evaluator: &mut Evaluator, args: &[Constant]) -> Outcome<Constant> {
     let classes = evaluator.machine.classes;
     let name = text(evaluator, args[1]).unwrap_or_default();
@@ -44,12 +46,19 @@ pub(super) fn read(evaluator: &mut Evaluator, args: &[Constant]) -> Outcome<Cons
     if versions.is_empty() {
         return Ok(Constant::Null);
     }
-    let versions: Vec<_> =
-        versions.iter().map(|bytes| Constant::Object(evaluator.heap.new_bytes(bytes))).collect();
-    versions.iter().for_each(|&version| evaluator.settle(version));
-    let contents = versions.iter().filter_map(|&version| evaluator.heap.object(version));
-    evaluator.machine.knowledge().resources.extend(contents);
-    evaluator.array_of(evaluator.machine.class("[B"), &versions)
+    let mut objects = Vec::new();
+    for bytes in versions {
+        let Stored { object, array } = if args[2].is_zero() {
+            let array = evaluator.heap.new_bytes(&bytes);
+            Stored { object: Constant::Object(array), array }
+        } else {
+            storage::bytes(evaluator, &bytes)?
+        };
+        evaluator.settle(object);
+        evaluator.machine.knowledge().resources.push(array);
+        objects.push(object);
+    }
+    evaluator.array_of(evaluator.machine.class(OBJECT), &objects)
 }
 
 /// `String.hashCode`

@@ -4,8 +4,7 @@
 use super::annotations::{self, Form};
 use super::inference::{Open, Permission, Sort};
 use super::members::{self, Missing, Types, members_of, name_and_flags};
-use super::mirrors::class_array;
-use super::{BootedHeap, Evaluator, generic_signature, is_for_image};
+use super::{BootedHeap, Evaluator, generic_signature, is_for_image, storage};
 use crate::code::Invocation;
 use crate::names::{CLASS, OBJECT};
 use classpath::Owner;
@@ -75,8 +74,12 @@ pub(super) fn compute(evaluator: &mut Evaluator, table: Constant, field: &str) -
     if !world.knowledge().inference.permits(class, Permission::List(sort)) {
         return Ok(None);
     }
-    let mut usable: Vec<_> = members_of(world.classes, class, sort).collect();
-    usable.retain(|&(_, member)| world.knowledge().inference.is_usable(member));
+    let usable = || {
+        let knowledge = world.knowledge();
+        Vec::from_iter(
+            members_of(world.classes, class, sort).filter(|&(_, it)| knowledge.inference.is_usable(it)),
+        )
+    };
     match (field, sort) {
         ("data" | "types", _) => {
             let known = world.knowledge().packed_members.get(&(class, sort)).copied();
@@ -85,11 +88,11 @@ pub(super) fn compute(evaluator: &mut Evaluator, table: Constant, field: &str) -
             Ok(Some(if field == "data" { data } else { types }))
         }
         ("methodInvokers", Sort::Method) | ("constructorInvokers", Sort::Constructor) => {
-            invokers(evaluator, &usable, Invocation::Call)
+            invokers(evaluator, &usable(), Invocation::Call)
         }
         ("exactInvokers", Sort::Method | Sort::Constructor) => {
             let is_open = world.knowledge().inference.is_open(Open::ExactCalls);
-            if is_open { invokers(evaluator, &usable, Invocation::CallExactly) } else { Ok(None) }
+            if is_open { invokers(evaluator, &usable(), Invocation::CallExactly) } else { Ok(None) }
         }
         ("offsets" | "cells", Sort::Field) => {
             let (component, zero) = match field {
@@ -97,7 +100,7 @@ pub(super) fn compute(evaluator: &mut Evaluator, table: Constant, field: &str) -
                 _ => (world.class(OBJECT), Constant::Null),
             };
             let mut values = Vec::new();
-            for (slot, member) in usable {
+            for (slot, member) in usable() {
                 let Owner::Field(id) = member else { continue };
                 let value = if field == "offsets" {
                     members::offset(evaluator, id)
@@ -199,7 +202,7 @@ fn pack(evaluator: &mut Evaluator, class: ClassId, sort: Sort) -> Outcome<[Const
     let mut packer = Packer::default();
     packer.number(members_of(classes, class, sort).count());
     for (slot, member) in members_of(classes, class, sort) {
-        let (name, flags) = name_and_flags(classes, member);
+        let (name, flags) = name_and_flags(world.classes, member);
         let types = match Types::of(world, member) {
             Ok(types) => types,
             Err(Missing(missing)) => {
@@ -242,6 +245,6 @@ fn pack(evaluator: &mut Evaluator, class: ClassId, sort: Sort) -> Outcome<[Const
             }
         }
     }
-    let types = class_array(evaluator, &Vec::from_iter(packer.types))?;
-    Ok([Constant::Object(evaluator.heap.new_bytes(&packer.bytes)), types])
+    let types = storage::classes(evaluator, &Vec::from_iter(packer.types))?;
+    Ok([storage::bytes(evaluator, &packer.bytes)?.object, types])
 }

@@ -7,7 +7,7 @@ use super::mirrors::class_array;
 use super::{Evaluator, generic_signature, invoke, is_for_image, string, string_or_null};
 use crate::World;
 use crate::code::{Invocation, Recipe};
-use classpath::Owner;
+use classpath::{ClassPath, Owner};
 use ir::Constant;
 use model::{ClassId, Classes, FieldId, Flags, Hints, MethodId};
 use snapshot::Outcome;
@@ -70,12 +70,13 @@ pub(super) fn members_of(
         .chain(methods.map(|(slot, &it)| (slot, Owner::Method(it))))
 }
 
-pub(super) fn name_and_flags(classes: &dyn Classes, owner: Owner) -> (&str, Flags) {
-    match owner {
-        Owner::Field(field) => (&classes.field(field).name, classes.field(field).flags),
-        Owner::Method(method) => (&classes.method(method).name, classes.method(method).flags),
-        Owner::Class(class) => (&classes.class(class).name, classes.class(class).flags),
-    }
+pub(super) fn name_and_flags(classes: &ClassPath, owner: Owner) -> (&str, Flags) {
+    let name = match owner {
+        Owner::Field(field) => &classes.field(field).name,
+        Owner::Method(method) => &classes.method(method).name,
+        Owner::Class(class) => &classes.class(class).name,
+    };
+    (name, classes.declared_flags(owner))
 }
 
 /// Whether it is a field that not even reflection may set.
@@ -271,7 +272,7 @@ fn new_executable(evaluator: &mut Evaluator, id: MethodId, slot: i32) -> Made {
         Constant::Class(method.class),
         class_array(evaluator, &parameters)?,
         class_array(evaluator, &thrown)?,
-        Constant::Int(method.flags.bits().into()),
+        Constant::Int(world.classes.declared_flags(owner).bits().into()),
         slot.into(),
         string_or_null(evaluator, generic_signature(world, method.class, owner)),
         annotations::attribute(evaluator, method.class, owner, Form::Annotations)?,

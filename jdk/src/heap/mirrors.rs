@@ -3,7 +3,8 @@
 use super::annotations::{self, Form};
 use super::inference::{Permission, Sort};
 use super::{
-    Evaluator, generic_signature, invoke, is_for_image, member_tables, members, string, string_or_null,
+    Evaluator, generic_signature, invoke, is_for_image, member_tables, members, storage, string,
+    string_or_null,
 };
 use crate::World;
 use crate::code::Invocation;
@@ -30,7 +31,7 @@ impl World<'_> {
         let text = |text: Option<&str>| {
             text.map_or(Constant::Null, |text| Constant::String(self.classes.intern_str(text)))
         };
-        let nesting = || self.nestings(id).into_iter().find(|nesting| nesting.inner == &*class.name);
+        let nesting = || self.own_nesting(id);
         let has = |attribute| self.classes.attribute(Owner::Class(id), attribute).is_some();
         Some(match field {
             "componentType" => mirror(class.component()),
@@ -69,8 +70,8 @@ impl World<'_> {
             Shape::Primitive(_) => Flags::PUBLIC.bits() | sealed,
             Shape::Array { component, .. } => self.modifiers(component) & access | sealed,
             Shape::Instance => {
-                let nesting = self.nestings(id).into_iter().find(|nesting| nesting.inner == &*class.name);
-                nesting.map_or(class.flags.bits(), |nesting| nesting.flags) & !Flags::SUPER.bits()
+                self.own_nesting(id).map_or(class.flags.bits(), |nesting| nesting.flags)
+                    & !Flags::SUPER.bits()
             }
         }
     }
@@ -102,19 +103,16 @@ pub(super) fn compute(evaluator: &mut Evaluator, id: ClassId, field: &str) -> Ou
             Some(module) => evaluator.get(module, world.field(MODULE, "loader"))?,
             None => Constant::Null,
         },
-        "interfaces" => class_array(evaluator, &class.interfaces)?,
+        "interfaces" => storage::classes(evaluator, &class.interfaces)?,
         "nestMembers" => {
             let host = world.classes.nest_host(id);
             let members =
                 found(world.class_list(host, Owner::Class(host), "NestMembers").unwrap_or_default());
-            class_array(evaluator, &[vec![host], members].concat())?
+            storage::classes(evaluator, &[vec![host], members].concat())?
         }
-        "memberClasses" => {
-            let members = world.nestings(id).into_iter().filter(|nesting| nesting.outer == Some(&class.name));
-            class_array(evaluator, &found(members.map(|nesting| nesting.inner).collect()))?
-        }
+        "memberClasses" => storage::classes(evaluator, &found(world.member_classes(id).collect()))?,
         "permittedSubclasses" => match world.class_list(id, owner, "PermittedSubclasses") {
-            Some(names) => class_array(evaluator, &found(names))?,
+            Some(names) => storage::classes(evaluator, &found(names))?,
             None => Constant::Null,
         },
         "genericSignature" => string_or_null(evaluator, generic_signature(world, id, owner)),

@@ -25,6 +25,7 @@ mod proxies;
 mod requests;
 mod serialization;
 mod shells;
+mod storage;
 mod substitutions;
 
 pub use dynamic_sites::{LinkedSite, Way};
@@ -65,6 +66,7 @@ pub(crate) struct Knowledge {
     resources: Vec<ObjectId>,
     /// What the JDK has said about the options for modules.
     warnings: Vec<String>,
+    storage: storage::Storage,
     proxies: proxies::Proxies,
     /// How many classes evaluated code has defined.
     hidden_classes: usize,
@@ -74,6 +76,7 @@ pub(crate) struct Knowledge {
 #[derive(Default)]
 pub struct Changes {
     pub objects: Vec<ObjectId>,
+    pub fields: Vec<(ObjectId, FieldId)>,
     pub statics: Vec<FieldId>,
     pub open_fields: Vec<FieldId>,
     /// Classes that the program may look up by name.
@@ -84,8 +87,8 @@ pub struct Changes {
 pub struct BootedHeap<'a> {
     world: &'a World<'a>,
     evaluator: Evaluator<'a, 'a>,
-    /// The mirrors and members with a computed field that the program has shown no need for yet, by class.
-    declined: OrderedMap<ClassId, OrderedSet<ObjectId>>,
+    /// The computed fields of mirrors and members that the program has shown no need for yet, by class.
+    declined: OrderedMap<ClassId, OrderedSet<(ObjectId, FieldId)>>,
     search: inference::Search,
     needs: needs::Needs,
     shells: shells::Shells,
@@ -150,7 +153,9 @@ impl<'a> BootedHeap<'a> {
     }
 
     pub fn read_field(&mut self, object: ObjectId, field: FieldId) -> Constant {
-        if !self.world.classes.field(field).hints.contains(Hints::COMPUTED) {
+        if !self.world.classes.field(field).hints.contains(Hints::COMPUTED)
+            || self.evaluator.is_computed(object, field)
+        {
             return self.evaluator.heap.field(object, field);
         }
         let value = self.read(self.evaluator.heap.constant(object), field);
@@ -159,7 +164,7 @@ impl<'a> BootedHeap<'a> {
             let holder =
                 || Some(heap.field(object, self.world.classes.find_field(heap.class_of(object), "clazz")?));
             if let Some(class) = heap.mirrored(object).or_else(|| holder().and_then(literals::as_class)) {
-                self.declined.entry(class).or_default().insert(object);
+                self.declined.entry(class).or_default().insert((object, field));
             }
         }
         value
@@ -176,14 +181,14 @@ impl<'a> BootedHeap<'a> {
         let mut growth = world.knowledge().inference.take_growth();
         growth.members.iter().for_each(|&class| self.renew_tables(class));
         growth.classes.extend(self.close_batches().iter().map(|invocation| invocation.class(world.classes)));
-        let (mut objects, statics) = self.evaluator.take_changes();
-        let mut knowledge = world.knowledge();
+        let (objects, statics) = self.evaluator.take_changes();
+        let (mut knowledge, mut fields) = (world.knowledge(), Vec::new());
         if growth.everywhere {
-            objects.extend(self.declined.drain(..).flat_map(|(_, declined)| declined));
+            fields.extend(self.declined.drain(..).flat_map(|(_, declined)| declined));
         }
-        objects.extend(growth.classes.iter().filter_map(|class| self.declined.swap_remove(class)).flatten());
+        fields.extend(growth.classes.iter().filter_map(|class| self.declined.swap_remove(class)).flatten());
         let open_fields = std::mem::take(&mut knowledge.opened);
-        Changes { objects, statics, open_fields, classes: knowledge.inference.take_findable() }
+        Changes { objects, fields, statics, open_fields, classes: knowledge.inference.take_findable() }
     }
 
     pub fn class_reached(&mut self, class: ClassId) {
@@ -229,7 +234,7 @@ impl<'a> BootedHeap<'a> {
     }
 
     fn read(&mut self, object: Constant, field: FieldId) -> Constant {
-        let value = self.evaluator.evaluate(|evaluator| evaluator.get(object, field));
+        let value = self.evaluator.evaluate(|evaluator| evaluator.get_noted(object, field));
         value.unwrap_or_else(|| {
             let trace = boot::describe_frames(self.world, self.evaluator.stopped_at());
             panic!("cannot compute {}\n{trace}", self.world.classes.describe_field(field))

@@ -10,11 +10,21 @@ use crate::names::{CLASS, OBJECT, PROXY, SHELL};
 use classpath::{NewClass, NewMember, Owner};
 use ir::{Constant, Op, Program};
 use model::{ClassId, Classes, Flags, Hints, MethodId, OrderedMap, OrderedSet};
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use snapshot::Outcome;
 
-/// The classes so far, by their superclass and their interfaces.
-pub(super) type Proxies = FxHashMap<(ClassId, Vec<ClassId>), ClassId>;
+/// Each such method gets a copy of every handler. The proxies that constants ask for come first, and the many that are
+/// guessed from a large program's classes last.
+const MOST_SPECIALIZED_METHODS: usize = 1_000;
+
+#[derive(Default)]
+pub(super) struct Proxies {
+    /// By their superclass and their interfaces.
+    classes: FxHashMap<(ClassId, Vec<ClassId>), ClassId>,
+    /// In all but those of annotations.
+    methods: usize,
+}
 
 /// `ProxyPrototypes.define(superclass, interfaces)`
 pub(super) fn define(evaluator: &mut Evaluator, args: &[Constant]) -> Outcome<Constant> {
@@ -40,16 +50,18 @@ pub(super) fn define(evaluator: &mut Evaluator, args: &[Constant]) -> Outcome<Co
     }
 
     let is_annotation = |&class: &ClassId| world.classes.class(class).flags.contains(Flags::ANNOTATION);
-    let is_specialized = !interfaces.iter().any(is_annotation);
+    let is_ordinary = !interfaces.iter().any(is_annotation);
+    let is_specialized = is_ordinary && world.knowledge().proxies.methods < MOST_SPECIALIZED_METHODS;
+    world.knowledge().proxies.methods += if is_ordinary { methods.len() } else { 0 };
     let mut code = Vec::new();
     for (group, object) in groups.iter().zip(objects) {
         world.make_invocable(group[0]);
         let exceptions = class_array(evaluator, &world.permitted_exceptions(group))?;
         code.push(ProxyCode::Method(Proxied { object, exceptions, is_specialized }));
     }
-    code.extend(is_specialized.then_some(ProxyCode::Constructor));
+    code.extend(is_ordinary.then_some(ProxyCode::Constructor));
     let class = world.proxy_class(superclass, interfaces, &methods, code);
-    if is_specialized {
+    if is_ordinary {
         world.knowledge().inference.look_up(world, class, Sort::Constructor, None);
     }
     evaluator.new_instance(class)
@@ -73,14 +85,19 @@ impl BootedHeap<'_> {
     /// Includes a proxy for each interface that a class's code has as a literal, and for each array of those; and if it
     /// makes proxies, for each that it names in text. Code that takes the list from an object's class may be given any
     /// class in use.
-    pub(super) fn include_proxies_named_in(&mut self, class: ClassId) {
+    pub(super) fn include_proxies_named_in(&mut self, classes: &[ClassId]) {
+        let lists: Vec<_> = classes.par_iter().map(|&class| self.world.interface_literals(class)).collect();
+        classes.iter().zip(lists).for_each(|(&class, lists)| self.include_proxies_of(class, lists));
+    }
+
+    fn include_proxies_of(&mut self, class: ClassId, mut lists: Vec<Vec<ClassId>>) {
         let world = self.world;
-        let mut lists = world.interface_literals(class);
-        if references(world, class).any(|name| name == PROXY) {
+        let names_proxy = references(world, class).any(|name| name == PROXY);
+        if names_proxy {
             let named = literals(world, class).filter_map(|text| world.class_named(&text));
             lists.extend(named.filter(|&it| world.classes.class(it).is_interface()).map(|it| vec![it]));
         }
-        if !self.shells.copies_interfaces && world.copies_interfaces(class) {
+        if !self.shells.copies_interfaces && names_proxy && world.copies_interfaces(class) {
             self.shells.copies_interfaces = true;
             lists.extend(self.used.iter().flat_map(|&used| world.interfaces_to_copy(used)));
         } else if self.shells.copies_interfaces {
@@ -184,7 +201,7 @@ impl World<'_> {
         methods: &[MethodId],
         code: Vec<ProxyCode>,
     ) -> ClassId {
-        let proxies = &mut self.knowledge().proxies;
+        let proxies = &mut self.knowledge().proxies.classes;
         let number = proxies.len();
         *proxies.entry((superclass, interfaces)).or_insert_with_key(|(_, interfaces)| {
             let classes = || interfaces.iter().map(|&interface| self.classes.class(interface));

@@ -37,7 +37,7 @@ impl BootedHeap<'_> {
         let mut pending = vec![used];
         if !classes.class(used).is_jdk() {
             let pool = classes.pool(used).into_iter();
-            let named = pool.flat_map(|pool| pool.indices().filter_map(|index| pool.class(index).ok()));
+            let named = pool.flat_map(|pool| pool.classes());
             pending.extend(named.filter_map(|name| classes.find_class(name)));
         }
         while let Some(id) = pending.pop() {

@@ -1,7 +1,9 @@
 package java.lang;
 
+import java.io.InputStream;
 import jkiln.vm.Patch;
 import jkiln.vm.Replace;
+import jkiln.vm.Unsupported;
 
 /** Access between modules is checked from the Java side alone, so there is no JVM to tell. */
 @Patch
@@ -21,4 +23,10 @@ final class Module_Image {
 
     @Replace
     static void addExportsToAllUnnamed0(Module from, String packageName) {}
+
+    /** The original ends the same way, after it has brought in the whole class-file library. */
+    @Replace
+    Class<?> loadModuleInfoClass(InputStream in) {
+        throw Unsupported.feature("Defining a class at run time");
+    }
 }

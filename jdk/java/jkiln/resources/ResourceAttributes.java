@@ -2,13 +2,14 @@ package jkiln.resources;
 
 import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileTime;
+import jkiln.data.Deflated;
 
 /** A resource has no times, since the same input gives the same executable. */
 final class ResourceAttributes implements BasicFileAttributes {
-    /** Null for a folder. */
-    final byte[] content;
+    /** For {@link Deflated}; null for a folder. */
+    final Object content;
 
-    ResourceAttributes(byte[] content) {
+    ResourceAttributes(Object content) {
         this.content = content;
     }
 
@@ -49,7 +50,7 @@ final class ResourceAttributes implements BasicFileAttributes {
 
     @Override
     public long size() {
-        return content == null ? 0 : content.length;
+        return content == null ? 0 : Deflated.length(content);
     }
 
     @Override

@@ -3,6 +3,7 @@ package jkiln.resources;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.HashMap;
+import jkiln.data.Deflated;
 import jkiln.vm.Build;
 import jkiln.vm.Computed;
 import jkiln.vm.LeftOut;
@@ -12,7 +13,7 @@ import jkiln.vm.Recording;
 /** The folders of the class path. All of them can be found, and those whose files are all included can be listed. */
 public final class ResourceFolders {
     /** Stands for the versions of any folder. */
-    public static final byte[][] FOLDER = {{}};
+    public static final Object[] FOLDER = {new byte[0]};
 
     /** The sorted hash codes of their paths, without a final slash. */
     @Computed private static int[] known;
@@ -25,14 +26,14 @@ public final class ResourceFolders {
         return Arrays.binarySearch(known, withoutSlash(name).hashCode()) >= 0;
     }
 
-    public static boolean isFolder(byte[][] versions) {
+    public static boolean isFolder(Object[] versions) {
         return versions == FOLDER;
     }
 
     /** What reading a resource gives. For a folder, that is a line for each name in it. */
-    public static byte[] content(String name, byte[][] versions, int version) {
+    public static byte[] content(String name, Object[] versions, int version) {
         if (!isFolder(versions)) {
-            return versions[version];
+            return Deflated.expand(versions[version]);
         }
         StringBuilder lines = new StringBuilder();
         for (String child : list(name)) {

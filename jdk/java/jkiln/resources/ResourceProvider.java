@@ -26,6 +26,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import jkiln.data.Deflated;
 import jkiln.vm.Catalog;
 import jkiln.vm.ResourceHandler;
 
@@ -65,7 +66,7 @@ public final class ResourceProvider extends FileSystemProvider {
 
     private static ResourceAttributes find(Path path) throws NoSuchFileException {
         String name = ResourcePath.of(path).resourceName();
-        byte[][] versions = Catalog.findResources(null, name);
+        Object[] versions = Catalog.findResources(null, name);
         if (versions.length == 0) {
             throw new NoSuchFileException(path.toString());
         }
@@ -78,11 +79,11 @@ public final class ResourceProvider extends FileSystemProvider {
         if (options.contains(StandardOpenOption.WRITE) || options.contains(StandardOpenOption.APPEND)) {
             throw new ReadOnlyFileSystemException();
         }
-        byte[] content = find(path).content;
+        Object content = find(path).content;
         if (content == null) {
             throw new FileSystemException(path.toString(), null, "Is a directory");
         }
-        return new ResourceChannel(content);
+        return new ResourceChannel(Deflated.expand(content));
     }
 
     @Override

@@ -8,12 +8,12 @@ import jkiln.resources.ResourceFolders;
 /** The classes and resources of the executable, by name. */
 @Benign
 public final class Catalog {
-    private static final byte[][] NONE = {};
+    private static final Object[] NONE = {};
 
     /** The sorted hash codes of the paths of every class and resource that the builder could have included. */
     @Computed private static int[] knownPaths;
     /** Each path, and its versions in class path order. The JDK's paths start with a slash and the module's name. */
-    private static final HashMap<String, byte[][]> RESOURCES = new HashMap<>();
+    private static final HashMap<String, Object[]> RESOURCES = new HashMap<>();
 
     private Catalog() {}
 
@@ -30,9 +30,12 @@ public final class Catalog {
         return isNamed && found.getClassLoader() == loader ? found : null;
     }
 
-    /** The contents of each resource of that name in a JDK module, or on the class path if that is null. */
-    public static byte[][] findResources(String module, String name) {
-        byte[][] found = Build.isBuildTime() ? read(module, name) : RESOURCES.get(path(module, name));
+    /**
+     * Each resource of that name in a JDK module, or on the class path if that is null. {@link jkiln.data.Deflated} gives
+     * their contents.
+     */
+    public static Object[] findResources(String module, String name) {
+        Object[] found = Build.isBuildTime() ? read(module, name, false) : RESOURCES.get(path(module, name));
         if ((found == null || found == NONE) && module == null && ResourceFolders.exists(name)) {
             if (Build.isBuildTime()) {
                 // That leaves the lookup to run time, so that the analysis sees it and includes the files.
@@ -57,12 +60,12 @@ public final class Catalog {
         return module == null ? name : "/".concat(module).concat("/").concat(name);
     }
 
-    /** The builder implements this. */
-    private static native byte[][] read(String module, String name);
+    /** The builder implements this. It deflates only what is for the image. */
+    private static native Object[] read(String module, String name, boolean isForImage);
 
     /** At build time only. */
     static void include(String module, String name) {
-        byte[][] found = RESOURCES.containsKey(path(module, name)) ? null : read(module, name);
+        Object[] found = RESOURCES.containsKey(path(module, name)) ? null : read(module, name, true);
         if (found != null) {
             RESOURCES.put(path(module, name), found);
         }

@@ -60,9 +60,12 @@ public final class ResourceHandler extends URLStreamHandler {
 
         @Override
         public void connect() throws IOException {
+            if (connected) {
+                return;
+            }
             String module = url.getHost() == null || url.getHost().isEmpty() ? null : url.getHost();
             String name = ParseUtil.decode(url.getPath().substring(1));
-            byte[][] versions = Catalog.findResources(module, name);
+            Object[] versions = Catalog.findResources(module, name);
             int version = url.getRef() == null ? 0 : Integer.parseInt(url.getRef());
             if (version >= versions.length) {
                 throw new FileNotFoundException(url.toString());

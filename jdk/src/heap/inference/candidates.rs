@@ -263,9 +263,7 @@ fn parts(world: &World, class: ClassId, exposure: Exposure, role: Role) -> Parts
         }
     }
     if role == Role::Own {
-        let nestings = world.nestings(class).into_iter();
-        let nested = nestings.filter(|nesting| nesting.outer == Some(&world.classes.class(class).name));
-        parts.data.extend(nested.filter_map(|nesting| world.classes.find_class(nesting.inner)));
+        parts.data.extend(world.member_classes(class).filter_map(|name| world.classes.find_class(name)));
     }
     parts
 }

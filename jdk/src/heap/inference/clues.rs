@@ -11,7 +11,6 @@ use super::{Open, Permission, Sort};
 use crate::World;
 use crate::heap::BootedHeap;
 use crate::heap::requests::{Cause, Ground};
-use classpath::Entry;
 use model::{ClassId, Classes, Flags, Hints, OrderedSet};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -428,16 +427,10 @@ fn orphans(world: &World, names: &Names, package: &str) -> Vec<ClassId> {
 
 /// A class's string literals, with a [`HOLE`] wherever a concatenation or a format inserts something.
 pub(in crate::heap) fn literals<'a>(world: &'a World, class: ClassId) -> impl Iterator<Item = String> + 'a {
-    let entries =
-        world.classes.pool(class).into_iter().flat_map(|pool| pool.indices().map(|index| pool.get(index)));
-    entries.filter_map(|entry| match entry {
-        Ok(Entry::String(units)) => Some(
-            ["%s", "%d", "\u{2}"]
-                .iter()
-                .fold(String::from_utf16_lossy(&units), |text, mark| text.replace(mark, HOLE)),
-        ),
-        _ => None,
-    })
+    let with_holes =
+        |text: String, mark: &&str| if text.contains(mark) { text.replace(mark, HOLE) } else { text };
+    let strings = world.classes.pool(class).into_iter().flat_map(|pool| pool.strings());
+    strings.map(move |units| ["%s", "%d", "\u{2}"].iter().fold(String::from_utf16_lossy(&units), with_holes))
 }
 
 /// The files that a fragment names, or that lie in a folder or belong to a bundle that it names.

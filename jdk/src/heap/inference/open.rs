@@ -63,9 +63,8 @@ impl BootedHeap<'_> {
             self.newly_used(Step::Lambdas).into_iter().for_each(|class| self.include_if_named_lambda(class));
         }
         if resume(Open::Proxies) {
-            for class in self.newly_used_by_application(Step::For(Open::Proxies)) {
-                self.include_proxies_named_in(class);
-            }
+            let classes = self.newly_used_by_application(Step::For(Open::Proxies));
+            self.include_proxies_named_in(&classes);
         }
         if resume(Open::Serialization) {
             for class in self.newly_used(Step::For(Open::Serialization)) {

@@ -38,7 +38,7 @@ pub(super) fn package_of(path: &str) -> &str {
 /// The names of the classes that a class's constant pool refers to.
 pub(in crate::heap) fn references<'a>(world: &'a World, class: ClassId) -> impl Iterator<Item = &'a str> {
     let pool = world.classes.pool(class).into_iter();
-    let names = pool.flat_map(|pool| pool.indices().filter_map(|index| pool.class(index).ok()));
+    let names = pool.flat_map(|pool| pool.classes());
     names.filter_map(|name| match name.strip_prefix('[') {
         Some(component) => component.trim_start_matches('[').strip_prefix('L')?.strip_suffix(';'),
         None => Some(name),

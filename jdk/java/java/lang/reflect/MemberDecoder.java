@@ -1,6 +1,8 @@
 package java.lang.reflect;
 
 import java.util.Arrays;
+import jkiln.data.Deflated;
+import jkiln.vm.Hubs;
 import jkiln.vm.Internal;
 
 /** Makes members from the bytes that the builder's {@code member_tables.rs} writes. */
@@ -44,7 +46,7 @@ final class MemberDecoder {
     MemberDecoder(MemberTable table, boolean publicOnly) {
         this.table = table;
         this.publicOnly = publicOnly;
-        data = table.data;
+        data = Deflated.expand(table.data);
         remaining = number();
     }
 
@@ -162,7 +164,8 @@ final class MemberDecoder {
         StringBuilder text = new StringBuilder();
         for (int next = number(); next != SIGNATURE_END; next = number()) {
             if (next == SIGNATURE_CLASS) {
-                text.append('L').append(table.types[number()].getName().replace('.', '/'));
+                // `getName` would intern the name, and dirty the page of each class by keeping it there.
+                text.append('L').append(Hubs.name(table.types[number()]).replace('.', '/'));
             } else {
                 text.append((char) (next - SIGNATURE_TEXT));
             }

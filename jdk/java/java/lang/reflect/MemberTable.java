@@ -19,8 +19,8 @@ public final class MemberTable {
     Class<?> clazz;
     int sort;
 
-    /** For {@link MemberDecoder}. */
-    @Computed byte[] data;
+    /** For {@link MemberDecoder}. The bytes may be {@link jkiln.data.Deflated}. */
+    @Computed Object data;
     @Computed Class<?>[] types;
     @Computed Invoker[] methodInvokers;
     @Computed Invoker[] constructorInvokers;

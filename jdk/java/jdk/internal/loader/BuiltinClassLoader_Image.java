@@ -51,8 +51,8 @@ class BuiltinClassLoader_Image {
         return found != null && java.util.Objects.equals(module, found.getModule().getName()) ? found : null;
     }
 
-    private byte[][] contents(String module, String name) {
-        return module != null || hasClassPath() ? Catalog.findResources(module, name) : new byte[0][];
+    private Object[] contents(String module, String name) {
+        return module != null || hasClassPath() ? Catalog.findResources(module, name) : new Object[0];
     }
 
     @Replace
@@ -76,7 +76,7 @@ class BuiltinClassLoader_Image {
 
     @Replace
     InputStream findResourceAsStream(String module, String name) {
-        byte[][] versions = contents(module, name);
+        Object[] versions = contents(module, name);
         return versions.length == 0 ? null : new ByteArrayInputStream(ResourceFolders.content(name, versions, 0));
     }
 

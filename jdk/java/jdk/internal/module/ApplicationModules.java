@@ -17,6 +17,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import jkiln.data.Settings;
 import jkiln.vm.Benign;
+import jkiln.data.Deflated;
 import jkiln.vm.Catalog;
 import jkiln.vm.ResourceHandler;
 import jkiln.vm.Unsupported;
@@ -106,8 +107,11 @@ public final class ApplicationModules implements ModuleFinder {
 
         @Override
         public Optional<InputStream> open(String name) {
-            byte[][] versions = Catalog.findResources(module, name);
-            return versions.length == 0 ? Optional.empty() : Optional.of(new ByteArrayInputStream(versions[0]));
+            Object[] versions = Catalog.findResources(module, name);
+            if (versions.length == 0) {
+                return Optional.empty();
+            }
+            return Optional.of(new ByteArrayInputStream(Deflated.expand(versions[0])));
         }
 
         @Override
