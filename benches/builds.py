@@ -29,6 +29,8 @@ CROSS_TIME = 1.1
 GRAALVM_TIME = 0.1
 GRAALVM_MEMORY = 0.25
 
+ROUNDS = 3
+
 # The class that gets changed. The change adds a class, a lambda and texts, so most addresses move.
 LAUNCHER = "public class Launcher {{ public static void main(String[] arguments) {{ {} {}.main(arguments); }} }}"
 CHANGE = """if (arguments.length > 99) {
@@ -36,11 +38,6 @@ CHANGE = """if (arguments.length > 99) {
     java.util.function.Supplier<Note> note = () -> new Note("many arguments");
     System.err.println(note.get());
 }"""
-
-
-@cache
-def yardstick_ms(bench):
-    return bench.measure([bench.java, "-jar", closure.jar(), *closure.arguments("typescript")]).ms
 
 
 def closure_program(bench, change=""):
@@ -66,16 +63,24 @@ def closure_build(bench):
 
 
 def closure_builds(bench):
-    yardstick, (cold, _) = yardstick_ms(bench), closure_build(bench)
-    ratio_row("closure: cold build", "ms", cold.ms, yardstick, "yardst.", COLD_TIME)
-    row("closure: cold build, memory", "MiB", cold.mib, COLD_MIB)
-    command, _ = bench.build_command(*closure_program(bench, CHANGE))
-    changed = bench.measure(command, warm=True)
-    ratio_row("closure: after one class changed", "ms", changed.ms, yardstick, "yardst.", CHANGED_TIME)
-    ratio_row("closure: cold build with -Ob", "ms", bench.measure([*command, "-Ob"]).ms, yardstick, "yardst.", QUICK_TIME)
-    analysis = bench.measure([*command, "-H:+ReturnAfterAnalysis"])
-    ratio_row("closure: analysis alone", "ms", analysis.ms, yardstick, "yardst.", ANALYSIS_TIME)
-    row("closure: analysis alone, memory", "MiB", analysis.mib, ANALYSIS_MIB)
+    def one_round():
+        command, _ = bench.build_command(*closure_program(bench))
+        cold = bench.measure(command)
+        closure_program(bench, CHANGE)
+        changed = bench.measure(command, warm=True)
+        yardstick = bench.measure([bench.java, "-jar", closure.jar(), *closure.arguments("typescript")])
+        return cold, changed, yardstick, *(bench.measure([*command, it]) for it in ["-Ob", "-H:+ReturnAfterAnalysis"])
+
+    closure_build(bench)
+    cold, changed, yardstick, quick, analysis = zip(*(one_round() for _ in range(ROUNDS)))
+    for name, runs, mark, memory in [
+        ("cold build", cold, COLD_TIME, COLD_MIB),
+        ("after one class changed", changed, CHANGED_TIME, None),
+        ("cold build with -Ob", quick, QUICK_TIME, None),
+        ("analysis alone", analysis, ANALYSIS_TIME, ANALYSIS_MIB),
+    ]:
+        ratio_row(f"closure: {name}", "ms", median_ms(runs), median_ms(yardstick), "yardst.", mark)
+        row(f"closure: {name}, memory", "MiB", median_mib(runs), memory)
 
 
 def start_up_counts(bench, name, ours, theirs, peer):
@@ -172,26 +177,6 @@ def cores(bench):
         ratio_row(f"closure: {stage} on two cores", "ms", ms(2, [stage]), ms(1, [stage]), "one")
 
 
-def explaining(bench):
-    """Each question against the analysis that it needs, and the report against a build without it."""
-    for name, program, method, rounds in [
-        ("hello", hello_program(bench), "Hello.main", 3),
-        ("closure", closure_program(bench), "com.google.javascript.jscomp.Compiler.parseInputs", 1),
-    ]:
-        (jkiln, *arguments), _ = bench.build_command(*program)
-        analysis = [jkiln, *arguments, "-H:+ReturnAfterAnalysis"]
-        run_step(analysis)
-        questions = {question: [jkiln, question, method, *arguments] for question in ["why", "flows"]}
-        plain, *answers = bench.interleave(rounds, analysis, *questions.values())
-        for question, runs in zip(questions, answers):
-            ratio_row(f"{name}: {question}", "ms", median_ms(runs), median_ms(plain), "analysis")
-            ratio_row(f"{name}: {question}, memory", "MiB", median_mib(runs), median_mib(plain), "analysis")
-        quick = [jkiln, *arguments, "-Ob"]
-        reported, plain = bench.interleave(rounds, [*quick, "--emit", "build-report"], quick)
-        ratio_row(f"{name}: -Ob with the report", "ms", median_ms(reported), median_ms(plain), "without")
-        ratio_row(f"{name}: -Ob with the report, memory", "MiB", median_mib(reported), median_mib(plain), "without")
-
-
 def against_graalvm(bench):
     """Takes many minutes, nearly all of them GraalVM's."""
     builder = graalvm.Builder(bench.jdk, bench.folder / "graalvm")
@@ -211,6 +196,5 @@ SECTIONS = {
     "levels": levels,
     "scaling": scaling,
     "cores": cores,
-    "explaining": explaining,
     "graalvm": against_graalvm,
 }
