@@ -62,7 +62,7 @@ impl Distances {
         let locking = [Helper::MonitorEnter, Helper::MonitorExit].map(|it| world.program.helper(it));
         let starts = all.iter().enumerate().filter(|&(index, &(method, _))| {
             let initializes = matches!(&*world.classes.method(method).name, "<initialize>" | "<clinit>");
-            !initializes && (!is_called[index] || locking.contains(&method) || is_root(method))
+            is_root(method) || locking.contains(&method) || !(initializes || is_called[index])
         });
         let found = graph.shortest_ways(starts.map(|(index, _)| index));
         Distances(all.iter().map(|&(method, _)| method).zip(found).collect())
