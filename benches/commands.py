@@ -15,7 +15,7 @@ def on_program(bench, name, jars, main_class, rounds):
     analysis, quick = ([jkiln, *arguments, option] for option in ["-H:+ReturnAfterAnalysis", "-Ob"])
     questions = {question: [jkiln, question, f"{main_class}.main", *arguments] for question in ["why", "flows"]}
     # An audit's exit code says whether it has found anything.
-    questions["audit"] = ["sh", "-c", '"$@"; test $? -le 1', "audit", jkiln, "audit", *arguments]
+    questions["audit"] = ["/bin/sh", "-c", '"$@"; test $? -le 1', "audit", jkiln, "audit", *arguments]
     questions["call tree"] = [*analysis, "-H:+PrintAnalysisCallTree"]
     reports = {"report": [*quick, "--emit", "build-report"], "companions": [*quick, *COMPANIONS]}
     run_step(analysis)
